@@ -1,0 +1,131 @@
+package recordfile
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+)
+
+func readJSON(text string) ([]types.ResourceRecordSet, error) {
+	if data := []byte(text); !json.Valid(data) {
+		return nil, jsonSyntaxError(text, json.Unmarshal(data, new(json.RawMessage)))
+	}
+	return readListing(&jsonCursor{src: text}, text)
+}
+
+func jsonSyntaxError(text string, err error) error {
+	syntax, ok := errors.AsType[*json.SyntaxError](err)
+	if !ok {
+		return err
+	}
+	at := max(int(syntax.Offset)-1, 0)
+	line := lineAt(text, at)
+	before := strings.TrimSpace(text[:at])
+	switch {
+	case strings.Contains(err.Error(), "unexpected end"):
+		return errorAt(line, "the JSON ends early; the file may have been cut short")
+	case strings.Contains(err.Error(), "after top-level value"):
+		return errorAt(line, "more data follows the end of the JSON; join the record sets in one list")
+	case text[at] == '/' || text[at] == '#':
+		return errorAt(line, "invalid JSON: comments are not allowed; YAML has them")
+	case (text[at] == ']' || text[at] == '}') && strings.HasSuffix(before, ","):
+		return errorAt(line, "invalid JSON: remove the comma before %q", text[at])
+	}
+	return errorAt(line, "invalid JSON: %w", err)
+}
+
+// A jsonCursor walks text that json.Valid has passed, and so checks no syntax.
+// Decoding with encoding/json would keep the last of two equal keys silently,
+// and its Token method is several times slower than this.
+type jsonCursor struct {
+	src string
+	pos int
+}
+
+// peek moves to the next token and returns its first byte.
+func (c *jsonCursor) peek() byte {
+	for ; ; c.pos++ {
+		if b := c.src[c.pos]; b > ' ' && b != ',' && b != ':' {
+			return b
+		}
+	}
+}
+
+func (c *jsonCursor) kind() kind {
+	switch c.peek() {
+	case '{':
+		return kindObject
+	case '[':
+		return kindList
+	case 'n':
+		return kindNull
+	case 't', 'f':
+		return kindBool
+	}
+	return kindText
+}
+
+func (c *jsonCursor) line() int { return lineAt(c.src, c.pos) }
+
+// scalar consumes a scalar and returns its source.
+func (c *jsonCursor) scalar() (raw string, escaped bool) {
+	quoted := c.peek() == '"'
+	rest := c.src[c.pos:]
+	end := 1
+	if quoted {
+		for ; rest[end] != '"'; end++ {
+			if rest[end] == '\\' {
+				escaped = true
+				end++
+			}
+		}
+		end++
+	} else {
+		for end < len(rest) && rest[end] > ' ' && rest[end] != ',' && rest[end] != ']' && rest[end] != '}' {
+			end++
+		}
+	}
+	c.pos += end
+	return rest[:end], escaped
+}
+
+func (c *jsonCursor) text() (string, error) {
+	raw, escaped := c.scalar()
+	if !escaped {
+		return strings.Trim(raw, `"`), nil
+	}
+	var s string
+	if err := json.Unmarshal([]byte(raw), &s); err != nil {
+		return "", err
+	}
+	if strings.Contains(s, "\ufffd") {
+		return "", fmt.Errorf(`%.80s has a \u escape for a damaged character or half of a surrogate pair`, raw)
+	}
+	return s, nil
+}
+
+func (c *jsonCursor) skip() {
+	if k := c.kind(); k != kindList && k != kindObject {
+		c.scalar()
+		return
+	}
+	for c.pos++; c.more(); {
+		c.skip() // json.Valid bounds the depth
+	}
+}
+
+func (c *jsonCursor) open() error {
+	c.pos++
+	return nil
+}
+
+func (c *jsonCursor) more() bool {
+	if b := c.peek(); b != ']' && b != '}' {
+		return true
+	}
+	c.pos++
+	return false
+}
