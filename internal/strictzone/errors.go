@@ -1,0 +1,49 @@
+package strictzone
+
+import (
+	"fmt"
+	"strings"
+)
+
+// The service's error codes for a refused batch.
+const (
+	CodeInvalidChangeBatch = "InvalidChangeBatch"
+	CodeInvalidInput       = "InvalidInput"
+	CodeNoSuchHealthCheck  = "NoSuchHealthCheck"
+)
+
+// Error is a refusal, with the service's code and one message for each fault.
+type Error struct {
+	Code     string
+	Messages []string
+}
+
+// Message joins the messages as the service does (error-shape).
+func (e *Error) Message() string {
+	text := strings.Join(e.Messages, ", ")
+	if e.Code == CodeInvalidChangeBatch {
+		return "[" + text + "]"
+	}
+	return text
+}
+
+func (e *Error) Error() string { return e.Code + ": " + e.Message() }
+
+func refusal(code string, messages ...string) *Error {
+	return &Error{Code: code, Messages: messages}
+}
+
+// schemaError words a fault as the service's XML validator does.
+func schemaError(value, facet, typ string) *Error {
+	return refusal(CodeInvalidInput, fmt.Sprintf(
+		"Invalid XML ; Value '%s' is not facet-valid with respect to %s for type '%s'.", value, facet, typ))
+}
+
+func incompleteError(element string) *Error {
+	return refusal(CodeInvalidInput, "Invalid XML ; The content of element '"+element+"' is not complete.")
+}
+
+// fatal words a syntax fault, given as "CODE (text)", in a name or value.
+func fatal(fault, text string) string {
+	return "FATAL problem: " + fault + " encountered with '" + text + "'"
+}

@@ -1,0 +1,176 @@
+package strictzone
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+)
+
+// A policy is a kind of routing, named as the service's messages name it.
+type policy string
+
+const (
+	simple       policy = "simple"
+	weighted     policy = "weighted"
+	latency      policy = "latency"
+	failover     policy = "failover"
+	geolocation  policy = "GEO"
+	multivalue   policy = "multivalue"
+	geoproximity policy = "geoproximity"
+	cidr         policy = "CIDR"
+	azAffinity   policy = "AZ affinity"
+	// unknown is the policy of a seeded set that has only an identifier.
+	unknown policy = "unknown"
+)
+
+// maxMembers is policy-max. The cap for AZ affinity is unsettled.
+var maxMembers = map[policy]int{weighted: 100, latency: 100, geolocation: 100, multivalue: 100, cidr: 100, geoproximity: 30}
+
+// New regions keep appearing, so only their form is checked.
+const regionForm = `[a-z]+(?:-[a-z]+)+-[0-9]+`
+
+var (
+	regionPattern      = regexp.MustCompile(`^` + regionForm + `$`)
+	continentPattern   = regexp.MustCompile(`^(?i:AF|AN|AS|EU|OC|NA|SA)$`)
+	countryPattern     = regexp.MustCompile(`^(?:[A-Za-z]{2}|\*)$`)
+	azLocationPatterns = map[types.AZAffinityLocationType]*regexp.Regexp{
+		types.AZAffinityLocationTypeAvailabilityZone:      regexp.MustCompile(`^[a-z0-9]+-az[0-9]+$`),
+		types.AZAffinityLocationTypeAvailabilityZoneGroup: regexp.MustCompile(`^` + regionForm + `-zg-[0-9]+$`),
+		types.AZAffinityLocationTypeRegion:                regionPattern,
+		types.AZAffinityLocationTypePartition:             regexp.MustCompile(`^aws(?:-[a-z]+)*$`),
+		types.AZAffinityLocationTypeGlobal:                regexp.MustCompile(`^global$`),
+	}
+)
+
+// policyOf returns the set's policy and how many policy fields it has.
+func policyOf(set *types.ResourceRecordSet) (kind policy, fields int) {
+	kind = simple
+	if set.SetIdentifier != nil {
+		kind = unknown
+	}
+	note := func(p policy, present bool) {
+		if present {
+			kind, fields = p, fields+1
+		}
+	}
+	note(weighted, set.Weight != nil)
+	note(latency, set.Region != "")
+	note(failover, set.Failover != "")
+	note(geolocation, set.GeoLocation != nil)
+	note(multivalue, aws.ToBool(set.MultiValueAnswer))
+	note(geoproximity, set.GeoProximityLocation != nil)
+	note(cidr, set.CidrRoutingConfig != nil)
+	note(azAffinity, set.AZAffinity != nil)
+	return kind, fields
+}
+
+// policyFault returns what is wrong with the record's routing, whatever else
+// its group holds.
+func (r *record) policyFault() string {
+	set := &r.set
+	switch {
+	case !r.policy.supports(r.Type):
+		return r.subject() + " cannot be created because this type of RRSet is not supported."
+	case r.policy == multivalue && r.isAlias():
+		return "Multivalue answer rrset should not be an alias rrset. No changes made."
+	case set.Failover == types.ResourceRecordSetFailoverPrimary && !r.isAlias() && set.HealthCheckId == nil:
+		return "A non-alias primary ResourceRecordSet must have an associated health check. No changes made."
+	case r.policy == latency && !regionPattern.MatchString(string(set.Region)):
+		return "Cannot find region '" + string(set.Region) + "'. No changes made."
+	case r.policy == geolocation && !validLocation(set.GeoLocation):
+		return "Cannot find location: '" + r.slot() + "'.  No changes made."
+	}
+	return ""
+}
+
+// supports is policy-types, and the part of multivalue-limits about CNAME.
+func (p policy) supports(typ types.RRType) bool {
+	switch typ {
+	case types.RRTypeNs:
+		return p == simple
+	case types.RRTypeSoa, types.RRTypeDs:
+		return !slices.Contains([]policy{weighted, latency, geolocation, failover, multivalue}, p)
+	case types.RRTypeCname:
+		return p != multivalue
+	default:
+		return true
+	}
+}
+
+// validLocation is geo-fields.
+func validLocation(geo *types.GeoLocation) bool {
+	if geo.ContinentCode != nil {
+		return continentPattern.MatchString(*geo.ContinentCode) && geo.CountryCode == nil && geo.SubdivisionCode == nil
+	}
+	return countryPattern.MatchString(aws.ToString(geo.CountryCode)) && checkLength(geo.SubdivisionCode, 1, 3, "") == nil
+}
+
+// slot returns what the record cannot share with a sibling, or "". The slots
+// of open-slots are left out.
+func (r *record) slot() string {
+	switch set := &r.set; r.policy {
+	case latency:
+		return string(set.Region)
+	case failover:
+		return string(set.Failover)
+	case geolocation:
+		geo := set.GeoLocation
+		return strings.ToUpper(aws.ToString(geo.ContinentCode) + "/" + aws.ToString(geo.CountryCode) + "/" + aws.ToString(geo.SubdivisionCode))
+	case geoproximity:
+		return aws.ToString(set.GeoProximityLocation.AWSRegion)
+	case azAffinity:
+		return aws.ToString(set.AZAffinity.LocationId)
+	default:
+		return ""
+	}
+}
+
+// groupFault returns why the record cannot join the given members of its group.
+func (r *record) groupFault(siblings []*record) string {
+	slot := r.slot()
+	for _, other := range siblings {
+		switch {
+		case other.policy != r.policy:
+			return r.mixedPolicyFault()
+		case slot != "" && slot == other.slot():
+			return r.slotFault()
+		case r.policy == weighted && r.set.TTL != nil && other.set.TTL != nil && *r.set.TTL != *other.set.TTL:
+			return fmt.Sprintf("RRSet with DNS name %s and type %s, SetIdentifier %s cannot be created as weighted sets must contain the same TTL.",
+				r.Name, r.Type, r.setID)
+		case r.policy == cidr && *r.set.CidrRoutingConfig.CollectionId != aws.ToString(other.set.CidrRoutingConfig.CollectionId):
+			return r.subject() + " cannot be created because RRSets with the same name and type must use the same CIDR collection."
+		}
+	}
+	if limit, ok := maxMembers[r.policy]; ok && len(siblings) >= limit {
+		return fmt.Sprintf("%s cannot be created because the limit of %d %s RRSets with the same name and type is reached.",
+			r.subject(), limit, r.policy)
+	}
+	return ""
+}
+
+// mixedPolicyFault words group-one-policy.
+func (r *record) mixedPolicyFault() string {
+	switch r.policy {
+	case simple:
+		return r.subject() + " cannot be created as other RRSets exist with the same name and type."
+	case weighted:
+		return r.subject() + " cannot be created as a non-weighted set exists with the same name and type."
+	default:
+		return r.subject() + " cannot be created because a non-" + string(r.policy) + " RRSet with the same name and type already exists."
+	}
+}
+
+func (r *record) slotFault() string {
+	subject, slot := r.subject(), "location"
+	if r.policy == latency {
+		subject, slot = subject+", and Region Name="+string(r.set.Region), "region"
+	}
+	if r.policy == failover {
+		slot = "failover role"
+	}
+	return fmt.Sprintf("%s cannot be created because a %s RRSet with the same name, type and %s already exists.", subject, r.policy, slot)
+}

@@ -1,0 +1,144 @@
+package strictzone
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+)
+
+// Group is a name, in listed form, and a type.
+type Group struct {
+	Name string
+	Type types.RRType
+}
+
+// Compare orders groups as a listing does.
+func (g Group) Compare(h Group) int {
+	return cmp.Or(strings.Compare(sortKey(g.Name), sortKey(h.Name)), cmp.Compare(g.Type, h.Type))
+}
+
+type key struct {
+	Group
+	setID string
+}
+
+// String gives the key as the service's messages do.
+func (k key) String() string {
+	text := "[name='" + k.Name + "', type='" + string(k.Type) + "'"
+	if k.setID != "" {
+		text += ", set-identifier='" + k.setID + "'"
+	}
+	return text + "]"
+}
+
+// A record is a set as it is listed. Once stored it never changes.
+type record struct {
+	key
+	set    types.ResourceRecordSet
+	policy policy
+	// target is where an in-zone alias points, and otherwise zero.
+	target Group
+}
+
+func (z *Zone) newRecord(name string, set types.ResourceRecordSet) *record {
+	r := &record{key: key{Group{name, set.Type}, aws.ToString(set.SetIdentifier)}, set: Clone(set)}
+	r.set.Name = &name
+	if len(set.ResourceRecords) == 0 {
+		r.set.ResourceRecords = nil
+	}
+	r.policy, _ = policyOf(&set)
+	if alias := r.set.AliasTarget; alias != nil {
+		if target, fault := parseName(aws.ToString(alias.DNSName)); fault == "" {
+			alias.DNSName = &target // alias-name-form
+			if aws.ToString(alias.HostedZoneId) == z.id {
+				r.target = Group{target, set.Type}
+			}
+		}
+	}
+	return r
+}
+
+func (r *record) isAlias() bool       { return r.set.AliasTarget != nil }
+func (r *record) isInZoneAlias() bool { return r.target != Group{} }
+
+// subject opens a message about the record.
+func (r *record) subject() string {
+	text := "RRSet with DNS name " + r.Name + ", type " + string(r.Type)
+	if r.setID != "" {
+		text += ", SetIdentifier " + r.setID
+	}
+	return text
+}
+
+func (r *record) notPermitted(why string) string {
+	return "RRSet of type " + string(r.Type) + " with DNS name " + r.Name + " is not permitted " + why
+}
+
+// restatedBy reports whether a DELETE repeats the record to the letter
+// (delete-exact, read strictly). Only the owner name may be respelled.
+func (r *record) restatedBy(set types.ResourceRecordSet) bool {
+	set.Name = r.set.Name
+	return reflect.DeepEqual(r.set, set)
+}
+
+// respells reports whether r differs from old at most in final dots, IPv6
+// spelling and the order of values (value-equivalent-noop).
+func (r *record) respells(old *record) bool {
+	set := r.set
+	set.ResourceRecords = old.set.ResourceRecords
+	return reflect.DeepEqual(set, old.set) && slices.Equal(r.plainValues(), old.plainValues())
+}
+
+func (r *record) plainValues() []string {
+	values := make([]string, len(r.set.ResourceRecords))
+	for i, rr := range r.set.ResourceRecords {
+		values[i] = plainValue(r.Type, aws.ToString(rr.Value))
+	}
+	slices.Sort(values)
+	return values
+}
+
+// Clone returns a copy of set that shares no memory with it.
+func Clone(set types.ResourceRecordSet) types.ResourceRecordSet {
+	detach(&set.Name, &set.SetIdentifier, &set.HealthCheckId, &set.TrafficPolicyInstanceId)
+	detach(&set.TTL, &set.Weight)
+	detach(&set.MultiValueAnswer)
+	set.ResourceRecords = slices.Clone(set.ResourceRecords)
+	for i := range set.ResourceRecords {
+		detach(&set.ResourceRecords[i].Value)
+	}
+	if detach(&set.AliasTarget); set.AliasTarget != nil {
+		detach(&set.AliasTarget.DNSName, &set.AliasTarget.HostedZoneId)
+	}
+	if detach(&set.AZAffinity); set.AZAffinity != nil {
+		detach(&set.AZAffinity.LocationId)
+	}
+	if detach(&set.CidrRoutingConfig); set.CidrRoutingConfig != nil {
+		detach(&set.CidrRoutingConfig.CollectionId, &set.CidrRoutingConfig.LocationName)
+	}
+	if detach(&set.GeoLocation); set.GeoLocation != nil {
+		detach(&set.GeoLocation.ContinentCode, &set.GeoLocation.CountryCode, &set.GeoLocation.SubdivisionCode)
+	}
+	if detach(&set.GeoProximityLocation); set.GeoProximityLocation != nil {
+		near := set.GeoProximityLocation
+		detach(&near.AWSRegion, &near.LocalZoneGroup)
+		detach(&near.Bias)
+		if detach(&near.Coordinates); near.Coordinates != nil {
+			detach(&near.Coordinates.Latitude, &near.Coordinates.Longitude)
+		}
+	}
+	return set
+}
+
+// detach points each field that is not nil at a shallow copy of its value.
+func detach[T comparable](fields ...**T) {
+	for _, field := range fields {
+		if *field != nil {
+			*field = new(**field)
+		}
+	}
+}
