@@ -109,15 +109,22 @@ func readList[T any](c cursor, into *[]T, read func(cursor, *T) error) error {
 	}
 	*into = []T{}
 	for i := 0; c.more(); i++ {
-		if i == cap(*into) {
-			*into = slices.Grow(*into, i+1) // append's 1.25× copies long lists five times over
-		}
-		*into = (*into)[:i+1]
-		if err := read(c, &(*into)[i]); err != nil {
+		if err := read(c, extend(into)); err != nil {
 			return within("["+strconv.Itoa(i)+"]", err)
 		}
 	}
 	return nil
+}
+
+// extend adds a zero element to list. It doubles the capacity, where append
+// would copy a long list of sets five times over.
+func extend[T any](list *[]T) *T {
+	n := len(*list)
+	if n == cap(*list) {
+		*list = slices.Grow(*list, n+1)
+	}
+	*list = (*list)[:n+1]
+	return &(*list)[n]
 }
 
 func enter(c cursor, k kind) error {

@@ -34,7 +34,8 @@ func jsonSyntaxError(text string, err error) error {
 	case (text[at] == ']' || text[at] == '}') && strings.HasSuffix(before, ","):
 		return errorAt(line, "invalid JSON: remove the comma before %q", text[at])
 	}
-	return errorAt(line, "invalid JSON: %w", err)
+	near, _, _ := strings.Cut(text[at:], "\n")
+	return errorAt(line, "invalid JSON at %.20q: %w", near, err)
 }
 
 // A jsonCursor walks text that json.Valid has passed, and so checks no syntax.

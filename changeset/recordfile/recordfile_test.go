@@ -130,6 +130,7 @@ func TestRefusesEmptyAndDamagedText(t *testing.T) {
 			{"[\n\"caf\xe9\"]", 2, "byte 5 of the line is invalid UTF-8"},
 			{"\ufeff[\n\n\"\xe9\"]", 3, "invalid UTF-8"},
 			{"\xff\xfe[\x00\x00\xd8]\x00", 1, "damaged character"},
+			{"\n```\n[]\n```\n", 2, "Markdown code fence"},
 			{"[\x00]\x00", 1, "UTF-16 with no byte-order mark"},
 		})
 	}

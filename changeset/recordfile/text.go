@@ -20,23 +20,23 @@ func readText(r io.Reader, limit int64) (string, error) {
 	if r == nil {
 		return "", errors.New("the reader is nil")
 	}
-	var b strings.Builder
 	if f, ok := r.(fs.File); ok {
-		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
-			if info.Size() > limit {
-				return "", errTooLarge
-			}
-			b.Grow(int(info.Size()))
+		if info, err := f.Stat(); err == nil && info.Size() > limit {
+			return "", errTooLarge
 		}
 	}
-	limited := &io.LimitedReader{R: r, N: limit + 1}
-	if _, err := io.Copy(&b, transform.NewReader(limited, unicode.BOMOverride(transform.Nop))); err != nil {
+	data, err := io.ReadAll(io.LimitReader(r, limit+1))
+	if err != nil {
 		return "", err
 	}
-	if limited.N == 0 {
+	if int64(len(data)) > limit {
 		return "", errTooLarge
 	}
-	return b.String(), checkText(b.String())
+	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
+		return "", err
+	}
+	text := string(data)
+	return text, checkText(text)
 }
 
 func checkText(text string) error {
@@ -50,8 +50,11 @@ func checkText(text string) error {
 	if at := strings.IndexByte(text, 0); at >= 0 {
 		return errorAt(lineAt(text, at), "a NUL byte: this is not text, or is UTF-16 with no byte-order mark; save the file as UTF-8")
 	}
-	if strings.TrimSpace(text) == "" {
+	switch trimmed := strings.TrimSpace(text); {
+	case trimmed == "":
 		return errEmpty
+	case strings.HasPrefix(trimmed, "```"):
+		return errorAt(lineAt(text, strings.IndexByte(text, '`')), "a Markdown code fence; remove the lines that start with ```")
 	}
 	return nil
 }

@@ -74,6 +74,9 @@ func yamlSyntaxError(text string, err error) error {
 			return errorAt(lineAt(text, at[0]), "invalid YAML: put quotes around a value that starts with *")
 		}
 	}
+	if at := strings.Index(text, ":\u00a0"); at >= 0 {
+		return errorAt(lineAt(text, at), "invalid YAML: a no-break space follows a colon; use a plain space")
+	}
 	return errorAt(line, "invalid YAML: %s", m[2])
 }
 

@@ -180,7 +180,7 @@ func (z *zoneReader) add(f *zoneFile, line int, rrType types.RRType, ttl *int64,
 	if !ok {
 		first = setPlace{len(z.sets), f.name, line}
 		z.index[key] = first
-		z.sets = append(z.sets, types.ResourceRecordSet{Name: new(octalName(f.owner)), Type: rrType, TTL: ttl})
+		*extend(&z.sets) = types.ResourceRecordSet{Name: new(octalName(f.owner)), Type: rrType, TTL: ttl}
 	}
 	set := &z.sets[first.index]
 	if (ttl == nil) != (set.TTL == nil) || ttl != nil && *ttl != *set.TTL {

@@ -120,7 +120,7 @@ func TestZoneRefusals(t *testing.T) {
 		{ok + "#old 60 A 192.0.2.1\n", 2, "start with a semicolon"},
 		{ok + "a 1y A 192.0.2.1\n", 2, `"1y" is not a TTL`},
 		{"$TTL 18446744073709551617\n", 1, "is not a TTL"},
-		{"$ORGIN example.com.\n", 1, "is not one of $ORIGIN"},
+		{"$ZONE example.com.\n", 1, "is not one of $ORIGIN"},
 		{"$INCLUDE other.zone\n", 1, "AllowInclude"},
 		{ok + `w 60 IN A 192.0.2.1 ; AWS routing="WEIGHTED" weight=1 identifier="one"`, 2, "routing policy"},
 		{ok + "w 60 AWS ALIAS A ok $self false\n", 2, "alias record"},
