@@ -1,0 +1,158 @@
+package route53test
+
+import (
+	"bytes"
+	"crypto/rand"
+	"encoding/xml"
+	"net/http"
+	"net/url"
+	"strconv"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+	"github.com/aws/smithy-go"
+)
+
+const (
+	apiPrefix       = "/2013-04-01"
+	namespace       = "https://route53.amazonaws.com/doc/2013-04-01/"
+	requestIDHeader = "X-Amzn-Requestid"
+	// maxBodyBytes is far above any batch within the service's limits.
+	maxBodyBytes = 32 << 20
+)
+
+// A call is a request that is being handled.
+type call struct {
+	*http.Request
+	query url.Values
+	body  input
+	batch types.ChangeBatch
+	// zone is the zone in the path, for a route that has one.
+	zone *zone
+}
+
+// A route is an operation's place in the API. Its handler runs with the
+// server's lock held, and the reply is encoded after the lock is released.
+type route struct {
+	op           Operation
+	method, path string
+	handle       func(*Server, *call) (reply, smithy.APIError)
+}
+
+var routes = []route{
+	{OpCreateHostedZone, http.MethodPost, "/hostedzone", (*Server).createHostedZone},
+	{OpListHostedZones, http.MethodGet, "/hostedzone", (*Server).listHostedZones},
+	{OpListHostedZonesByName, http.MethodGet, "/hostedzonesbyname", (*Server).listHostedZonesByName},
+	{OpGetHostedZone, http.MethodGet, "/hostedzone/{zone}", (*Server).getHostedZone},
+	{OpDeleteHostedZone, http.MethodDelete, "/hostedzone/{zone}", (*Server).deleteHostedZone},
+	{OpGetHostedZoneLimit, http.MethodGet, "/hostedzonelimit/{zone}/{limit}", (*Server).getHostedZoneLimit},
+	{OpListResourceRecordSets, http.MethodGet, "/hostedzone/{zone}/rrset", (*Server).listRecordSets},
+	{OpChangeResourceRecordSets, http.MethodPost, "/hostedzone/{zone}/rrset", (*Server).changeRecordSets},
+	{OpGetChange, http.MethodGet, "/change/{change}", (*Server).getChange},
+	{OpChangeTagsForResource, http.MethodPost, "/tags/hostedzone/{zone}", (*Server).changeTags},
+	{OpListTagsForResource, http.MethodGet, "/tags/hostedzone/{zone}", (*Server).listTags},
+	{OpListTagsForResources, http.MethodPost, "/tags/hostedzone", (*Server).listTagsOfZones},
+	{OpCreateResourceRecordSetProtections, http.MethodPost, "/hostedzone/{zone}/rrsetprotection", (*Server).createProtections},
+	{OpListResourceRecordSetProtections, http.MethodGet, "/hostedzone/{zone}/rrsetprotection", (*Server).listProtections},
+	{OpDeleteResourceRecordSetProtections, http.MethodPost, "/hostedzone/{zone}/rrsetprotection/delete", (*Server).deleteProtections},
+}
+
+func (rt route) writes() bool {
+	return rt.method != http.MethodGet && rt.op != OpListTagsForResources
+}
+
+func (s *Server) handler() http.Handler {
+	mux := http.NewServeMux()
+	for _, rt := range routes {
+		serve := func(w http.ResponseWriter, r *http.Request) { s.serve(rt, w, r) }
+		pattern := rt.method + " " + apiPrefix + rt.path
+		mux.HandleFunc(pattern, serve)
+		mux.HandleFunc(pattern+"/{$}", serve) // the AWS CLI ends some paths with a slash
+	}
+	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		writeError(w, unknownOperation(r.Method+" "+r.URL.Path))
+	})
+	return mux
+}
+
+func (s *Server) serve(rt route, w http.ResponseWriter, r *http.Request) {
+	c := &call{Request: r, query: r.URL.Query()}
+	var err smithy.APIError
+	if rt.method == http.MethodPost {
+		c.body, err = readInput(rt.op, w, r)
+		c.batch = c.body.ChangeBatch.sdk()
+	}
+	request := Request{Operation: rt.op, ZoneID: r.PathValue("zone"), Batch: c.batch}
+	fault := s.faultFor(request)
+	if refusal := fault.refusal(rt.op); refusal != nil {
+		err = refusal
+	}
+	doc, err := s.dispatch(rt, c, request, err)
+	if fault == LostReply {
+		panic(http.ErrAbortHandler) // net/http's way to drop a connection
+	}
+	w.Header().Set(requestIDHeader, rand.Text())
+	if err != nil {
+		writeError(w, err)
+		return
+	}
+	status := http.StatusOK
+	if rt.op == OpCreateHostedZone {
+		status = http.StatusCreated
+		w.Header().Set("Location", s.URL+apiPrefix+doc.HostedZone.ID)
+	}
+	writeXML(w, status, func(e *xml.Encoder) error { return e.EncodeElement(doc, root(string(rt.op))) })
+}
+
+// dispatch logs the request, and handles it unless err has already refused it.
+func (s *Server) dispatch(rt route, c *call, request Request, err smithy.APIError) (reply, smithy.APIError) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err == nil && request.ZoneID != "" {
+		c.zone, err = s.zone(request.ZoneID)
+	}
+	var doc reply
+	if err == nil {
+		doc, err = rt.handle(s, c)
+	}
+	request.Committed = err == nil && rt.writes()
+	s.requests = append(s.requests, request)
+	return doc, err
+}
+
+func readInput(op Operation, w http.ResponseWriter, r *http.Request) (input, smithy.APIError) {
+	var body input
+	if err := xml.NewDecoder(http.MaxBytesReader(w, r.Body, maxBodyBytes)).Decode(&body); err != nil {
+		return input{}, invalidInput("Invalid XML ; " + err.Error())
+	}
+	if body.XMLName.Local != string(op)+"Request" {
+		return input{}, invalidInput("Invalid XML ; Expected element '" + string(op) + "Request'.")
+	}
+	return body, nil
+}
+
+func root(name string) xml.StartElement {
+	return xml.StartElement{Name: xml.Name{Space: namespace, Local: name + "Response"}}
+}
+
+func writeXML(w http.ResponseWriter, status int, encode func(*xml.Encoder) error) {
+	body := bytes.NewBufferString(xml.Header)
+	if err := encode(xml.NewEncoder(body)); err != nil {
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+		return
+	}
+	w.Header().Set("Content-Type", "text/xml")
+	w.WriteHeader(status)
+	_, _ = body.WriteTo(w) // a client that has gone cannot be told
+}
+
+// pageSize reads a query parameter that may lower the page size below limit.
+func (c *call) pageSize(parameter string, limit int) (int, smithy.APIError) {
+	if !c.query.Has(parameter) {
+		return limit, nil
+	}
+	n, err := strconv.Atoi(c.query.Get(parameter))
+	if err != nil || n < 1 {
+		return 0, invalidInput("Invalid request: " + parameter + " must be a positive integer")
+	}
+	return min(n, limit), nil
+}
