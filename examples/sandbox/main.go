@@ -1,0 +1,103 @@
+// Sandbox serves a strict Route 53 in memory on a loopback port, for trying
+// the AWS CLI, r53plan or any other client without an AWS account.
+//
+// Usage:
+//
+//	sandbox [-addr 127.0.0.1:PORT] [-zone NAME] [-zone-id ID] [-seed FILE]
+//
+// Once it is ready it prints two lines, "endpoint URL" and "zone-id ID". It
+// runs until it is interrupted, and keeps nothing.
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/changeset/recordfile"
+	"github.com/r53plan/r53plan/changeset/route53test"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	status := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
+	stop()
+	os.Exit(status)
+}
+
+type settings struct{ addr, zone, zoneID, seed string }
+
+// run returns the exit status: 0 done, 1 failed, 2 wrong usage.
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	var s settings
+	flags := flag.NewFlagSet("sandbox", flag.ContinueOnError)
+	flags.SetOutput(stderr)
+	flags.StringVar(&s.addr, "addr", "127.0.0.1:0", "loopback `address` to listen on; port 0 picks a free one")
+	flags.StringVar(&s.zone, "zone", "", "the zone's `name` (default: the owner of the seed's SOA, else example.com)")
+	flags.StringVar(&s.zoneID, "zone-id", "Z0000000EXAMPLE", "the zone's `ID`")
+	flags.StringVar(&s.seed, "seed", "", "JSON, YAML or zone `file` of record sets to start with, stored unchecked")
+	switch err := flags.Parse(args); {
+	case errors.Is(err, flag.ErrHelp):
+		return 0
+	case err != nil:
+		return 2
+	case flags.NArg() > 0:
+		fmt.Fprintf(stderr, "sandbox: unexpected argument %q; name a file with -seed\n", flags.Arg(0))
+		return 2
+	}
+	if err := s.serve(ctx, stdout); err != nil {
+		fmt.Fprintln(stderr, "sandbox:", err)
+		return 1
+	}
+	return 0
+}
+
+func (s settings) serve(ctx context.Context, stdout io.Writer) error {
+	sets, err := s.readSeed()
+	if err != nil {
+		return err
+	}
+	server, err := route53test.NewServer(route53test.Addr(s.addr))
+	if err != nil {
+		return err
+	}
+	defer server.Close()
+	if err := server.CreateZoneWithID(s.zoneID, cmp.Or(s.zone, soaOwner(sets), "example.com"), sets...); err != nil {
+		return err
+	}
+	if _, err := fmt.Fprintf(stdout, "endpoint %s\nzone-id %s\n", server.URL, strings.TrimPrefix(s.zoneID, "/hostedzone/")); err != nil {
+		return err
+	}
+	<-ctx.Done()
+	return nil
+}
+
+func (s settings) readSeed() ([]types.ResourceRecordSet, error) {
+	if s.seed == "" {
+		return nil, nil
+	}
+	opts := []recordfile.Option{recordfile.AllowInclude()}
+	if s.zone != "" {
+		opts = append(opts, recordfile.Origin(s.zone))
+	}
+	return recordfile.ReadFile(s.seed, opts...)
+}
+
+func soaOwner(sets []types.ResourceRecordSet) string {
+	i := slices.IndexFunc(sets, func(set types.ResourceRecordSet) bool { return set.Type == types.RRTypeSoa })
+	if i < 0 {
+		return ""
+	}
+	return aws.ToString(sets[i].Name)
+}
