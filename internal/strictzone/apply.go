@@ -98,7 +98,7 @@ func (tx *transaction) write(c change) string {
 	if old != nil {
 		tx.take(old)
 	}
-	if fault := cmp.Or(tx.neighborFault(r), tx.linkFault(r)); fault != "" {
+	if fault := cmp.Or(tx.neighborFault(r), tx.linkFault(r, old)); fault != "" {
 		return fault
 	}
 	if old := tx.removed[r.key]; old != nil && r.respells(old) {
@@ -111,15 +111,17 @@ func (tx *transaction) write(c change) string {
 
 // linkFault enforces alias-loop, alias-target-exists and alias-after-upsert.
 // The alias that closes a cycle is written last, so checking each as it is
-// written covers the result too.
-func (tx *transaction) linkFault(r *record) string {
+// written covers the result too. upserted is what r replaces in place, if any.
+func (tx *transaction) linkFault(r, upserted *record) string {
 	if !r.isInZoneAlias() {
 		return ""
 	}
 	if old := tx.removed[r.key]; old == nil || old.target != r.target {
 		tx.rewired = true
 	}
-	if tx.rewired && tx.leadsTo(r.target, r.Group) {
+	// Only a link that was not there a moment ago can close a cycle.
+	kept := upserted != nil && upserted.target == r.target
+	if tx.rewired && !kept && tx.leadsTo(r.target, r.Group) {
 		return r.loopFault()
 	}
 	if !tx.reachable(r.target) || tx.upsertsAhead[r.target] > 0 {

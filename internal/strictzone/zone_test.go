@@ -164,6 +164,12 @@ func BenchmarkApply(b *testing.B) {
 				mustApply(b, z, remove(head))
 			}
 		})
+		b.Run("extend-and-upsert/"+strconv.Itoa(size), func(b *testing.B) {
+			for b.Loop() {
+				mustApply(b, z, create(head).then(upsert(middle)))
+				mustApply(b, z, remove(head))
+			}
+		})
 		b.Run("replace/"+strconv.Itoa(size), func(b *testing.B) {
 			for b.Loop() {
 				mustApply(b, z, remove(middle).then(create(middle)))
