@@ -1,0 +1,135 @@
+// Package dnsname respells names the way Route 53 lists them. It works in the
+// caller's buffer, so that matching a respelled name allocates nothing.
+package dnsname
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/idna"
+
+	"github.com/r53plan/r53plan/internal/text"
+)
+
+// Star is the listed spelling of "*".
+const Star = `\052`
+
+// Room is a buffer size that holds any valid name without escapes.
+const Room = 256
+
+// The strict profiles refuse labels such as "_dmarc", which DNS allows.
+var unicodeLabels = idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false))
+
+// bare maps each byte that is listed without an escape to its listed form.
+var bare = func() (t [256]byte) {
+	for _, c := range []byte("abcdefghijklmnopqrstuvwxyz0123456789-_.") {
+		t[c] = c
+	}
+	for c := byte('A'); c <= 'Z'; c++ {
+		t[c] = c + 'a' - 'A'
+	}
+	t[0] = 1 // so that NUL is not mistaken for its own listed form
+	return t
+}()
+
+// Trim removes surrounding spaces and one final dot.
+func Trim(s string) string {
+	return strings.TrimSuffix(strings.TrimSpace(s), ".")
+}
+
+// Listed reports whether Append would copy s unchanged, byte by byte.
+func Listed(s string) bool {
+	var differs byte
+	for i := range len(s) {
+		differs |= bare[s[i]] ^ s[i]
+	}
+	return differs == 0
+}
+
+// Append appends the listed spelling of a trimmed name. It checks characters
+// and escapes, but not lengths.
+func Append(dst []byte, s string) ([]byte, error) {
+	label, labelOut := 0, len(dst) // where the current label starts in s and dst
+	for i := 0; i < len(s); i++ {
+		c := s[i]
+		switch {
+		case c == '.':
+			dst = append(dst, c)
+			label, labelOut = i+1, len(dst)
+			continue
+		case c <= ' ' || c == 0x7f:
+			return dst, fmt.Errorf(`holds a space or control character, which must be written \%03o`, c)
+		case c >= utf8.RuneSelf:
+			word, _, _ := strings.Cut(s[label:], ".")
+			ascii, err := punycode(word)
+			if err != nil {
+				return dst, err
+			}
+			dst = append(dst[:labelOut], ascii...)
+			i = label + len(word) - 1
+			continue
+		case c == '\\':
+			var ok bool
+			if c, ok = Octal(s[i+1:]); !ok {
+				return dst, errors.New(`has a broken escape: a backslash takes three octal digits, \000 to \377`)
+			}
+			i += 3
+		}
+		if b := bare[c]; b > ' ' && b != '.' {
+			dst = append(dst, b)
+		} else {
+			dst = AppendOctal(dst, c)
+		}
+	}
+	return dst, nil
+}
+
+func punycode(label string) ([]byte, error) {
+	const longest = 1024 // encoding is quadratic, and no valid label comes near this
+	switch {
+	case !utf8.ValidString(label):
+		return nil, errors.New("is not valid UTF-8")
+	case len(label) > longest:
+		return nil, errors.New("has a label that is too long")
+	case strings.Contains(label, `\`):
+		return nil, errors.New("mixes escapes and Unicode in one label")
+	}
+	ascii, err := unicodeLabels.ToASCII(label)
+	if err != nil || !ASCII(ascii) {
+		return nil, fmt.Errorf("has a label, %s, that is not valid in an international name", text.Quote(label))
+	}
+	return Append(nil, ascii)
+}
+
+// Unicode returns the text that a Punycode label stands for, or the label
+// itself when that text would not encode to it again.
+func Unicode(label string) string {
+	if strings.HasPrefix(label, "xn--") {
+		if u, err := unicodeLabels.ToUnicode(label); err == nil {
+			if back, err := Append(nil, u); err == nil && string(back) == label {
+				return u
+			}
+		}
+	}
+	return label
+}
+
+// ASCII reports whether s has no byte above 0x7f.
+func ASCII(s string) bool {
+	return !strings.ContainsFunc(s, func(r rune) bool { return r >= utf8.RuneSelf })
+}
+
+// Octal decodes the three octal digits that s starts with.
+func Octal(s string) (c byte, ok bool) {
+	if len(s) < 3 || s[0]-'0' > 3 || s[1]-'0' > 7 || s[2]-'0' > 7 {
+		return 0, false
+	}
+	return (s[0]-'0')<<6 | (s[1]-'0')<<3 | (s[2] - '0'), true
+}
+
+// AppendOctal appends c as a backslash and three octal digits.
+func AppendOctal(dst []byte, c byte) []byte {
+	return append(dst, '\\', '0'+c>>6, '0'+c>>3&7, '0'+c&7)
+}

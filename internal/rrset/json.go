@@ -1,0 +1,67 @@
+package rrset
+
+import (
+	"bytes"
+	"encoding/json"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+)
+
+// JSON is a set as the AWS CLI reads and prints it. The SDK's own struct would
+// encode absent fields as null, which the CLI refuses.
+type JSON struct {
+	Name                    *string                         `json:",omitzero"`
+	Type                    types.RRType                    `json:",omitzero"`
+	SetIdentifier           *string                         `json:",omitzero"`
+	Weight                  *int64                          `json:",omitzero"`
+	Region                  types.ResourceRecordSetRegion   `json:",omitzero"`
+	Failover                types.ResourceRecordSetFailover `json:",omitzero"`
+	MultiValueAnswer        *bool                           `json:",omitzero"`
+	GeoLocation             *geo                            `json:",omitzero"`
+	GeoProximityLocation    *proximity                      `json:",omitzero"`
+	CidrRoutingConfig       *types.CidrRoutingConfig        `json:",omitzero"`
+	AZAffinity              *types.AZAffinity               `json:",omitzero"`
+	TTL                     *int64                          `json:",omitzero"`
+	ResourceRecords         []types.ResourceRecord          `json:",omitempty"`
+	AliasTarget             *types.AliasTarget              `json:",omitzero"`
+	HealthCheckID           *string                         `json:"HealthCheckId,omitzero"`
+	TrafficPolicyInstanceID *string                         `json:"TrafficPolicyInstanceId,omitzero"`
+}
+
+type geo struct {
+	ContinentCode, CountryCode, SubdivisionCode *string `json:",omitzero"`
+}
+
+type proximity struct {
+	AWSRegion, LocalZoneGroup *string            `json:",omitzero"`
+	Coordinates               *types.Coordinates `json:",omitzero"`
+	Bias                      *int32             `json:",omitzero"`
+}
+
+// ToJSON returns a view of s, or nil for nil.
+func ToJSON(s *types.ResourceRecordSet) *JSON {
+	if s == nil {
+		return nil
+	}
+	j := &JSON{
+		Name: s.Name, Type: s.Type, SetIdentifier: s.SetIdentifier, Weight: s.Weight, Region: s.Region,
+		Failover: s.Failover, MultiValueAnswer: s.MultiValueAnswer, CidrRoutingConfig: s.CidrRoutingConfig,
+		AZAffinity: s.AZAffinity, TTL: s.TTL, ResourceRecords: s.ResourceRecords, AliasTarget: s.AliasTarget,
+		HealthCheckID: s.HealthCheckId, TrafficPolicyInstanceID: s.TrafficPolicyInstanceId,
+	}
+	if g := s.GeoLocation; g != nil {
+		j.GeoLocation = &geo{g.ContinentCode, g.CountryCode, g.SubdivisionCode}
+	}
+	if g := s.GeoProximityLocation; g != nil {
+		j.GeoProximityLocation = &proximity{g.AWSRegion, g.LocalZoneGroup, g.Coordinates, g.Bias}
+	}
+	return j
+}
+
+// CompareText orders sets by their spelling. It chooses among duplicates, so
+// that the order of the input cannot.
+func CompareText(a, b *types.ResourceRecordSet) int {
+	x, _ := json.Marshal(ToJSON(a)) // strings, numbers and booleans always encode
+	y, _ := json.Marshal(ToJSON(b))
+	return bytes.Compare(x, y)
+}

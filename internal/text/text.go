@@ -1,0 +1,41 @@
+// Package text makes users' text safe to print.
+package text
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// Escape replaces control characters and invalid UTF-8 with Go escapes.
+// Backslashes stay single, so that Route 53's own escapes read as written.
+func Escape(s string) string {
+	var b strings.Builder
+	done := 0
+	for i := 0; i < len(s); {
+		r, n := utf8.DecodeRuneInString(s[i:])
+		if (r == utf8.RuneError && n == 1) || !strconv.IsPrint(r) {
+			q := strconv.Quote(s[i : i+n])
+			b.WriteString(s[done:i])
+			b.WriteString(q[1 : len(q)-1])
+			done = i + n
+		}
+		i += n
+	}
+	if done == 0 {
+		return s
+	}
+	return b.String() + s[done:]
+}
+
+// Short is Escape for messages: it cuts text that would drown them.
+func Short(s string) string {
+	const limit = 300
+	if len(s) > limit {
+		return Escape(s[:limit]) + "…"
+	}
+	return Escape(s)
+}
+
+// Quote is Short between single quotes, which TXT values' own quotes are not.
+func Quote(s string) string { return "'" + Short(s) + "'" }

@@ -1,0 +1,92 @@
+package normalize
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/internal/rrset"
+)
+
+// Equal reports whether two sets mean the same to Route 53. It is an equivalence
+// relation, and what it cannot parse it compares as text.
+//
+// It ignores the spelling of names and values, the order and repetition of
+// values, empty optional fields, a TTL on an alias, legacy load balancer zone
+// IDs, and "dualstack." on a Classic or Application Load Balancer in an A alias.
+// The case and string boundaries of TXT values count, as does the case of a
+// SetIdentifier.
+func Equal(a, b types.ResourceRecordSet) bool {
+	return sameName(rrset.Get(a.Name), rrset.Get(b.Name), false) &&
+		(a.Type == b.Type || Type(a.Type) == Type(b.Type)) &&
+		rrset.Get(a.SetIdentifier) == rrset.Get(b.SetIdentifier) &&
+		EqualData(&a, &b)
+}
+
+// EqualData is [Equal] for sets whose keys are known to match, as after a join:
+// it compares everything else. Neither may be nil.
+func EqualData(a, b *types.ResourceRecordSet) bool {
+	x, y := aliasOf(a), aliasOf(b)
+	switch {
+	case (x == nil) != (y == nil),
+		x == nil && !sameNumber(a.TTL, b.TTL),
+		x != nil && !sameAlias(Type(a.Type), x, y):
+		return false
+	}
+	return sameNumber(a.Weight, b.Weight) &&
+		rrset.Get(a.MultiValueAnswer) == rrset.Get(b.MultiValueAnswer) &&
+		rrset.Get(a.HealthCheckId) == rrset.Get(b.HealthCheckId) &&
+		rrset.Get(a.TrafficPolicyInstanceId) == rrset.Get(b.TrafficPolicyInstanceId) &&
+		(!isLocated(a) && !isLocated(b) || locate(a, canonical) == locate(b, canonical)) &&
+		(sameText(a.ResourceRecords, b.ResourceRecords) || sameValues(Type(a.Type), a.ResourceRecords, b.ResourceRecords))
+}
+
+func sameNumber(a, b *int64) bool { return a == b || a != nil && b != nil && *a == *b }
+
+func sameText(a, b []types.ResourceRecord) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	for i := range a {
+		if rrset.Get(a[i].Value) != rrset.Get(b[i].Value) {
+			return false
+		}
+	}
+	return true
+}
+
+func sameValues(t types.RRType, a, b []types.ResourceRecord) bool {
+	// Ordinary sets fit these, which stay on the stack.
+	var bufA, bufB [512]byte
+	var spansA, spansB [8]span
+	x, xs := distinctValues(bufA[:0], spansA[:0], t, a)
+	y, ys := distinctValues(bufB[:0], spansB[:0], t, b)
+	return slices.EqualFunc(xs, ys, func(p, q span) bool { return bytes.Equal(p.in(x), q.in(y)) })
+}
+
+// A span locates the canonical text of the record at index.
+type span struct{ from, to, index int }
+
+func (s span) in(buf []byte) []byte { return buf[s.from:s.to] }
+
+// distinctValues appends the canonical values to buf, and returns the first of
+// each meaning, sorted. A value that does not parse stands for itself.
+func distinctValues(buf []byte, spans []span, t types.RRType, records []types.ResourceRecord) ([]byte, []span) {
+	for i, r := range records {
+		from, value := len(buf), rrset.Get(r.Value)
+		var err *Error
+		if buf, err = appendValue(buf, t, value, canonical); err != nil {
+			buf = append(buf[:from], value...)
+		}
+		spans = append(spans, span{from, len(buf), i})
+	}
+	all := buf
+	slices.SortFunc(spans, func(p, q span) int {
+		if c := bytes.Compare(p.in(all), q.in(all)); c != 0 {
+			return c
+		}
+		return p.index - q.index
+	})
+	return buf, slices.CompactFunc(spans, func(p, q span) bool { return bytes.Equal(p.in(all), q.in(all)) })
+}

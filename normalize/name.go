@@ -1,0 +1,140 @@
+package normalize
+
+import (
+	"strings"
+
+	"github.com/r53plan/r53plan/internal/dnsname"
+	"github.com/r53plan/r53plan/internal/rule"
+	"github.com/r53plan/r53plan/internal/text"
+)
+
+const (
+	maxLabel = 63
+	maxName  = 253
+)
+
+// A Name is a valid, absolute domain name. Two spellings of one name are ==.
+// The zero Name is no name: it prints as "", and every name is In it.
+type Name struct {
+	bare string // as listed, less the final dot, so that parsing need not copy
+}
+
+// ParseName reads a name in any case, with or without its final dot and
+// surrounding spaces, with octal escapes, and in Unicode or Punycode. The error
+// is an [*Error].
+func ParseName(s string) (Name, error) {
+	n, err := parseName("name", s)
+	return n, asError(err)
+}
+
+func parseName(what, s string) (Name, *Error) {
+	bare := dnsname.Trim(s)
+	if !dnsname.Listed(bare) {
+		var buf [dnsname.Room]byte
+		listed, err := dnsname.Append(buf[:0], bare)
+		if err != nil {
+			return Name{}, errorf(rule.NameEscape, "%s %s %v", what, text.Quote(s), err)
+		}
+		if string(listed) != bare {
+			bare = string(listed)
+		}
+	}
+	if r, cause := checkLabels(bare); r != "" {
+		return Name{}, errorf(r, "%s %s %s", what, text.Quote(s), cause)
+	}
+	return Name{bare}, nil
+}
+
+// checkLabels returns the rule that a name in listed spelling breaks, if any.
+func checkLabels[T string | []byte](bare T) (Rule, string) {
+	if len(bare) == 0 {
+		return rule.NameEmpty, "is empty"
+	}
+	total, label := 0, 0
+	for i := 0; i <= len(bare); i++ {
+		switch {
+		case i < len(bare) && bare[i] != '.':
+			if label++; bare[i] == '\\' {
+				i += 3
+			}
+			continue
+		case label == 0:
+			return rule.NameEmptyLabel, "has an empty label"
+		case label > maxLabel:
+			return rule.NameLength, "has a label that is too long: over 63 bytes"
+		}
+		total, label = total+label+1, 0
+	}
+	if total-1 > maxName {
+		return rule.NameLength, "is too long: over 253 bytes"
+	}
+	return "", ""
+}
+
+// Qualify reads a name that may be relative to zone. "@" and "" are the apex. A
+// name with a final dot, or one that already ends in the zone's name, is taken
+// as it is; any other has the zone's name appended.
+func Qualify(s string, zone Name) (Name, error) {
+	s = strings.TrimSpace(s)
+	if s == "" || s == "@" {
+		return ParseName(zone.bare)
+	}
+	n, err := ParseName(s)
+	if err != nil || strings.HasSuffix(s, ".") || n.In(zone) {
+		return n, err
+	}
+	return ParseName(n.bare + "." + zone.bare)
+}
+
+// String returns the name as Route 53 lists it: `\052.example.com.`.
+func (n Name) String() string {
+	if n.bare == "" {
+		return ""
+	}
+	return n.bare + "."
+}
+
+// Bare is String without the final dot.
+func (n Name) Bare() string { return n.bare }
+
+// Unicode returns the name for display: "*.bücher.example.". ParseName reads it
+// back.
+func (n Name) Unicode() string {
+	labels := strings.Split(strings.ReplaceAll(n.String(), dnsname.Star, "*"), ".")
+	for i, label := range labels {
+		labels[i] = dnsname.Unicode(label)
+	}
+	return strings.Join(labels, ".")
+}
+
+// In reports whether n is zone or lies below it.
+func (n Name) In(zone Name) bool {
+	rest, ok := strings.CutSuffix(n.bare, zone.bare)
+	return ok && (rest == "" || zone.bare == "" || rest[len(rest)-1] == '.')
+}
+
+// Parent returns n without its first label: the zero Name if it has only one.
+func (n Name) Parent() Name {
+	_, rest, _ := strings.Cut(n.bare, ".")
+	return Name{rest}
+}
+
+// IsWildcard reports whether the whole first label is "*".
+func (n Name) IsWildcard() bool {
+	return n.bare == dnsname.Star || strings.HasPrefix(n.bare, dnsname.Star+".")
+}
+
+// Compare orders names alphabetically by their listed spelling.
+func (n Name) Compare(m Name) int { return strings.Compare(n.bare, m.bare) }
+
+// MarshalText returns String.
+func (n Name) MarshalText() ([]byte, error) { return []byte(n.String()), nil }
+
+// UnmarshalText is ParseName, except that no text gives the zero Name.
+func (n *Name) UnmarshalText(b []byte) (err error) {
+	*n = Name{}
+	if len(b) > 0 {
+		*n, err = ParseName(string(b))
+	}
+	return err
+}

@@ -1,0 +1,96 @@
+package normalize
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/internal/rrset"
+)
+
+// located holds the routing fields that have spellings, flattened: the empty
+// string is an absent field, and == compares.
+type located struct {
+	region                          types.ResourceRecordSetRegion
+	failover                        types.ResourceRecordSetFailover
+	continent, country, subdivision string
+	awsRegion, localZones           string
+	latitude, longitude             string
+	bias                            int32
+	collection, cidrLocation        string
+	azType                          types.AZAffinityLocationType
+	azID                            string
+}
+
+func isLocated(s *types.ResourceRecordSet) bool {
+	return s.Region != "" || s.Failover != "" || s.GeoLocation != nil || s.GeoProximityLocation != nil ||
+		s.CidrRoutingConfig != nil || s.AZAffinity != nil
+}
+
+func locate(s *types.ResourceRecordSet, sp spelling) located {
+	geo, near := rrset.Get(s.GeoLocation), rrset.Get(s.GeoProximityLocation)
+	at, cidr, az := rrset.Get(near.Coordinates), rrset.Get(s.CidrRoutingConfig), rrset.Get(s.AZAffinity)
+	return located{
+		region: lower(s.Region), failover: upper(s.Failover),
+		continent: upper(rrset.Get(geo.ContinentCode)), country: upper(rrset.Get(geo.CountryCode)),
+		subdivision: upper(rrset.Get(geo.SubdivisionCode)),
+		awsRegion:   lower(rrset.Get(near.AWSRegion)), localZones: lower(rrset.Get(near.LocalZoneGroup)),
+		latitude: degrees(at.Latitude, sp), longitude: degrees(at.Longitude, sp), bias: rrset.Get(near.Bias),
+		collection: rrset.Get(cidr.CollectionId), cidrLocation: rrset.Get(cidr.LocationName),
+		azType: azType(az.LocationType), azID: lower(rrset.Get(az.LocationId)),
+	}
+}
+
+// store replaces the routing fields of s, and writes through none of its pointers.
+func (l located) store(s *types.ResourceRecordSet) {
+	s.Region, s.Failover = l.region, l.failover
+	s.GeoLocation = present(types.GeoLocation{
+		ContinentCode: present(l.continent), CountryCode: present(l.country), SubdivisionCode: present(l.subdivision),
+	})
+	s.GeoProximityLocation = present(types.GeoProximityLocation{
+		AWSRegion: present(l.awsRegion), LocalZoneGroup: present(l.localZones), Bias: present(l.bias),
+		Coordinates: present(types.Coordinates{Latitude: present(l.latitude), Longitude: present(l.longitude)}),
+	})
+	s.CidrRoutingConfig = present(types.CidrRoutingConfig{CollectionId: present(l.collection), LocationName: present(l.cidrLocation)})
+	s.AZAffinity = present(types.AZAffinity{LocationType: l.azType, LocationId: present(l.azID)})
+}
+
+// present returns a pointer to v, or nil for the zero value.
+func present[T comparable](v T) *T {
+	var zero T
+	if v == zero {
+		return nil
+	}
+	return new(v)
+}
+
+func degrees(p *string, sp spelling) string {
+	s := strings.TrimSpace(rrset.Get(p))
+	if s == "" || sp == asWritten {
+		return s
+	}
+	f, err := strconv.ParseFloat(s, 64)
+	if err != nil {
+		return s
+	}
+	if f == 0 {
+		return "0" // and not "-0"
+	}
+	var buf [32]byte
+	if out := strconv.AppendFloat(buf[:0], f, 'f', -1, 64); string(out) != s {
+		return string(out)
+	}
+	return s
+}
+
+var azTypes = types.AZAffinityLocationType("").Values()
+
+func azType(t types.AZAffinityLocationType) types.AZAffinityLocationType {
+	for _, known := range azTypes {
+		if strings.EqualFold(string(t), string(known)) {
+			return known
+		}
+	}
+	return t
+}

@@ -1,0 +1,82 @@
+package normalize
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/r53plan/r53plan/internal/dnsname"
+	"github.com/r53plan/r53plan/internal/text"
+)
+
+// appendParams appends the key=value list of an SVCB or HTTPS value. Neither its
+// order nor its quoting has a meaning (RFC 9460, section 2.1).
+func appendParams(dst []byte, s string, sp spelling) (_ []byte, err error) {
+	params := make([]string, 0, 8)
+	for s != "" {
+		var param string
+		if param, s, err = cutField(s, true); err != nil {
+			return dst, err
+		}
+		params = append(params, param)
+	}
+	if sp == canonical {
+		slices.SortStableFunc(params, func(a, b string) int {
+			a, _, _ = strings.Cut(a, "=")
+			b, _, _ = strings.Cut(b, "=")
+			return strings.Compare(strings.ToLower(a), strings.ToLower(b))
+		})
+	}
+	for _, param := range params {
+		if dst, err = appendParam(append(dst, ' '), param, sp); err != nil {
+			return dst, err
+		}
+	}
+	return dst, nil
+}
+
+func appendParam(dst []byte, param string, sp spelling) (_ []byte, err error) {
+	key, value, _ := strings.Cut(param, "=")
+	if key = strings.ToLower(key); key == "" || strings.Trim(key, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" {
+		return dst, fmt.Errorf("has %s where key=value belongs", text.Quote(param))
+	}
+	start := len(dst)
+	dst = append(dst, key...)
+	if value != "" && value != `""` {
+		dst = append(dst, '=')
+		if out, ok := appendList(dst, key, strings.Trim(value, `"`), sp); ok {
+			dst = out
+		} else if value[0] == '"' {
+			dst, _, err = appendQuoted(dst, value, sp)
+		} else {
+			dst, _, err = appendString(dst, value, sp, false)
+		}
+	}
+	if sp == asWritten && dnsname.ASCII(param) && text.Escape(param) == param {
+		dst = append(dst[:start], param...)
+	}
+	return dst, err
+}
+
+// appendList respells the parameters that hold addresses or a number.
+func appendList(dst []byte, key, list string, sp spelling) (_ []byte, ok bool) {
+	var f field
+	switch key {
+	case "ipv6hint":
+		f = ip6
+	case "port":
+		f = u16
+	default:
+		return dst, false
+	}
+	dst = append(dst, '"')
+	for item := range strings.SplitSeq(list, ",") {
+		var err error
+		if dst, err = f.append(dst, item, sp); err != nil {
+			return dst, false
+		}
+		dst = append(dst, ',')
+	}
+	dst[len(dst)-1] = '"'
+	return dst, true
+}

@@ -1,0 +1,258 @@
+package normalize
+
+import (
+	"errors"
+	"fmt"
+	"net/netip"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/internal/dnsname"
+	"github.com/r53plan/r53plan/internal/rule"
+	"github.com/r53plan/r53plan/internal/text"
+)
+
+// spelling chooses between the two outputs of one parser.
+type spelling bool
+
+const (
+	asWritten spelling = false // the caller's text, changed only where the service needs it
+	canonical spelling = true  // one text for each meaning
+)
+
+// A field is one element of a value's syntax.
+type field uint8
+
+const (
+	ip4 field = iota
+	ip6
+	host
+	u8
+	u16
+	u32
+	tag
+	quoted     // a quoted string of any length
+	charString // a quoted string of up to 255 bytes
+	hex        // the rest of the value
+	svcParams  // the rest of the value, which may be nothing
+	txt        // the whole value
+)
+
+type grammar struct {
+	rule   Rule
+	form   string
+	fields []field
+}
+
+var (
+	hostGrammar = &grammar{rule.TypeHost, "one host name", []field{host}}
+	txtGrammar  = &grammar{rule.TXTQuoted, "", []field{txt}}
+	svcbGrammar = &grammar{rule.TypeSVCB, "priority target key=value …", []field{u16, host, svcParams}}
+
+	grammars = map[types.RRType]*grammar{
+		types.RRTypeA:     {rule.TypeA, "", []field{ip4}},
+		types.RRTypeAaaa:  {rule.TypeAAAA, "", []field{ip6}},
+		types.RRTypeCname: hostGrammar,
+		types.RRTypeNs:    hostGrammar,
+		types.RRTypePtr:   hostGrammar,
+		types.RRTypeTxt:   txtGrammar,
+		types.RRTypeSpf:   txtGrammar,
+		types.RRTypeSvcb:  svcbGrammar,
+		types.RRTypeHttps: svcbGrammar,
+		types.RRTypeMx:    {rule.TypeMX, "priority host", []field{u16, host}},
+		types.RRTypeSrv:   {rule.TypeSRV, "priority weight port host", []field{u16, u16, u16, host}},
+		types.RRTypeSoa:   {rule.TypeSOA, "server mailbox serial refresh retry expire minimum", []field{host, host, u32, u32, u32, u32, u32}},
+		types.RRTypeCaa:   {rule.TypeCAA, `flags tag "value"`, []field{u8, tag, quoted}},
+		types.RRTypeNaptr: {rule.TypeNAPTR, `order preference "flags" "service" "regexp" replacement`, []field{u16, u16, charString, charString, charString, host}},
+		types.RRTypeDs:    {rule.TypeDS, "keytag algorithm digesttype hex", []field{u16, u8, u8, hex}},
+		types.RRTypeTlsa:  {rule.TypeTLSA, "usage selector matching hex", []field{u8, u8, u8, hex}},
+		types.RRTypeSshfp: {rule.TypeSSHFP, "algorithm hashtype hex", []field{u8, u8, hex}},
+	}
+)
+
+// Value returns the canonical spelling of one value. A value of a type that
+// this package does not know is only trimmed. The error is an [*Error].
+func Value(t types.RRType, value string) (string, error) {
+	var buf [dnsname.Room]byte
+	out, err := appendValue(buf[:0], Type(t), value, canonical)
+	if err != nil {
+		return "", err
+	}
+	if string(out) == value {
+		return value, nil
+	}
+	return string(out), nil
+}
+
+func appendValue(dst []byte, t types.RRType, value string, sp spelling) ([]byte, *Error) {
+	s := strings.TrimSpace(value)
+	g := grammars[t]
+	switch {
+	case s == "":
+		return dst, errorf(rule.ValueEmpty, "a value is empty")
+	case !utf8.ValidString(s):
+		return dst, errorf(rule.SetText, "value %s is not valid UTF-8", text.Quote(value))
+	case g == nil:
+		return append(dst, s...), nil
+	}
+	dst, err := g.append(dst, s, sp)
+	if err == nil {
+		return dst, nil
+	}
+	e := errorf(g.rule, "value %s %v", text.Quote(value), err)
+	if errors.Is(err, errEscape) {
+		e.Rule = rule.TXTEscape
+	} else if g.form != "" {
+		e.Fix = "write it as: " + g.form
+	}
+	return dst, e
+}
+
+func (g *grammar) append(dst []byte, s string, sp spelling) (_ []byte, err error) {
+	var previous, token string
+	for i, f := range g.fields {
+		switch {
+		case f == txt:
+			return appendTXT(dst, s, sp)
+		case f == svcParams:
+			return appendParams(dst, s, sp)
+		case s == "":
+			return dst, errors.New("has too few fields")
+		case i > 0:
+			dst = append(dst, ' ')
+		}
+		if f == hex {
+			return appendHex(dst, s, sp)
+		}
+		previous = token
+		if token, s, err = cutField(s, f == quoted || f == charString); err != nil {
+			return dst, err
+		}
+		if dst, err = f.append(dst, token, sp); err != nil {
+			return dst, err
+		}
+	}
+	switch {
+	case s != "":
+		return dst, errors.New("has too many fields")
+	case g.rule == rule.TypeNAPTR && previous != `""` && token != ".":
+		return dst, errors.New("has both a regexp and a replacement other than '.'")
+	}
+	return dst, nil
+}
+
+// cutField splits s at its first space, skipping quoted text if it may hold any.
+func cutField(s string, quotes bool) (token, rest string, err error) {
+	for i := 0; i < len(s); i++ {
+		switch c := s[i]; {
+		case c == ' ' || '\t' <= c && c <= '\r':
+			return s[:i], strings.TrimSpace(s[i:]), nil
+		case c == '\\' && quotes:
+			i++
+		case c == '"' && quotes:
+			body, _, err := cutQuoted(s[i:])
+			if err != nil {
+				return "", "", err
+			}
+			i += len(body) + 1
+		}
+	}
+	return s, "", nil
+}
+
+func (f field) append(dst []byte, token string, sp spelling) ([]byte, error) {
+	switch f {
+	case ip4, ip6:
+		addr, err := netip.ParseAddr(token)
+		switch {
+		case f == ip4 && (err != nil || !addr.Is4()):
+			return dst, errors.New("is not an IPv4 address")
+		case f == ip6 && (err != nil || !addr.Is6() || addr.Zone() != ""):
+			return dst, errors.New("is not an IPv6 address")
+		case sp == canonical:
+			return addr.AppendTo(dst), nil
+		}
+	case u8, u16, u32:
+		bits := 8 << (f - u8)
+		n, err := strconv.ParseUint(token, 10, bits)
+		if err != nil {
+			return dst, fmt.Errorf("has %s where a number from 0 to %d belongs", text.Quote(token), uint64(1)<<bits-1)
+		}
+		if sp == canonical {
+			return strconv.AppendUint(dst, n, 10), nil
+		}
+	case tag:
+		if strings.Trim(token, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789") != "" {
+			return dst, errors.New("has a tag that is not letters and digits")
+		}
+		if sp == canonical {
+			return appendLower(dst, token), nil
+		}
+	case host:
+		return appendHost(dst, token, sp)
+	default:
+		dst, size, err := appendQuoted(dst, token, sp)
+		if f == charString && size > maxString {
+			err = errors.New("has a string of over 255 bytes")
+		}
+		return dst, err
+	}
+	return append(dst, token...), nil
+}
+
+func appendQuoted(dst []byte, token string, sp spelling) (_ []byte, size int, err error) {
+	if token[0] != '"' {
+		return dst, 0, fmt.Errorf("needs quotes around %s", text.Quote(token))
+	}
+	body, rest, err := cutQuoted(token)
+	if err != nil || rest != "" {
+		return dst, 0, errOutside
+	}
+	return appendString(dst, body, sp, false)
+}
+
+func appendHost(dst []byte, token string, sp spelling) ([]byte, error) {
+	if token == "." {
+		return append(dst, '.'), nil
+	}
+	start := len(dst)
+	dst, err := dnsname.Append(dst, strings.TrimSuffix(token, "."))
+	if err != nil {
+		return dst, err
+	}
+	if _, cause := checkLabels(dst[start:]); cause != "" {
+		return dst, errors.New(cause)
+	}
+	if sp == asWritten && dnsname.ASCII(token) {
+		return append(dst[:start], token...), nil
+	}
+	return append(dst, '.'), nil
+}
+
+// appendHex joins the digits, which zone files break into words.
+func appendHex(dst []byte, s string, sp spelling) ([]byte, error) {
+	for word := range strings.FieldsSeq(s) {
+		if strings.Trim(word, "0123456789abcdefABCDEF") != "" {
+			return dst, fmt.Errorf("has %s where hexadecimal digits belong", text.Quote(word))
+		}
+		if sp == canonical {
+			dst = appendLower(dst, word)
+		} else {
+			dst = append(dst, word...)
+		}
+	}
+	return dst, nil
+}
+
+func appendLower(dst []byte, s string) []byte {
+	for _, c := range []byte(s) {
+		if 'A' <= c && c <= 'Z' {
+			c += 'a' - 'A'
+		}
+		dst = append(dst, c)
+	}
+	return dst
+}
