@@ -39,3 +39,10 @@ func Short(s string) string {
 
 // Quote is Short between single quotes, which TXT values' own quotes are not.
 func Quote(s string) string { return "'" + Short(s) + "'" }
+
+// XML reports whether an XML request can carry s unchanged.
+func XML(s string) bool {
+	return utf8.ValidString(s) && !strings.ContainsFunc(s, func(r rune) bool {
+		return r < ' ' && r != '\t' && r != '\n' && r != '\r' || r == 0xfffe || r == 0xffff
+	})
+}

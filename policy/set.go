@@ -1,0 +1,126 @@
+package policy
+
+import (
+	"math"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/internal/dnsname"
+	"github.com/r53plan/r53plan/internal/rrset"
+	"github.com/r53plan/r53plan/internal/rule"
+	"github.com/r53plan/r53plan/internal/text"
+	"github.com/r53plan/r53plan/normalize"
+)
+
+const (
+	maxValues      = 400
+	maxValueLength = 4000
+)
+
+// CheckSet checks one set by itself. It returns the set as [normalize.Mend]
+// spells it, and every rule that this spelling breaks. With the zero Name for
+// zone, the rules about the zone and its apex are not checked.
+//
+// Whether an alias's target and zone ID fit depends on the rest of the zone, and
+// is left to package changeset.
+func CheckSet(zone normalize.Name, s types.ResourceRecordSet) (types.ResourceRecordSet, []Violation) {
+	s, errs := normalize.Mend(s)
+	var vs violations
+	for _, e := range errs {
+		vs.add(e.Rule, "%s", e.Cause).Fix = e.Fix
+	}
+	if name, err := normalize.ParseName(rrset.Get(s.Name)); err == nil {
+		vs.checkOwner(zone, name, s.Type)
+	}
+	if s.TrafficPolicyInstanceId != nil {
+		vs.add(rule.TrafficPolicy, "a set of a traffic policy instance cannot be written").Fix = "change the instance instead"
+		return s, vs
+	}
+	if s.AliasTarget != nil {
+		vs.checkAlias(&s)
+	} else {
+		vs.checkPlain(&s)
+	}
+	vs.checkText(rule.HealthCheck, "the health check ID", s.HealthCheckId, 64)
+	vs.checkRouting(&s)
+	return s, vs
+}
+
+func (vs *violations) checkOwner(zone, name normalize.Name, t types.RRType) {
+	switch {
+	case !name.In(zone):
+		v := vs.add(rule.NameInZone, "the name is outside the zone %s", zone)
+		if name.Bare() == `\100` {
+			v.Cause, v.Fix = "'@' is an ordinary character to Route 53, not the apex", "write "+zone.String()
+		} else if full, err := normalize.Qualify(name.Bare(), zone); err == nil {
+			v.Fix = "names are absolute: did you mean " + text.Escape(full.Unicode()) + "?"
+		}
+	case name == zone && t == types.RRTypeCname:
+		vs.add(rule.CNAMEApex, "a CNAME cannot be at the zone's apex").Fix = "use an alias of type A or AAAA"
+	case name == zone && t == types.RRTypeDs:
+		vs.doubt(rule.OpenSoftRules, "a DS set belongs in the parent zone, not at the apex")
+	case name != zone && t == types.RRTypeSoa && zone != normalize.Name{}:
+		vs.doubt(rule.OpenSoftRules, "an SOA set belongs at the apex")
+	}
+	if name.IsWildcard() && t == types.RRTypeNs {
+		vs.add(rule.NSWildcard, "an NS set cannot have a wildcard name")
+	}
+	if strings.Contains(strings.TrimPrefix(name.Bare(), dnsname.Star+"."), dnsname.Star) {
+		vs.doubt(rule.OpenSoftRules, "'*' is a wildcard only as the whole first label; here it is an ordinary character")
+	}
+}
+
+func (vs *violations) checkPlain(s *types.ResourceRecordSet) {
+	switch ttl := rrset.Get(s.TTL); {
+	case s.TTL == nil:
+		vs.add(rule.SetNoTTL, "the set has no TTL").Fix = "give it one, or set a default TTL"
+	case ttl < 0 || ttl > math.MaxInt32:
+		vs.add(rule.SetTTL, "TTL %d is not from 0 to %d", ttl, math.MaxInt32)
+	}
+	switch n := len(s.ResourceRecords); {
+	case n == 0:
+		vs.add(rule.SetShape, "the set is empty: it has neither values nor an alias target")
+	case n > 1 && (s.Type == types.RRTypeCname || s.Type == types.RRTypeSoa):
+		vs.add(rule.ValueSize, "a set of type %s holds one value, not %d", s.Type, n)
+	case n > maxValues:
+		vs.add(rule.ValueSize, "the set has %d values; the limit is %d", n, maxValues)
+	}
+	for _, r := range s.ResourceRecords {
+		if v := rrset.Get(r.Value); len(v) > maxValueLength {
+			vs.add(rule.ValueSize, "value %s has %d characters; the limit is %d", text.Quote(v), len(v), maxValueLength)
+		}
+	}
+}
+
+func (vs *violations) checkAlias(s *types.ResourceRecordSet) {
+	if len(s.ResourceRecords) > 0 {
+		vs.add(rule.SetShape, "the set has both values and an alias target")
+	}
+	if s.Type == types.RRTypeNs || s.Type == types.RRTypeSoa {
+		vs.add(rule.AliasTypes, "a set of type %s cannot be an alias", s.Type)
+	}
+	vs.checkText(rule.AliasShape, "the alias's hosted zone ID", s.AliasTarget.HostedZoneId, 32)
+	switch evaluates := s.AliasTarget.EvaluateTargetHealth; {
+	case evaluates && toCloudFront(s):
+		vs.doubt(rule.OpenSoftRules, "AWS says that an alias to CloudFront cannot evaluate target health")
+	case !evaluates && s.Failover == types.ResourceRecordSetFailoverPrimary && s.HealthCheckId == nil:
+		vs.doubt(rule.OpenSoftRules, "a primary alias with no health check that does not evaluate target health never fails over")
+	}
+}
+
+func toCloudFront(s *types.ResourceRecordSet) bool {
+	return s.AliasTarget != nil && strings.Contains(strings.ToLower(rrset.Get(s.AliasTarget.DNSName)), ".cloudfront.net")
+}
+
+// checkText checks an optional field whose text the service does not interpret.
+func (vs *violations) checkText(r normalize.Rule, what string, p *string, limit int) {
+	switch {
+	case p == nil:
+	case !text.XML(*p):
+		vs.add(rule.SetText, "%s, %s, is not valid UTF-8 or holds a control character", what, text.Quote(*p))
+	case utf8.RuneCountInString(*p) > limit:
+		vs.add(r, "%s, %s, has over %d characters", what, text.Quote(*p), limit)
+	}
+}

@@ -1,0 +1,33 @@
+package policy
+
+import (
+	"fmt"
+
+	"github.com/r53plan/r53plan/normalize"
+)
+
+// A Violation is a rule that a set breaks.
+type Violation struct {
+	Rule  normalize.Rule
+	Cause string
+	Fix   string // empty when none is known
+
+	// Doubtful marks a rule that AWS states or implies but has not been seen to
+	// enforce. Warn of it; do not refuse the set.
+	Doubtful bool
+
+	// Index locates the set in the checked slice, and Other the earlier set that
+	// it conflicts with. For a single set they are 0 and -1.
+	Index, Other int
+}
+
+type violations []Violation
+
+func (vs *violations) add(r normalize.Rule, format string, args ...any) *Violation {
+	*vs = append(*vs, Violation{Rule: r, Cause: fmt.Sprintf(format, args...), Other: -1})
+	return &(*vs)[len(*vs)-1]
+}
+
+func (vs *violations) doubt(r normalize.Rule, format string, args ...any) {
+	vs.add(r, format, args...).Doubtful = true
+}
