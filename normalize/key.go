@@ -25,6 +25,17 @@ func KeyOf(s types.ResourceRecordSet) (Key, error) {
 	return Key{name, Type(s.Type), rrset.Get(s.SetIdentifier)}, err
 }
 
+// Keys returns the keys of those sets that have valid names.
+func Keys(sets []types.ResourceRecordSet) []Key {
+	keys := make([]Key, 0, len(sets))
+	for _, s := range sets {
+		if k, err := KeyOf(s); err == nil {
+			keys = append(keys, k)
+		}
+	}
+	return keys
+}
+
 // Type returns t in the service's case.
 func Type(t types.RRType) types.RRType { return upper(t) }
 

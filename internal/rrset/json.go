@@ -58,6 +58,26 @@ func ToJSON(s *types.ResourceRecordSet) *JSON {
 	return j
 }
 
+// Set undoes ToJSON.
+func (j *JSON) Set() *types.ResourceRecordSet {
+	if j == nil {
+		return nil
+	}
+	s := &types.ResourceRecordSet{
+		Name: j.Name, Type: j.Type, SetIdentifier: j.SetIdentifier, Weight: j.Weight, Region: j.Region,
+		Failover: j.Failover, MultiValueAnswer: j.MultiValueAnswer, CidrRoutingConfig: j.CidrRoutingConfig,
+		AZAffinity: j.AZAffinity, TTL: j.TTL, ResourceRecords: j.ResourceRecords, AliasTarget: j.AliasTarget,
+		HealthCheckId: j.HealthCheckID, TrafficPolicyInstanceId: j.TrafficPolicyInstanceID,
+	}
+	if g := j.GeoLocation; g != nil {
+		s.GeoLocation = &types.GeoLocation{ContinentCode: g.ContinentCode, CountryCode: g.CountryCode, SubdivisionCode: g.SubdivisionCode}
+	}
+	if g := j.GeoProximityLocation; g != nil {
+		s.GeoProximityLocation = &types.GeoProximityLocation{AWSRegion: g.AWSRegion, LocalZoneGroup: g.LocalZoneGroup, Coordinates: g.Coordinates, Bias: g.Bias}
+	}
+	return s
+}
+
 // CompareText orders sets by their spelling. It chooses among duplicates, so
 // that the order of the input cannot.
 func CompareText(a, b *types.ResourceRecordSet) int {

@@ -1,0 +1,207 @@
+package live
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/internal/rrset"
+	"github.com/r53plan/r53plan/internal/rule"
+	"github.com/r53plan/r53plan/normalize"
+)
+
+// A Snapshot is a zone, or some names in it, as they were read. It knows its scope:
+// its plans read whatever else they need to check, and never change any of that.
+// It is not safe for concurrent use.
+type Snapshot struct {
+	z        *Zone
+	zone     changeset.Zone
+	apex     normalize.Name
+	scope    nameSet // nil for the whole zone
+	sets     []types.ResourceRecordSet
+	fetched  nameSet // the names that were listed one by one
+	whole    bool    // sets holds every name
+	requests int
+}
+
+// Zone returns the zone's name, ID, protections and guardrails.
+func (s *Snapshot) Zone() changeset.Zone { return s.zone }
+
+// Sets returns copies of the sets in the snapshot's scope, as they are listed.
+func (s *Snapshot) Sets() []types.ResourceRecordSet {
+	var cloner rrset.Cloner
+	var out []types.ResourceRecordSet
+	for _, set := range s.sets {
+		if s.scope == nil || s.scope[nameOf(&set)] {
+			cloner.Detach(&set)
+			out = append(out, set)
+		}
+	}
+	return out
+}
+
+func (s *Snapshot) byKey() map[normalize.Key]*types.ResourceRecordSet {
+	index := make(map[normalize.Key]*types.ResourceRecordSet, len(s.sets))
+	for i := range s.sets {
+		key, _ := normalize.KeyOf(s.sets[i]) // no step has a key with no name
+		index[key] = &s.sets[i]
+	}
+	return index
+}
+
+// Plan is [changeset.Diff] for the snapshot's scope: a set there that desired lacks
+// is deleted, unless the options say that it is not the caller's.
+//
+// On a snapshot of some names it reads the targets of aliases. It lists the whole
+// zone if the plan removes a group (see [SkipAliasScan]), needs several batches, or
+// is subject to a guardrail that looks at other names.
+func (s *Snapshot) Plan(ctx context.Context, desired []types.ResourceRecordSet, opts ...changeset.Option) (*changeset.Plan, error) {
+	return s.plan(ctx, desired, func() (*changeset.Plan, error) {
+		return changeset.Diff(s.zone, s.sets, desired, s.options(opts)...)
+	})
+}
+
+// Preview is [changeset.NewPreview] for the snapshot's scope, which must hold the
+// drafts' names as far as they are known.
+func (s *Snapshot) Preview(ctx context.Context, drafts []changeset.Draft, opts ...changeset.Option) (*changeset.Preview, error) {
+	known := make([]types.ResourceRecordSet, len(drafts))
+	for i, d := range drafts {
+		if known[i] = d.Set; d.Unknown&changeset.FieldName != 0 {
+			known[i].Name = nil
+		}
+	}
+	if err := s.checkScope(known); err != nil {
+		return nil, err
+	}
+	if err := s.fetchTargets(ctx, known); err != nil {
+		return nil, err
+	}
+	return changeset.NewPreview(changeset.DraftZone{Zone: s.zone}, s.sets, drafts, s.options(opts)...)
+}
+
+// Resolve is [changeset.Preview.Resolve] on this snapshot, and reads as Plan does.
+func (s *Snapshot) Resolve(ctx context.Context, preview *changeset.Preview, desired []types.ResourceRecordSet, opts ...changeset.Option) (*changeset.Plan, error) {
+	return s.plan(ctx, desired, func() (*changeset.Plan, error) {
+		return preview.Resolve(s.zone, s.sets, desired, s.options(opts)...)
+	})
+}
+
+func (s *Snapshot) options(opts []changeset.Option) []changeset.Option {
+	opts = slices.Concat(s.z.planOptions, opts)
+	if s.scope != nil {
+		opts = append(opts, changeset.Manage(func(k normalize.Key) bool { return s.scope[k.Name] }))
+	}
+	return opts
+}
+
+// checkScope holds even where adoption is allowed: what was not read cannot be planned.
+func (s *Snapshot) checkScope(desired []types.ResourceRecordSet) error {
+	var problems changeset.Problems
+	for i := 0; i < len(desired) && s.scope != nil; i++ {
+		if key, err := normalize.KeyOf(desired[i]); err == nil && key.Name.In(s.apex) && !s.scope[key.Name] {
+			problems = append(problems, &changeset.Problem{Rule: rule.NotOwned, Key: key, Index: i, Cause: "the name is not among those that were read"})
+		}
+	}
+	if len(problems) > 0 {
+		return problems
+	}
+	return nil
+}
+
+func (s *Snapshot) plan(ctx context.Context, desired []types.ResourceRecordSet, diff func() (*changeset.Plan, error)) (*changeset.Plan, error) {
+	if err := s.checkScope(desired); err != nil {
+		return nil, err
+	}
+	plan, refusal := diff()
+	if s.whole || refusal == nil && plan.Len() == 0 && len(plan.Skipped()) == 0 {
+		return plan, refusal
+	}
+	had := len(s.sets)
+	if err := s.fetchTargets(ctx, desired); err != nil {
+		return nil, err
+	}
+	if len(s.sets) > had {
+		plan, refusal = diff()
+	}
+	if s.whole || !s.needsWhole(plan) {
+		return plan, refusal
+	}
+	if err := s.fetchAll(ctx); err != nil {
+		return nil, err
+	}
+	return diff()
+}
+
+// fetchTargets reads the chains that the aliases in sets lead to.
+func (s *Snapshot) fetchTargets(ctx context.Context, sets []types.ResourceRecordSet) error {
+	all := nameSet{}
+	for !s.whole {
+		targets := nameSet{}
+		for _, set := range sets {
+			if set.AliasTarget != nil {
+				if t := nameOf(&types.ResourceRecordSet{Name: set.AliasTarget.DNSName}); t.In(s.apex) && !all[t] {
+					targets[t], all[t] = true, true
+				}
+			}
+		}
+		if len(targets) == 0 {
+			return s.fetchWildcards(ctx, all)
+		}
+		if err := s.fetch(ctx, targets); err != nil {
+			return err
+		}
+		sets = slices.DeleteFunc(slices.Clone(s.sets), func(set types.ResourceRecordSet) bool { return !targets[nameOf(&set)] })
+	}
+	return nil
+}
+
+// fetchWildcards looks for wildcards above the targets that have no sets. Whether
+// one answers depends on the names around it, so finding any lists the zone.
+func (s *Snapshot) fetchWildcards(ctx context.Context, targets nameSet) error {
+	for i := range s.sets {
+		delete(targets, nameOf(&s.sets[i]))
+	}
+	wildcards := nameSet{}
+	for t := range targets {
+		for above := t.Parent(); above.In(s.apex); above = above.Parent() {
+			if w, err := normalize.ParseName("*." + above.Bare()); err == nil {
+				wildcards[w] = true
+			}
+		}
+	}
+	if err := s.fetch(ctx, wildcards); err != nil || s.whole {
+		return err
+	}
+	if slices.ContainsFunc(s.sets, func(set types.ResourceRecordSet) bool { return wildcards[nameOf(&set)] }) {
+		return s.fetchAll(ctx)
+	}
+	return nil
+}
+
+// needsWhole reports whether names that cannot be looked up may bear on a plan.
+func (s *Snapshot) needsWhole(plan *changeset.Plan) bool {
+	if plan.Len() > 1 {
+		return true
+	}
+	guards := func(g types.ChangeGuardrailName) bool { return slices.Contains(s.zone.Guardrails, g) }
+	groupOf := func(k normalize.Key) normalize.Key { return normalize.Key{Name: k.Name, Type: k.Type} }
+	members := map[normalize.Key]int{}
+	for _, k := range normalize.Keys(s.sets) {
+		members[groupOf(k)]++
+	}
+	for _, step := range plan.Steps() {
+		switch {
+		case step.After != nil && guards(types.ChangeGuardrailNameNsOcclusionCheck),
+			step.Before != nil && !step.Unguarded && guards(types.ChangeGuardrailNameAliasTargetCheck):
+			return true
+		case step.Before == nil:
+			members[groupOf(step.Key)]++
+		case step.After == nil:
+			members[groupOf(step.Key)]--
+		}
+	}
+	return !s.z.skipAliasScan && slices.Contains(slices.Collect(maps.Values(members)), 0)
+}

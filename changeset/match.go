@@ -1,0 +1,157 @@
+package changeset
+
+import (
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/internal/rrset"
+	"github.com/r53plan/r53plan/internal/rule"
+	"github.com/r53plan/r53plan/internal/text"
+	"github.com/r53plan/r53plan/normalize"
+)
+
+// A side is the zone before the plan or after it. Most rules of order hold for
+// both, mirrored.
+type side uint8
+
+const (
+	before side = iota
+	after
+)
+
+var sides = [...]side{before, after}
+
+func (s side) other() side { return 1 - s }
+
+// A change is one key whose set differs.
+type change struct {
+	key     normalize.Key
+	set     [2]*types.ResourceRecordSet // by side; nil where there is none
+	listed  int32                       // the index in current, or -1
+	index   int                         // the index in desired, or -1
+	invalid bool                        // it has a problem of its own, and only stands in for a valid set
+	upsert  bool
+	rewired bool     // only a guardrail makes it a change
+	rank    [2]int64 // by side: targets have lower ranks than what points at them
+}
+
+// match joins desired to current and leaves the keys that differ in p.wanted.
+func (p *planner) match() {
+	p.markUnowned()
+	cur := &p.current
+	var differing []change
+	for i := range p.desired {
+		d := &p.desired[i]
+		j := cur.findAt(cur.findName(rrset.Get(d.Name)), d.Type, rrset.Get(d.SetIdentifier))
+		if j >= 0 && !cur.entries[j].unowned && normalize.EqualData(&cur.sets[j], d) {
+			cur.entries[j].desired = int32(i)
+			continue
+		}
+		if differing == nil {
+			differing = make([]change, 0, max(len(p.desired)-len(cur.sets), 0)+len(p.desired)/64+1)
+		}
+		differing = append(differing, change{listed: j, index: i})
+	}
+
+	mended := make([]types.ResourceRecordSet, len(differing))
+	wanted := make([]*change, 0, len(differing))
+	for i := range differing {
+		c := &differing[i]
+		if c.set[after] = &mended[i]; p.interpret(c) {
+			wanted = append(wanted, c)
+		}
+	}
+	sortChanges(wanted)
+	p.wanted = p.mergeRepeats(wanted)
+	if removals := p.removals(); len(removals) > 0 {
+		p.wanted = append(p.wanted, removals...)
+		sortChanges(p.wanted)
+	}
+}
+
+func sortChanges(changes []*change) {
+	slices.SortFunc(changes, func(a, b *change) int {
+		if c := a.key.Compare(b.key); c != 0 {
+			return c
+		}
+		return a.index - b.index
+	})
+}
+
+// mergeRepeats leaves one change for each key, and none for a set that has turned
+// out to be as listed.
+func (p *planner) mergeRepeats(sorted []*change) []*change {
+	out := sorted[:0]
+	for len(sorted) > 0 {
+		n := 1
+		for n < len(sorted) && sorted[n].key == sorted[0].key {
+			n++
+		}
+		c, first, firstSet := sorted[0], sorted[0].index, sorted[0].set[after]
+		if c.listed >= 0 && p.current.entries[c.listed].desired >= 0 {
+			first, firstSet = int(p.current.entries[c.listed].desired), c.set[before]
+		}
+		invalid := false
+		for _, twin := range sorted[:n] {
+			if twin.set[after] != firstSet && !normalize.EqualData(twin.set[after], firstSet) {
+				p.refuse(twin, rule.KeyTwice, "desired[%d] has the same name, type and identifier, but differs", first).
+					Fix = "keep one, or put all the values in one set"
+				invalid = true
+			}
+			if invalid = invalid || twin.invalid; twin != c && rrset.CompareText(twin.set[after], c.set[after]) < 0 {
+				c = twin
+			}
+		}
+		if c.listed >= 0 {
+			p.current.entries[c.listed].desired = int32(first)
+		}
+		if c.invalid = invalid; invalid || c.set[after] != c.set[before] {
+			out = append(out, c)
+		}
+		sorted = sorted[n:]
+	}
+	return out
+}
+
+func (p *planner) removals() []*change {
+	var out []*change
+	for i := range int32(len(p.current.entries)) {
+		e := &p.current.entries[i]
+		if e.desired >= 0 || e.void {
+			continue
+		}
+		key := p.current.key(i)
+		switch {
+		case key.Type == types.RRTypeSoa && p.isAnotherApex(key.Name):
+			p.refusePlan(rule.ZoneName, "the listing is of the zone %s, not %s", key.Name, p.apex)
+		case !p.removable(i) || p.noRemovals:
+		case !key.Name.In(p.apex):
+			p.setNotes.add(rule.ListedOddly, key, -1, "the listed set is outside the zone, and is left alone")
+		default:
+			out = append(out, &change{key: key, set: [2]*types.ResourceRecordSet{before: &p.current.sets[i]}, listed: i, index: -1})
+		}
+	}
+	for _, i := range p.current.unnamed {
+		p.setNotes.add(rule.ListedOddly, p.current.key(i), -1, "the listed set %s has no valid name, and is left alone", text.Quote(rrset.Get(p.current.sets[i].Name)))
+	}
+	return out
+}
+
+// isAnotherApex reports whether name, which has an SOA, is the listing's real apex.
+func (p *planner) isAnotherApex(name normalize.Name) bool {
+	return p.apex != normalize.Name{} &&
+		p.current.findKey(normalize.Key{Name: p.apex, Type: types.RRTypeSoa}) < 0 &&
+		p.current.findKey(normalize.Key{Name: name, Type: types.RRTypeNs}) >= 0
+}
+
+// removable reports whether leaving a listed set out of desired would delete it.
+func (p *planner) removable(i int32) bool {
+	e := &p.current.entries[i]
+	return !e.void && !e.unowned && rrset.Get(p.current.sets[i].TrafficPolicyInstanceId) == "" &&
+		(e.name != p.apex || !p.isApexSet(p.current.key(i)))
+}
+
+func (p *planner) isApexSet(k normalize.Key) bool {
+	return (k.Type == types.RRTypeNs || k.Type == types.RRTypeSoa) && k.Name == p.apex
+}
