@@ -44,8 +44,9 @@ func (d *Draft) filled(like *types.ResourceRecordSet) types.ResourceRecordSet {
 	s := d.Set
 	copyFields(&s, like, d.Unknown)
 	if d.UnknownValues > 0 && d.Unknown&FieldValues == 0 {
-		known := normalize.Canonical(s)
-		if missing := valuesNotIn(like, &known); len(missing) <= d.UnknownValues {
+		known, all := normalize.Canonical(s), normalize.Canonical(*like)
+		missing := valuesNotIn(&all, &known)
+		if len(missing) <= d.UnknownValues && len(known.ResourceRecords)+len(missing) == len(all.ResourceRecords) {
 			s.ResourceRecords = slices.Clone(s.ResourceRecords)
 			for _, v := range missing {
 				s.ResourceRecords = append(s.ResourceRecords, types.ResourceRecord{Value: &v})
@@ -79,7 +80,7 @@ func dependsOn(r normalize.Rule) Field {
 	case rule.AliasTargetExists, rule.DanglingAlias, rule.Guardrail:
 		return target
 	case rule.AliasLoop, rule.OpenLoops:
-		return target | FieldValues
+		return target | FieldSetID | FieldValues | someValues
 	case rule.CNAMEApex, rule.CNAMEExclusive, rule.NSWildcard:
 		return FieldName | FieldType
 	case rule.PolicyOne:

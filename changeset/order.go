@@ -90,7 +90,7 @@ func (o *order) addPointers(v int32) {
 			if kept == nil {
 				kept = o.pointers(after, s.name)
 			}
-			if s.broken || !slices.ContainsFunc(kept, func(k pointer) bool { return k.typ == c.key.Type && k.target == t }) {
+			if s.broken || !slices.Contains(kept, pointer{c.key.Type, t, c.set[before].AliasTarget != nil}) {
 				o.link(before, o.settle(before, t), v)
 			}
 		}

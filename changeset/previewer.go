@@ -15,12 +15,13 @@ import (
 // keeps the conclusions that hold for every filling.
 type previewer struct {
 	*Preview
-	planner  *planner
-	zoneMask Field
-	origin   []int                   // by index in planner.desired, the draft
-	unknown  map[normalize.Key]Field // of the drafts with known keys that have unknowns
-	matched  map[looseKey][]int32    // the listed sets that a loose draft could turn out to be
-	problems Problems
+	planner    *planner
+	zoneMask   Field
+	anyUnknown Field
+	origin     []int                   // by index in planner.desired, the draft
+	unknown    map[normalize.Key]Field // of the drafts with known keys that have unknowns
+	matched    map[looseKey][]int32    // the listed sets that a loose draft could turn out to be
+	problems   Problems
 }
 
 func (pv *previewer) run() Problems {
@@ -77,7 +78,7 @@ func (pv *previewer) fill() {
 	for i := range pv.drafts {
 		d := &pv.drafts[i]
 		s := d.Set
-		if d.mask() != 0 {
+		if pv.anyUnknown |= d.mask(); d.mask() != 0 {
 			key, _ := normalize.KeyOf(s) // the checks report an invalid name
 			if d.Unknown&keyFields != 0 {
 				lk := loosen(key, d.Unknown)
@@ -107,10 +108,12 @@ func (pv *previewer) holds(problem *Problem) bool {
 	if unknown&dependsOn(problem.Rule) != 0 {
 		return false
 	}
-	// A loose draft may be the missing target, or replace the set that is in the way.
 	switch problem.Rule {
+	case rule.AliasLoop, rule.OpenLoops:
+		// Any record on the way may turn out to lead elsewhere.
+		return pv.anyUnknown&dependsOn(problem.Rule) == 0 || slices.Equal(problem.Related, []normalize.Key{{Name: problem.Key.Name}})
 	case rule.AliasTargetExists, rule.DanglingAlias, rule.Guardrail:
-		target := problem.Key
+		target := problem.Key // a loose draft may turn out to be it
 		if problem.Rule == rule.AliasTargetExists {
 			target = problem.Related[0]
 		}
@@ -121,6 +124,7 @@ func (pv *previewer) holds(problem *Problem) bool {
 			}
 		}
 	}
+	// A loose draft may replace the set that is in the way, or keep one that is to go.
 	if problem.Blocked && slices.ContainsFunc(problem.Related, pv.loose.match) {
 		return false
 	}

@@ -71,8 +71,8 @@ func (p *planner) rank(sd side) {
 		if sd == before || !ok || loose[c.from] != loose[index[to]] {
 			continue
 		}
-		if c.to == c.key.Name || ptr.alias && to.name == c.to && tight[c.from] == tight[index[to]] {
-			p.refuse(c.change, rule.AliasLoop, "its target %s leads back to it, in a loop", display(c.to))
+		if c.to == c.key.Name || ptr.alias && tight[c.from] == tight[index[to]] {
+			p.refuse(c.change, rule.AliasLoop, "its target %s leads back to it, in a loop", display(c.to)).Related = []normalize.Key{{Name: c.to}}
 		} else {
 			p.warn(c.key, rule.OpenLoops, "its target %s leads back to it, in a loop that Route 53 may refuse", display(c.to))
 		}

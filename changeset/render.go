@@ -116,7 +116,7 @@ func renderStep(b *strings.Builder, sign string, s *step, why string) {
 	if s.Before == nil || s.After == nil {
 		set := cmp.Or(s.Before, s.After)
 		for _, f := range fields {
-			if v := f.show(set); v != "" && f.mask&(keyFields|FieldValues) == 0 {
+			if v := f.show(set); v != "" && worthALine(f.mask, s) {
 				line(f.name, ": ", v)
 			}
 		}
@@ -127,7 +127,7 @@ func renderStep(b *strings.Builder, sign string, s *step, why string) {
 	}
 	old, next := normalize.Canonical(*s.Before), normalize.Canonical(*s.After)
 	for _, f := range fields {
-		if f.mask&(keyFields|FieldValues) == 0 && f.show(&old) != f.show(&next) {
+		if worthALine(f.mask, s) && f.show(&old) != f.show(&next) {
 			line(f.name, ": ", cmp.Or(f.show(s.Before), "none"), " → ", cmp.Or(f.show(s.After), "none"))
 		}
 	}
@@ -137,6 +137,14 @@ func renderStep(b *strings.Builder, sign string, s *step, why string) {
 	for _, v := range valuesNotIn(s.After, &old) {
 		line("+ ", v)
 	}
+}
+
+// worthALine leaves out what is shown otherwise, and a flag that is off throughout.
+func worthALine(f Field, s *step) bool {
+	evaluates := func(set *types.ResourceRecordSet) bool {
+		return set != nil && rrset.Get(set.AliasTarget).EvaluateTargetHealth
+	}
+	return f&(keyFields|FieldValues) == 0 && (f != FieldAliasHealth || evaluates(s.Before) || evaluates(s.After))
 }
 
 // valuesNotIn returns the values of s, as written, that a canonical set lacks.
