@@ -1,0 +1,72 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/changeset/live"
+	zt "github.com/r53plan/r53plan/internal/zonetest"
+)
+
+func TestConfirm(t *testing.T) {
+	for answer, want := range map[string]bool{"y\n": true, " YES\r\n": true, "\n": false, "n\n": false, "yes please\n": false, "y": false, "": false} {
+		c := console{in: strings.NewReader(answer), err: io.Discard, interactive: true}
+		if err := c.confirm(t.Context(), "Apply?"); (err == nil) != want {
+			t.Errorf("answer %q: got %v, want consent %v", answer, err, want)
+		}
+	}
+}
+
+func TestConfirmInterrupted(t *testing.T) {
+	silent, w := io.Pipe()
+	defer w.Close()
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	c := console{in: silent, err: io.Discard, interactive: true}
+	if c.confirm(ctx, "Apply?") == nil {
+		t.Error("an interruption counted as consent")
+	}
+}
+
+func TestColour(t *testing.T) {
+	plan, err := changeset.Diff(changeset.Zone{Name: zt.Name}, []zt.Set{zt.A("www", 1)}, []zt.Set{zt.A("www", 2)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var out strings.Builder
+	c := console{out: &out, colour: true}
+	want := "\x1b[33m~ www.example.com. A\x1b[0m\n\x1b[31m    - 192.0.2.1\x1b[0m\n\x1b[32m    + 192.0.2.2\x1b[0m\n\n0 to create"
+	if err := c.showPlan(plan); err != nil || !strings.HasPrefix(out.String(), want) {
+		t.Errorf("got %q, %v; want it to start with %q", out.String(), err, want)
+	}
+}
+
+func TestFailEscapes(t *testing.T) {
+	var out strings.Builder
+	c := console{err: &out}
+	c.fail(errors.Join(errors.New("api error: \x1b[2J\nforged"), errors.New("second")))
+	if want := "r53plan: api error: \\x1b[2J\\nforged\nr53plan: second\n"; out.String() != want {
+		t.Errorf("got %q, want %q", out.String(), want)
+	}
+}
+
+func TestEveryAllowanceHasAFlag(t *testing.T) {
+	for a := changeset.EmptyDesired; a < changeset.ChangedValues; a <<= 1 {
+		if got := advise(&changeset.Problem{Allowance: a}); !strings.Contains(got, "use -") {
+			t.Errorf("allowance %d: no flag in %q", a, got)
+		}
+	}
+}
+
+func TestBatchList(t *testing.T) {
+	batches := []live.Status{live.Applied, live.Applied, live.NotApplied, live.Applied}
+	for status, want := range map[live.Status]string{live.Applied: "1-2, 4", live.NotApplied: "3", live.Unknown: "none"} {
+		if got := batchList(batches, status); got != want {
+			t.Errorf("%v: got %q, want %q", status, got, want)
+		}
+	}
+}

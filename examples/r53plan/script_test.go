@@ -1,0 +1,187 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/r53plan/r53plan/changeset/recordfile"
+	"github.com/r53plan/r53plan/changeset/route53test"
+	"github.com/r53plan/r53plan/internal/zonetest"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"r53plan": main})
+}
+
+var update = flag.Bool("update", false, "rewrite the expected output in testdata")
+
+type serverKey struct{}
+
+func serverOf(ts *testscript.TestScript) *route53test.Server {
+	return ts.Value(serverKey{}).(*route53test.Server)
+}
+
+// TestScripts runs testdata/*.txtar. Each has a server of its own, so none can reach AWS.
+func TestScripts(t *testing.T) {
+	sample, err := filepath.Abs("../zone")
+	if err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, testscript.Params{
+		Dir:           "testdata",
+		UpdateScripts: *update,
+		Setup: func(env *testscript.Env) error {
+			server, err := route53test.NewServer()
+			if err != nil {
+				return err
+			}
+			env.Defer(server.Close)
+			env.Values[serverKey{}] = server
+			env.Vars = append(env.Vars, "AWS_ENDPOINT_URL="+server.URL, "AWS_EC2_METADATA_DISABLED=true",
+				"AWS_ACCESS_KEY_ID=test", "AWS_SECRET_ACCESS_KEY=test", "ID="+zonetest.ID, "SAMPLE="+sample)
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": cmdExits, "seed": cmdSeed, "hosts": cmdHosts, "names": cmdNames, "fault": cmdFault, "pending": cmdPending,
+			"interrupt": cmdInterrupt,
+		},
+	})
+}
+
+// exits STATUS ARGS... runs r53plan and checks its exit status.
+func cmdExits(ts *testscript.TestScript, _ bool, args []string) {
+	got := 0
+	err := ts.Exec("r53plan", args[1:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		got, err = exit.ExitCode(), nil
+	}
+	ts.Check(err)
+	if strconv.Itoa(got) != args[0] {
+		ts.Fatalf("exit status %d, want %s", got, args[0])
+	}
+}
+
+// seed [FILE] creates example.com.
+func cmdSeed(ts *testscript.TestScript, _ bool, args []string) {
+	var sets []types.ResourceRecordSet
+	if len(args) > 0 {
+		var err error
+		sets, err = recordfile.ReadFile(ts.MkAbs(args[0]), recordfile.Origin(zonetest.Name))
+		ts.Check(err)
+	}
+	ts.Check(serverOf(ts).CreateZoneWithID(zonetest.ID, zonetest.Name, sets...))
+}
+
+// hosts N FILE writes a zone file of the names h1 to hN.
+func cmdHosts(ts *testscript.TestScript, _ bool, args []string) {
+	n, err := strconv.Atoi(args[0])
+	ts.Check(err)
+	var b strings.Builder
+	for i := range n {
+		fmt.Fprintf(&b, "h%d 60 A 192.0.2.1\n", i+1)
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(b.String()), 0o600))
+}
+
+// names [LABEL...] checks which names the server holds below the apex.
+func cmdNames(ts *testscript.TestScript, _ bool, want []string) {
+	var got []string
+	for _, set := range serverOf(ts).Sets(zonetest.ID) {
+		if label, ok := strings.CutSuffix(*set.Name, "."+zonetest.Name); ok {
+			got = append(got, label)
+		}
+	}
+	if !slices.Equal(got, want) {
+		ts.Fatalf("the zone holds %v, want %v", got, want)
+	}
+}
+
+// pending [VAR] puts the name of the one pending file in VAR, or checks that there is none.
+func cmdPending(ts *testscript.TestScript, _ bool, args []string) {
+	files, err := filepath.Glob(ts.MkAbs("*.pending*"))
+	ts.Check(err)
+	if len(files) != len(args) {
+		ts.Fatalf("pending files: %v, want %d", files, len(args))
+	}
+	for i, name := range args {
+		ts.Setenv(name, files[i])
+	}
+}
+
+// fault [KIND N] spoils the Nth batch from now; with no arguments it ends all faults.
+func cmdFault(ts *testscript.TestScript, _ bool, args []string) {
+	server := serverOf(ts)
+	if len(args) == 0 {
+		server.Inject(nil)
+		return
+	}
+	n, err := strconv.ParseInt(args[1], 10, 64)
+	ts.Check(err)
+	var sent atomic.Int64
+	server.Inject(func(r route53test.Request) route53test.Fault {
+		isBatch := r.Operation == route53test.OpChangeResourceRecordSets
+		if isBatch {
+			sent.Add(1)
+		}
+		hit := isBatch && sent.Load() == n
+		switch kind := args[0]; {
+		case hit && kind == "deny":
+			return route53test.AccessDenied
+		case hit && (kind == "lose" || kind == "blackout"):
+			return route53test.LostReply
+		case sent.Load() >= n && kind == "blackout":
+			return route53test.AccessDenied
+		case hit && kind == "race":
+			theirs := zonetest.A(*r.Batch.Changes[0].ResourceRecordSet.Name, 99)
+			_ = server.Change(zonetest.ID, types.ChangeBatch{Changes: []types.Change{{Action: types.ChangeActionCreate, ResourceRecordSet: &theirs}}}) // the script checks the effect
+		}
+		return route53test.NoFault
+	})
+}
+
+// interrupt ARGS... runs r53plan, and sends it Ctrl-C while its second batch is under way.
+func cmdInterrupt(ts *testscript.TestScript, _ bool, args []string) {
+	underWay, release := make(chan struct{}), make(chan struct{})
+	defer close(release)
+	var sent atomic.Int64
+	serverOf(ts).Inject(func(r route53test.Request) route53test.Fault {
+		if r.Operation == route53test.OpChangeResourceRecordSets && sent.Add(1) == 2 {
+			close(underWay)
+			<-release
+		}
+		return route53test.NoFault
+	})
+	cmd := exec.Command("r53plan", args...) // testscript.Main has put it on the PATH
+	cmd.Dir = ts.MkAbs(".")
+	for _, name := range []string{"AWS_ENDPOINT_URL", "AWS_EC2_METADATA_DISABLED", "AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "HOME", "GOCOVERDIR"} {
+		cmd.Env = append(cmd.Env, name+"="+ts.Getenv(name))
+	}
+	stderr, err := cmd.StderrPipe()
+	ts.Check(err)
+	ts.Check(cmd.Start())
+	for lines := bufio.NewScanner(stderr); lines.Scan(); {
+		fmt.Fprintln(ts.Stderr(), lines.Text())
+		if strings.HasPrefix(lines.Text(), "Batch 1 of") {
+			<-underWay
+			ts.Check(cmd.Process.Signal(os.Interrupt))
+		} else if strings.HasPrefix(lines.Text(), "Stopping") {
+			release <- struct{}{}
+		}
+	}
+	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != int(statusFailed) {
+		ts.Fatalf("got %v, want exit status 1", err)
+	}
+}
