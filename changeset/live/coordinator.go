@@ -48,10 +48,12 @@ type edit struct {
 	before, afterKeys []normalize.Key
 	after             []types.ResourceRecordSet
 
-	sending   bool  // it is in a plan that is being applied
+	sending   bool  // its batch is being sent, or has been
+	applied   bool  // it only waits for INSYNC
+	parked    bool  // it is out of this round, for being blocked
 	finished  bool  // done is closed
 	cancelled error // why the caller no longer wants it
-	blocked   error // why it waits
+	blocked   error // why it was last parked
 	deadline  time.Time
 	attempts  int
 
@@ -113,9 +115,11 @@ func (c *Coordinator) Submit(ctx context.Context, zoneID string, before, after [
 	case <-e.done:
 		return e.warnings, e.err
 	case <-time.After(c.grace):
-		return nil, fmt.Errorf("the edit may have been applied: %w", ctx.Err())
+		return nil, uncertain(ctx.Err())
 	}
 }
+
+func uncertain(err error) error { return fmt.Errorf("the edit may have been applied: %w", err) }
 
 func (c *Coordinator) enqueue(ctx context.Context, zoneID string, e *edit) (*queue, error) {
 	c.mu.Lock()
@@ -157,6 +161,8 @@ func (q *queue) cancel(e *edit, cause error) {
 	defer q.mu.Unlock()
 	if e.cancelled = cause; !e.sending {
 		e.finish(errors.Join(cause, e.blocked))
+	} else if e.applied {
+		e.finish(notInSync(cause))
 	}
 	if q.abandon != nil && !slices.ContainsFunc(q.round, func(e *edit) bool { return !e.finished && e.cancelled == nil }) {
 		q.abandon()
@@ -164,7 +170,9 @@ func (q *queue) cancel(e *edit, cause error) {
 	q.nudge()
 }
 
-// finish needs the lock.
+func (e *edit) keys() []normalize.Key { return slices.Concat(e.before, e.afterKeys) }
+
+// finish needs the lock. Only its first call counts.
 func (e *edit) finish(err error) {
 	if !e.finished {
 		e.finished, e.err = true, err
@@ -177,7 +185,7 @@ func (q *queue) finish(err error, edits ...*edit) {
 	defer q.mu.Unlock()
 	for _, e := range edits {
 		if q.ctx.Err() != nil && !e.sending && errors.Is(err, context.Canceled) {
-			err = ErrClosed
+			e.finish(ErrClosed)
 		}
 		e.finish(err)
 	}
@@ -192,7 +200,7 @@ func (q *queue) work() {
 			return
 		}
 		started := time.Now()
-		q.attempt(ctx, edits)
+		q.attempt(ctx, edits, nil)
 		if wakeAt, idle := q.end(started); idle {
 			select {
 			case <-q.wake:
@@ -221,7 +229,7 @@ func (q *queue) begin() (context.Context, []*edit) {
 		return nil, nil
 	}
 	for _, e := range q.edits {
-		e.blocked = nil
+		e.parked = false
 	}
 	var ctx context.Context
 	ctx, q.abandon = context.WithCancel(q.ctx)
@@ -243,7 +251,7 @@ func (q *queue) end(started time.Time) (wakeAt time.Time, idle bool) {
 	for _, e := range round {
 		switch {
 		case e.finished || e.sending:
-		case e.blocked == nil:
+		case !e.parked:
 			q.nudge()
 		case !started.Before(e.deadline):
 			e.finish(e.blocked)

@@ -29,6 +29,9 @@ func (z *Zone) Edit(ctx context.Context, name string, edit func(current []types.
 	if err != nil {
 		return &Result{}, err
 	}
+	if edit == nil {
+		return &Result{}, errors.New("the edit function is nil")
+	}
 	return z.converge(ctx, nameSet{n: true}, editAttempts, func(s *Snapshot, _ *Result) (*changeset.Plan, error) {
 		if !n.In(s.apex) {
 			return nil, fmt.Errorf("%s is outside the zone %s", n, s.apex)
@@ -39,7 +42,7 @@ func (z *Zone) Edit(ctx context.Context, name string, edit func(current []types.
 		if err != nil {
 			return nil, err
 		}
-		plan, err := s.Plan(ctx, desired, append(slices.Clip(opts), own)...)
+		plan, err := s.strictPlan(ctx, desired, append(slices.Clip(opts), own)...)
 		for _, step := range plan.Steps() {
 			if step.Unguarded && !z.allowUnguarded {
 				return nil, fmt.Errorf("%s: %w", step.Key, ErrUnguarded)

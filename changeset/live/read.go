@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53"
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
@@ -26,7 +28,7 @@ func (z *Zone) Read(ctx context.Context) (*Snapshot, error) {
 	return z.read(ctx, nil, nil)
 }
 
-// ReadNames lists the sets at the given names, in one request for each name or by
+// ReadNames lists the sets at the given names, in at most one request for each or by
 // listing the zone if that takes fewer. The snapshot's scope is those names: its
 // plans change nothing elsewhere.
 func (z *Zone) ReadNames(ctx context.Context, names ...string) (*Snapshot, error) {
@@ -56,12 +58,13 @@ func namesOf(keys ...[]normalize.Key) nameSet {
 // read reads a scope, which is nil for the whole zone. It asks for the zone's
 // details unless it is given them.
 func (z *Zone) read(ctx context.Context, scope nameSet, zone *changeset.Zone) (_ *Snapshot, err error) {
-	s := &Snapshot{z: z, scope: scope, fetched: nameSet{}}
+	var details changeset.Zone
 	if zone != nil {
-		s.zone = *zone
-	} else if s.zone, err = z.describe(ctx); err != nil {
+		details = *zone
+	} else if details, err = z.describe(ctx); err != nil {
 		return nil, err
 	}
+	s := z.unread(details, scope)
 	if scope == nil {
 		err = s.fetchAll(ctx)
 	} else if s.zone.Name == "" {
@@ -79,8 +82,14 @@ func (z *Zone) read(ctx context.Context, scope nameSet, zone *changeset.Zone) (_
 	return s, nil
 }
 
-func nameOf(s *types.ResourceRecordSet) normalize.Name {
-	name, _ := normalize.ParseName(rrset.Get(s.Name)) // the planner reports invalid names
+func (z *Zone) unread(zone changeset.Zone, scope nameSet) *Snapshot {
+	return &Snapshot{z: z, zone: zone, scope: scope, fetched: map[normalize.Name][]types.ResourceRecordSet{}}
+}
+
+func nameOf(s *types.ResourceRecordSet) normalize.Name { return nameFrom(s.Name) }
+
+func nameFrom(s *string) normalize.Name {
+	name, _ := normalize.ParseName(rrset.Get(s)) // the planner reports invalid names
 	return name
 }
 
@@ -96,7 +105,9 @@ func (s *Snapshot) list(ctx context.Context, in route53.ListResourceRecordSetsIn
 		if s.requests++; !visit(page) || !page.IsTruncated {
 			return nil
 		}
-		if page.NextRecordName == nil || len(page.ResourceRecordSets) == 0 {
+		stuck := rrset.Get(page.NextRecordName) == rrset.Get(in.StartRecordName) && page.NextRecordType == in.StartRecordType &&
+			rrset.Get(page.NextRecordIdentifier) == rrset.Get(in.StartRecordIdentifier)
+		if page.NextRecordName == nil || stuck {
 			return errors.New("the listing is truncated, and does not say where it goes on")
 		}
 		in.StartRecordName, in.StartRecordType, in.StartRecordIdentifier = page.NextRecordName, page.NextRecordType, page.NextRecordIdentifier
@@ -121,6 +132,7 @@ func (s *Snapshot) fetchFromStart(ctx context.Context, toEnd bool) error {
 	}
 	if s.zone.Name == "" && len(all) > 0 { // the apex is listed first
 		s.zone.Name = rrset.Get(all[0].Name)
+		s.z.name.Store(new(s.zone.Name))
 	}
 	if !whole {
 		s.z.size.CompareAndSwap(0, typicalQuota)
@@ -129,44 +141,84 @@ func (s *Snapshot) fetchFromStart(ctx context.Context, toEnd bool) error {
 	s.z.size.Store(int64(len(all)))
 	// What was read before stays as it was read: desired may have been derived from it.
 	if len(s.fetched) > 0 {
-		all = slices.DeleteFunc(all, func(set types.ResourceRecordSet) bool { return s.fetched[nameOf(&set)] })
+		all = slices.DeleteFunc(all, func(set types.ResourceRecordSet) bool { return s.has(nameOf(&set)) })
 	}
 	s.sets, s.whole = append(all, s.sets...), true
 	return nil
+}
+
+// has reports whether name has been listed by itself.
+func (s *Snapshot) has(name normalize.Name) bool {
+	_, ok := s.fetched[name]
+	return ok
+}
+
+// dearerThanAll reports whether more requests would bring the snapshot's total
+// above what the whole zone takes.
+func (s *Snapshot) dearerThanAll(more int) bool {
+	size := int(s.z.size.Load())
+	return size > 0 && s.requests+more > (size+pageSize-1)/pageSize
 }
 
 // fetch adds the sets at names, in the fewest requests.
 func (s *Snapshot) fetch(ctx context.Context, names nameSet) error {
 	var missing []normalize.Name
 	for name := range names {
-		if !s.whole && !s.fetched[name] && name.In(s.apex) {
+		if !s.whole && !s.has(name) && name.In(s.apex) {
 			missing = append(missing, name)
 		}
 	}
-	if len(missing) > 2 && s.z.size.Load() == 0 {
+	if len(missing) == 0 {
+		return nil
+	}
+	if s.requests+len(missing) > 2 && s.z.size.Load() == 0 {
 		if err := s.fetchFirstPage(ctx); err != nil || s.whole {
 			return err
 		}
 	}
-	if size := int(s.z.size.Load()); len(missing) > 0 && size > 0 && s.requests+len(missing) > (size+pageSize-1)/pageSize {
+	if s.dearerThanAll(len(missing)) {
 		return s.fetchAll(ctx)
 	}
-	slices.SortFunc(missing, normalize.Name.Compare)
-	for _, name := range missing {
-		var found []types.ResourceRecordSet
-		in := route53.ListResourceRecordSetsInput{StartRecordName: new(name.String()), MaxItems: new(int32(namePageSize))}
+	return s.fetchEach(ctx, missing)
+}
+
+// fetchEach lists from each name in turn, and passes over those that an earlier page
+// held. Names that exist therefore never take more pages than the zone does, and
+// neighbours far fewer.
+func (s *Snapshot) fetchEach(ctx context.Context, names []normalize.Name) error {
+	wanted, position := make(nameSet, len(names)), make(map[normalize.Name]string, len(names))
+	for _, name := range names {
+		labels := strings.Split(name.Bare(), ".")
+		slices.Reverse(labels)
+		wanted[name], position[name] = true, strings.Join(labels, ".")+"."
+	}
+	// Only the cost depends on this being the endpoint's order.
+	slices.SortFunc(names, func(a, b normalize.Name) int { return strings.Compare(position[a], position[b]) })
+	size := int32(min(namePageSize+2*(len(names)-1), pageSize))
+	for _, name := range names {
+		if s.has(name) {
+			continue
+		}
+		found := map[normalize.Name][]types.ResourceRecordSet{name: nil}
+		var cut normalize.Name // the name that the last page ended in or before
+		in := route53.ListResourceRecordSetsInput{StartRecordName: new(name.String()), MaxItems: &size}
 		err := s.list(ctx, in, func(page *route53.ListResourceRecordSetsOutput) bool {
 			for _, set := range page.ResourceRecordSets {
-				if nameOf(&set) == name {
-					found = append(found, set)
+				if n := nameOf(&set); wanted[n] {
+					found[n] = append(found[n], set)
 				}
 			}
-			return nameOf(&types.ResourceRecordSet{Name: page.NextRecordName}) == name
+			cut = nameFrom(page.NextRecordName)
+			return cut == name
 		})
 		if err != nil {
 			return err
 		}
-		s.sets, s.fetched[name] = append(s.sets, found...), true
+		for _, n := range slices.SortedFunc(maps.Keys(found), normalize.Name.Compare) {
+			if n == name || n != cut && !s.has(n) {
+				s.sets, s.fetched[n] = append(s.sets, found[n]...), found[n]
+			}
+		}
 	}
 	return nil
 }

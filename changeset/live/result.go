@@ -46,9 +46,10 @@ type Result struct {
 	InSync bool
 }
 
-// Undo returns the plan that undoes the batches that are [Applied].
+// Undo returns the plan that undoes the batches that are [Applied]. It leaves out
+// those that are [Unknown].
 func (r *Result) Undo() (*changeset.Plan, error) {
-	return r.Plan.Select(func(i int) bool { return r.Batches[i] == Applied }).Inverse()
+	return r.Plan.Select(func(i int) bool { return i < len(r.Batches) && r.Batches[i] == Applied }).Inverse()
 }
 
 func (r *Result) created() (keys []normalize.Key) {

@@ -1,13 +1,10 @@
 package live
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net"
-	"slices"
-	"strings"
+	"net/http"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53"
@@ -25,67 +22,66 @@ type delivery struct {
 	changeID  string
 	sent      bool
 	ambiguous bool // some attempt may have committed
-	inFlight  bool // the last attempt got no reply, so it may commit yet
+	inFlight  bool // an attempt got no reply, so it may commit yet
 }
 
-// send waits its turn on ctx, but sends on calm: a request cut short has no known outcome.
-func (z *Zone) send(ctx, calm context.Context, batch types.ChangeBatch) (d delivery) {
+// weigh counts a batch's changes as the service's rate does.
+func weigh(batch types.ChangeBatch) int {
 	changes := len(batch.Changes)
 	for _, c := range batch.Changes {
 		if c.Action == types.ChangeActionUpsert {
 			changes++
 		}
 	}
-	if d.err = cmp.Or(ctx.Err(), z.limiter.Wait(ctx, changes)); d.err != nil {
-		return d
-	}
-	// The SDK returns only the last attempt's error, so watch each one.
-	watched := false
+	return changes
+}
+
+// send makes the call. The SDK returns only the last attempt's error, so send watches
+// each one, and asks recheck before each but the first.
+func (z *Zone) send(ctx context.Context, batch types.ChangeBatch, recheck func(ambiguous bool) error) (d delivery) {
+	watching := false
 	watch := middleware.FinalizeMiddlewareFunc("r53plan.watch",
-		func(ctx context.Context, in middleware.FinalizeInput, next middleware.FinalizeHandler) (middleware.FinalizeOutput, middleware.Metadata, error) {
-			out, meta, err := next.HandleFinalize(ctx, in)
-			watched = true
+		func(ctx context.Context, in middleware.FinalizeInput, next middleware.FinalizeHandler) (out middleware.FinalizeOutput, meta middleware.Metadata, err error) {
+			if d.sent {
+				if err := recheck(d.ambiguous); err != nil {
+					return out, meta, err
+				}
+			}
+			out, meta, err = next.HandleFinalize(ctx, in)
 			d.note(err)
 			return out, meta, err
 		})
 	in := &route53.ChangeResourceRecordSetsInput{HostedZoneId: new(z.id), ChangeBatch: &batch}
-	out, err := z.client.ChangeResourceRecordSets(calm, in, func(o *route53.Options) {
-		o.APIOptions = append(o.APIOptions, func(s *middleware.Stack) error { return s.Finalize.Add(watch, middleware.After) })
+	out, err := z.client.ChangeResourceRecordSets(ctx, in, func(o *route53.Options) {
+		o.APIOptions = append(o.APIOptions, func(s *middleware.Stack) error {
+			watching = true
+			return s.Finalize.Add(watch, middleware.After)
+		})
 	})
-	if _, fromSDK := errors.AsType[*smithy.OperationError](err); !watched && !fromSDK {
-		d.note(err) // the client is not the SDK's
+	if !watching { // a client that drops options may have retried unseen
+		d.note(err)
+		d.ambiguous = true
 	}
-	if d.err, d.sent = err, true; err == nil {
-		d.changeID = rrset.Get(rrset.Get(out.ChangeInfo).Id)
+	if d.err = err; err == nil {
+		d.changeID = rrset.Get(rrset.Get(rrset.Get(out).ChangeInfo).Id)
 	}
 	return d
 }
 
+// note records how an attempt ended.
 func (d *delivery) note(err error) {
+	d.sent = true
 	status := httpStatus(err)
 	api, isAPI := errors.AsType[smithy.APIError](err)
 	dial, isNet := errors.AsType[*net.OpError](err)
 	switch {
-	case isNet && dial.Op == "dial":
-	case err == nil, status/100 == 4, status == 0 && isAPI && api.ErrorFault() == smithy.FaultClient:
+	case err == nil, refused(err): // an earlier attempt has had its turn, or would be refused too
 		d.inFlight = false
+	case isNet && dial.Op == "dial", status/100 == 4, status == 0 && isAPI && api.ErrorFault() == smithy.FaultClient:
 	default:
-		d.ambiguous, d.inFlight = true, status == 0 && !isAPI
+		d.ambiguous = true
+		d.inFlight = d.inFlight || status == 0 && !isAPI || status == http.StatusGatewayTimeout
 	}
-}
-
-// refused reports whether the service found fault with a batch's content.
-func refused(err error) bool {
-	api, ok := errors.AsType[smithy.APIError](err)
-	return ok && slices.Contains([]string{"InvalidChangeBatch", "InvalidInput", "NoSuchHealthCheck"}, api.ErrorCode())
-}
-
-// explained adds the faults that the SDK's error text leaves out.
-func explained(err error) error {
-	if invalid, ok := errors.AsType[*types.InvalidChangeBatch](err); ok && len(invalid.Messages) > 0 {
-		return fmt.Errorf("%w: %s", err, strings.Join(invalid.Messages, "; "))
-	}
-	return err
 }
 
 // outliving returns a context that ends a while after ctx does.

@@ -18,6 +18,8 @@ type sighting struct {
 	listed map[normalize.Key]*types.ResourceRecordSet
 }
 
+func sight(s *Snapshot) *sighting { return &sighting{s, s.byKey()} }
+
 // A comparison counts a batch's keys by the side of the plan that they match. A
 // key that is the same on both sides counts for neither.
 type comparison struct {

@@ -2,6 +2,7 @@ package live
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 
@@ -22,13 +23,17 @@ type Snapshot struct {
 	apex     normalize.Name
 	scope    nameSet // nil for the whole zone
 	sets     []types.ResourceRecordSet
-	fetched  nameSet // the names that were listed one by one
-	whole    bool    // sets holds every name
+	fetched  map[normalize.Name][]types.ResourceRecordSet // the names that were listed one by one
+	whole    bool                                         // sets holds every name
 	requests int
 }
 
 // Zone returns the zone's name, ID, protections and guardrails.
-func (s *Snapshot) Zone() changeset.Zone { return s.zone }
+func (s *Snapshot) Zone() changeset.Zone {
+	zone := s.zone
+	zone.Protections, zone.Guardrails = slices.Clone(zone.Protections), slices.Clone(zone.Guardrails)
+	return zone
+}
 
 // Sets returns copies of the sets in the snapshot's scope, as they are listed.
 func (s *Snapshot) Sets() []types.ResourceRecordSet {
@@ -84,6 +89,9 @@ func (s *Snapshot) Preview(ctx context.Context, drafts []changeset.Draft, opts .
 
 // Resolve is [changeset.Preview.Resolve] on this snapshot, and reads as Plan does.
 func (s *Snapshot) Resolve(ctx context.Context, preview *changeset.Preview, desired []types.ResourceRecordSet, opts ...changeset.Option) (*changeset.Plan, error) {
+	if preview == nil {
+		return nil, errors.New("the preview is nil")
+	}
 	return s.plan(ctx, desired, func() (*changeset.Plan, error) {
 		return preview.Resolve(s.zone, s.sets, desired, s.options(opts)...)
 	})
@@ -142,7 +150,7 @@ func (s *Snapshot) fetchTargets(ctx context.Context, sets []types.ResourceRecord
 		targets := nameSet{}
 		for _, set := range sets {
 			if set.AliasTarget != nil {
-				if t := nameOf(&types.ResourceRecordSet{Name: set.AliasTarget.DNSName}); t.In(s.apex) && !all[t] {
+				if t := nameFrom(set.AliasTarget.DNSName); t.In(s.apex) && !all[t] {
 					targets[t], all[t] = true, true
 				}
 			}
@@ -153,7 +161,10 @@ func (s *Snapshot) fetchTargets(ctx context.Context, sets []types.ResourceRecord
 		if err := s.fetch(ctx, targets); err != nil {
 			return err
 		}
-		sets = slices.DeleteFunc(slices.Clone(s.sets), func(set types.ResourceRecordSet) bool { return !targets[nameOf(&set)] })
+		sets = nil
+		for t := range targets {
+			sets = append(sets, s.fetched[t]...)
+		}
 	}
 	return nil
 }
@@ -161,9 +172,7 @@ func (s *Snapshot) fetchTargets(ctx context.Context, sets []types.ResourceRecord
 // fetchWildcards looks for wildcards above the targets that have no sets. Whether
 // one answers depends on the names around it, so finding any lists the zone.
 func (s *Snapshot) fetchWildcards(ctx context.Context, targets nameSet) error {
-	for i := range s.sets {
-		delete(targets, nameOf(&s.sets[i]))
-	}
+	maps.DeleteFunc(targets, func(t normalize.Name, _ bool) bool { return len(s.fetched[t]) > 0 })
 	wildcards := nameSet{}
 	for t := range targets {
 		for above := t.Parent(); above.In(s.apex); above = above.Parent() {
@@ -181,13 +190,25 @@ func (s *Snapshot) fetchWildcards(ctx context.Context, targets nameSet) error {
 	return nil
 }
 
+func groupOf(k normalize.Key) normalize.Key { return normalize.Key{Name: k.Name, Type: k.Type} }
+
+// strictPlan is Plan for calls that have no way to report a skipped name.
+func (s *Snapshot) strictPlan(ctx context.Context, desired []types.ResourceRecordSet, opts ...changeset.Option) (*changeset.Plan, error) {
+	plan, err := s.Plan(ctx, desired, opts...)
+	skipped := plan.Skipped()
+	if len(skipped) == 0 {
+		return plan, err
+	}
+	// A name that is only held up by another has no fault of its own.
+	return nil, slices.DeleteFunc(skipped, func(p *changeset.Problem) bool { return p.Rule == rule.Dependency })
+}
+
 // needsWhole reports whether names that cannot be looked up may bear on a plan.
 func (s *Snapshot) needsWhole(plan *changeset.Plan) bool {
 	if plan.Len() > 1 {
 		return true
 	}
 	guards := func(g types.ChangeGuardrailName) bool { return slices.Contains(s.zone.Guardrails, g) }
-	groupOf := func(k normalize.Key) normalize.Key { return normalize.Key{Name: k.Name, Type: k.Type} }
 	members := map[normalize.Key]int{}
 	for _, k := range normalize.Keys(s.sets) {
 		members[groupOf(k)]++

@@ -34,6 +34,7 @@ func WholeZone() Scope { return Scope{valid: true} }
 // Owned is the scope of a caller that held these keys before; see [changeset.Own].
 // Only their names and the desired ones are read.
 func Owned(keys ...normalize.Key) Scope {
+	keys = slices.Clone(keys)
 	return Scope{valid: true, byKeys: true, keys: keys, option: changeset.Own(keys...)}
 }
 
@@ -83,7 +84,7 @@ func (z *Zone) converge(ctx context.Context, names nameSet, attempts int, makePl
 		if err != nil {
 			return res, err
 		}
-		latest, err := z.apply(ctx, plan, false)
+		latest, err := z.applier(plan).run(ctx)
 		if res = res.then(latest); err == nil {
 			return res, z.wait(ctx, res)
 		}

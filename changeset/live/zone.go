@@ -15,11 +15,8 @@ import (
 	"net/http"
 	"sync/atomic"
 
-	"github.com/aws/aws-sdk-go-v2/aws/retry"
 	"github.com/aws/aws-sdk-go-v2/service/route53"
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
-	"github.com/aws/smithy-go"
-	smithyhttp "github.com/aws/smithy-go/transport/http"
 
 	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/internal/rrset"
@@ -41,8 +38,9 @@ type Zone struct {
 	client pacedClient
 	id     string
 
-	size                     atomic.Int64 // how many sets it last had; 0 if not known
-	noDetails, noProtections atomic.Bool  // the operation is denied or missing
+	name                     atomic.Pointer[string] // once a listing has shown it
+	size                     atomic.Int64           // how many sets it last had; 0 if not known
+	noDetails, noProtections atomic.Bool            // the operation is denied or missing
 }
 
 // Open returns a handle on the zone with the given ID, with or without
@@ -55,10 +53,10 @@ func (c config) open(client Client, zoneID string) *Zone {
 	return &Zone{config: c, client: pacedClient{client, c.limiter}, id: normalize.ZoneID(zoneID)}
 }
 
-// describe returns what the planner should know of the zone. It leaves the name
+// describe returns what the planner should know of the zone. The name may stay
 // empty if it may not ask.
 func (z *Zone) describe(ctx context.Context) (changeset.Zone, error) {
-	zone := changeset.Zone{ID: z.id}
+	zone := changeset.Zone{ID: z.id, Name: rrset.Get(z.name.Load())}
 	if z.id == "" {
 		return zone, errors.New("the hosted zone ID is empty")
 	}
@@ -81,7 +79,7 @@ func (z *Zone) describe(ctx context.Context) (changeset.Zone, error) {
 	if err != nil {
 		return zone, err
 	}
-	return zone, optional(ctx, &z.noProtections, func() error {
+	err = optional(ctx, &z.noProtections, func() error {
 		pages := route53.NewListResourceRecordSetProtectionsPaginator(z.client, &route53.ListResourceRecordSetProtectionsInput{HostedZoneId: &z.id})
 		for pages.HasMorePages() {
 			page, err := pages.NextPage(ctx)
@@ -92,6 +90,7 @@ func (z *Zone) describe(ctx context.Context) (changeset.Zone, error) {
 		}
 		return nil
 	})
+	return zone, err
 }
 
 // optional makes a call that the caller may be denied or the endpoint may lack.
@@ -101,25 +100,12 @@ func optional(ctx context.Context, unavailable *atomic.Bool, call func() error) 
 		return nil
 	}
 	err := call()
-	var api smithy.APIError
-	var missing *types.NoSuchHostedZone
-	switch status := httpStatus(err); {
-	case err == nil, ctx.Err() != nil, errors.As(err, &missing), isThrottle(err), status == 0 && !errors.As(err, &api):
+	switch status, code := httpStatus(err), errorCode(err); {
+	case err == nil, ctx.Err() != nil, code == "NoSuchHostedZone", isThrottle(err), status == 0 && code == "":
 		return err
-	case status < http.StatusInternalServerError || status == http.StatusNotImplemented:
+	case denied(err), status == http.StatusNotFound, status == http.StatusMethodNotAllowed, status == http.StatusNotImplemented:
+		// Other failures pass, as an expired token does, so the next read asks again.
 		unavailable.Store(true)
 	}
 	return nil
-}
-
-func isThrottle(err error) bool {
-	return retry.IsErrorThrottles(retry.DefaultThrottles).IsErrorThrottle(err).Bool()
-}
-
-// httpStatus returns the status of the reply behind err, or 0 if there was none.
-func httpStatus(err error) int {
-	if reply, ok := errors.AsType[*smithyhttp.ResponseError](err); ok && reply.Response != nil && reply.Response.Response != nil {
-		return reply.HTTPStatusCode()
-	}
-	return 0
 }
