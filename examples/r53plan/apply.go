@@ -38,9 +38,15 @@ func runApply(ctx context.Context, s *settings, c *console) (*changeset.Plan, er
 		}
 	}
 
-	unwatch := context.AfterFunc(ctx, func() { c.notef("Stopping once the request under way has ended.") })
+	told := make(chan struct{})
+	unwatch := context.AfterFunc(ctx, func() {
+		c.notef("Stopping once the request under way has ended.")
+		close(told)
+	})
 	result, err := zone.Apply(ctx, plan)
-	unwatch()
+	if !unwatch() {
+		<-told // so that the notice comes before the report
+	}
 	err = report(s, c, result, err)
 	if undo != nil {
 		err = errors.Join(err, undo.finish(result, c))

@@ -3,12 +3,14 @@ package main
 import (
 	"errors"
 	"flag"
+	"fmt"
 	"strconv"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/normalize"
 )
 
 // allowances has all but changeset.ChangedValues, which only previews use.
@@ -44,6 +46,7 @@ func advise(p *changeset.Problem) string {
 // diffFlags collects the flags that become options of changeset.Diff.
 type diffFlags struct {
 	options []changeset.Option
+	tied    []string
 	given   []string // the flags' names
 }
 
@@ -92,7 +95,11 @@ func (d *diffFlags) define(flags *flag.FlagSet) {
 	textual("comment", "send this `text` with every batch", changeset.Comment)
 	textual("ignore", "leave alone the sets that match `pattern[:TYPE,...]`, such as '_*:CNAME'; repeatable", ignore)
 	textual("tie", "keep the changes at these comma-separated `names` in one batch; repeatable",
-		func(names string) changeset.Option { return changeset.Tie(strings.Split(names, ",")...) })
+		func(list string) changeset.Option {
+			names := strings.Split(list, ",")
+			d.tied = append(d.tied, names...)
+			return changeset.Tie(names...)
+		})
 	number("default-ttl", "the TTL, in `seconds`, of sets that have none", 0,
 		func(n int) changeset.Option { return changeset.DefaultTTL(int64(n)) })
 	number("max-elements", "at most `n` values and aliases in a batch (default 1000)", 1,
@@ -101,6 +108,17 @@ func (d *diffFlags) define(flags *flag.FlagSet) {
 		func(n int) changeset.Option { return changeset.Limit(changeset.Limits{Chars: n}) })
 	number("max-sets", "the zone's quota is `n` record sets (default 10000)", 1,
 		func(n int) changeset.Option { return changeset.Limit(changeset.Limits{Sets: n}) })
+}
+
+// checkTies refuses a name that no record can have, which Diff would pass over.
+func (d *diffFlags) checkTies(zone string) error {
+	apex, err := normalize.ParseName(zone)
+	for _, s := range d.tied {
+		if name, invalid := normalize.ParseName(s); err == nil && (invalid != nil || !name.In(apex)) {
+			return fmt.Errorf("-tie: %q is not a full name in %s", s, apex)
+		}
+	}
+	return nil // Diff reports an invalid zone name
 }
 
 func ignore(value string) changeset.Option {

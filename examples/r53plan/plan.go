@@ -32,6 +32,9 @@ func present(ctx context.Context, s *settings, c *console) (plan *changeset.Plan
 			return nil, nil, err
 		}
 	}
+	if err := s.diff.checkTies(want.Name); err != nil {
+		return nil, nil, err
+	}
 	switch {
 	case s.saved != "":
 		plan, err = loadPlan(s.saved, want, c.in)

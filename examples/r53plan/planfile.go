@@ -61,11 +61,25 @@ func checkOutputs(s *settings) error {
 			return fmt.Errorf("will not overwrite %s: it is an input", path)
 		}
 		// This covers the inputs that only an $INCLUDE names.
-		if _, err := loadPlan(path, changeset.Zone{}, nil); err != nil && info.Size() > 0 {
+		if info.Size() > 0 && !startsAsPlan(path) {
 			return fmt.Errorf("will not overwrite %s: it is not a saved plan", path)
 		}
 	}
 	return nil
+}
+
+// startsAsPlan looks only at the first field: loading a large plan would take as
+// long as making the new one.
+func startsAsPlan(path string) bool {
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	dec := json.NewDecoder(f)
+	brace, _ := dec.Token() // nil after an error
+	field, _ := dec.Token()
+	return brace == json.Delim('{') && field == "format"
 }
 
 func isFile(info fs.FileInfo, input string) bool {
