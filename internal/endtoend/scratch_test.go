@@ -74,6 +74,12 @@ func (s *scratch) trial(file string) (*trial, error) {
 	return &trial{s, cases[i], top}, nil
 }
 
+// keyOf gives an invalid name, as some cases have, a key that is inside nothing.
+func keyOf(set zt.Set) normalize.Key {
+	key, _ := normalize.KeyOf(set)
+	return key
+}
+
 func (t *trial) inside(k normalize.Key) bool { return k.Name.In(t.top) }
 
 func (t *trial) run(ctx context.Context) (err error) {
@@ -81,7 +87,7 @@ func (t *trial) run(ctx context.Context) (err error) {
 		if set.TrafficPolicyInstanceId != nil {
 			return skipError("a traffic policy's sets cannot be written directly")
 		}
-		if k := zt.Key(set); k.Name == t.top && slices.Contains([]types.RRType{types.RRTypeNs, types.RRTypeSoa, types.RRTypeCname}, k.Type) {
+		if k := keyOf(set); k.Name == t.top && slices.Contains([]types.RRType{types.RRTypeNs, types.RRTypeSoa, types.RRTypeCname}, k.Type) {
 			return skipError("the case needs the zone's apex")
 		}
 	}
@@ -152,7 +158,7 @@ func (t *trial) converge(ctx context.Context, plan *changeset.Plan) error {
 
 func (t *trial) confine(batch types.ChangeBatch) error {
 	for _, c := range batch.Changes {
-		if key := zt.Key(*c.ResourceRecordSet); !t.inside(key) {
+		if key := keyOf(*c.ResourceRecordSet); !t.inside(key) {
 			return fmt.Errorf("%s is outside %s", key, t.top)
 		}
 	}
@@ -164,7 +170,7 @@ func (t *trial) list(ctx context.Context) ([]zt.Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	return slices.DeleteFunc(snapshot.Sets(), func(s zt.Set) bool { return !t.inside(zt.Key(s)) }), nil
+	return slices.DeleteFunc(snapshot.Sets(), func(s zt.Set) bool { return !t.inside(keyOf(s)) }), nil
 }
 
 // send goes round the planner, which would mend the spellings that a case is about.
@@ -222,7 +228,7 @@ func (t *trial) excuse(err error, sets []zt.Set) error {
 		if set.AliasTarget == nil || !strings.Contains(message, "Tried to create an alias") {
 			continue
 		}
-		if target := zt.Key(zt.Set{Name: set.AliasTarget.DNSName}); !t.inside(target) && strings.Contains(message, target.Name.Bare()) {
+		if target := keyOf(zt.Set{Name: set.AliasTarget.DNSName}); !t.inside(target) && strings.Contains(message, target.Name.Bare()) {
 			return skipError("the case's alias target does not exist here: " + message)
 		}
 	}
