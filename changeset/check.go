@@ -179,7 +179,7 @@ func (p *planner) checkRemovals() {
 	}
 	if len(p.desired) == 0 {
 		if len(p.wanted) > 0 && !p.allows(EmptyDesired) {
-			p.refusePlan(rule.EmptyDesired, "desired is empty, so the plan would delete all %d managed sets", len(p.wanted)).Allowance = EmptyDesired
+			p.refusePlan(rule.EmptyDesired, "desired is empty, so the plan would delete every managed set").Allowance = EmptyDesired
 		}
 		return
 	}

@@ -88,7 +88,7 @@ func (p *planner) rewire() {
 				m.change.upsert = false
 			case !p.hasGroup(after, g):
 				continue // checkOrphans reports it
-			case !p.removable(i) && p.current.entries[i].desired < 0:
+			case p.current.ofTrafficPolicy(i), p.current.entries[i].unowned && p.current.entries[i].desired < 0:
 				problem := p.problems.add(rule.Guardrail, g.key(), -1, "ALIAS_TARGET_CHECK needs the alias %s rewritten with this group, and it belongs to someone else", m.key)
 				problem.Related, problem.Blocked = []normalize.Key{m.key}, true
 				continue

@@ -42,6 +42,9 @@ func (p *planner) interpret(c *change) bool {
 		c.set[after] = c.set[before]
 		return true
 	}
+	if c.listed >= 0 && s.TrafficPolicyInstanceId == nil && p.current.ofTrafficPolicy(c.listed) {
+		p.refuse(c, rule.TrafficPolicy, "a traffic policy instance holds this set").Fix, c.invalid = "delete the instance first", true
+	}
 	for _, v := range found {
 		if v.Doubtful || v.Rule == rule.SetType && p.listsType(c.key.Type) {
 			p.setNotes.add(v.Rule, c.key, -1, "%s", v.Cause)

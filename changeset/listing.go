@@ -131,3 +131,7 @@ func (l *listing) findKey(k normalize.Key) int32 {
 func (l *listing) key(i int32) normalize.Key {
 	return normalize.Key{Name: l.entries[i].name, Type: normalize.Type(l.sets[i].Type), SetID: rrset.Get(l.sets[i].SetIdentifier)}
 }
+
+func (l *listing) ofTrafficPolicy(i int32) bool {
+	return rrset.Get(l.sets[i].TrafficPolicyInstanceId) != ""
+}

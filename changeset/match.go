@@ -148,7 +148,7 @@ func (p *planner) isAnotherApex(name normalize.Name) bool {
 // removable reports whether leaving a listed set out of desired would delete it.
 func (p *planner) removable(i int32) bool {
 	e := &p.current.entries[i]
-	return !e.void && !e.unowned && rrset.Get(p.current.sets[i].TrafficPolicyInstanceId) == "" &&
+	return !e.void && !e.unowned && !p.current.ofTrafficPolicy(i) &&
 		(e.name != p.apex || !p.isApexSet(p.current.key(i)))
 }
 

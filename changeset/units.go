@@ -42,6 +42,14 @@ func cost(old, next *types.ResourceRecordSet, upsert bool) size {
 	return a.plus(b)
 }
 
+// cost returns what it takes to reach one side from the other.
+func (c *change) cost(to side) size {
+	if c.invalid && c.set[before] == c.set[after] {
+		return size{} // it is here only for its problem
+	}
+	return cost(c.set[to.other()], c.set[to], c.upsert)
+}
+
 // A unit is a component of the order: sites that must share a batch.
 type unit struct {
 	size
@@ -55,8 +63,7 @@ type unit struct {
 func (p *planner) split() {
 	var total, undo size
 	for _, c := range p.changes {
-		total = total.plus(cost(c.set[before], c.set[after], c.upsert))
-		undo = undo.plus(cost(c.set[after], c.set[before], c.upsert))
+		total, undo = total.plus(c.cost(after)), undo.plus(c.cost(before))
 	}
 	if total.fits(p.limits) && undo.fits(p.limits) {
 		return
@@ -118,7 +125,7 @@ func (o *order) measure(of []int32, count int) []unit {
 		u := &units[of[i]]
 		u.sites++
 		for _, c := range o.sites[i].changes {
-			u.size = u.plus(cost(c.set[before], c.set[after], c.upsert))
+			u.size = u.plus(c.cost(after))
 			u.writes = u.writes || c.set[after] != nil
 			if c.set[before] == nil {
 				u.growth++

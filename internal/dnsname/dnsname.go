@@ -62,13 +62,12 @@ func Append(dst []byte, s string) ([]byte, error) {
 		case c <= ' ' || c == 0x7f:
 			return dst, fmt.Errorf(`holds a space or control character, which must be written \%03o`, c)
 		case c >= utf8.RuneSelf:
-			word, _, _ := strings.Cut(s[label:], ".")
-			ascii, err := punycode(word)
-			if err != nil {
+			// Start the label again, in ASCII. Recursion would move dst to the heap.
+			var err error
+			if s, err = punycodeFirst(s[label:]); err != nil {
 				return dst, err
 			}
-			dst = append(dst[:labelOut], ascii...)
-			i = label + len(word) - 1
+			dst, label, i = dst[:labelOut], 0, -1
 			continue
 		case c == '\\':
 			var ok bool
@@ -86,21 +85,23 @@ func Append(dst []byte, s string) ([]byte, error) {
 	return dst, nil
 }
 
-func punycode(label string) ([]byte, error) {
-	const longest = 1024 // encoding is quadratic, and no valid label comes near this
+// punycodeFirst returns s with its first label in ASCII.
+func punycodeFirst(s string) (string, error) {
+	const longest = 2048 // encoding is quadratic, and no valid name comes near this
+	label, _, _ := strings.Cut(s, ".")
 	switch {
 	case !utf8.ValidString(label):
-		return nil, errors.New("is not valid UTF-8")
-	case len(label) > longest:
-		return nil, errors.New("has a label that is too long")
+		return "", errors.New("is not valid UTF-8")
+	case len(s) > longest:
+		return "", errors.New("is too long")
 	case strings.Contains(label, `\`):
-		return nil, errors.New("mixes escapes and Unicode in one label")
+		return "", errors.New("mixes escapes and Unicode in one label")
 	}
 	ascii, err := unicodeLabels.ToASCII(label)
 	if err != nil || !ASCII(ascii) {
-		return nil, fmt.Errorf("has a label, %s, that is not valid in an international name", text.Quote(label))
+		return "", fmt.Errorf("has a label, %s, that is not valid in an international name", text.Quote(label))
 	}
-	return Append(nil, ascii)
+	return ascii + s[len(label):], nil
 }
 
 // Unicode returns the text that a Punycode label stands for, or the label

@@ -1,0 +1,251 @@
+package changeset_test
+
+import (
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/changeset"
+	zt "github.com/r53plan/r53plan/internal/zonetest"
+	"github.com/r53plan/r53plan/normalize"
+)
+
+func noZoneID(s zt.Set) zt.Set {
+	return zt.With(s, func(s *zt.Set) { s.AliasTarget.HostedZoneId = nil })
+}
+
+func inZone(s zt.Set, id string) zt.Set {
+	return zt.With(s, func(s *zt.Set) { s.AliasTarget.HostedZoneId = &id })
+}
+
+func noTTL(s zt.Set) zt.Set {
+	s.TTL = nil
+	return s
+}
+
+func TestMeaning(t *testing.T) {
+	a, lb := zt.A("a", 1), zt.Alias("lb", "A", zt.Balancer)
+	unlisted := zt.Alias("lb", "A", "x.xx-new-1.elb.amazonaws.com.")
+	newer := zt.With(zt.A("new", 1), func(s *zt.Set) { s.SetIdentifier = new("by a newer policy") })
+	traffic := zt.Set{Name: new(zt.Full("tp")), Type: "A", TrafficPolicyInstanceId: new("i")}
+	overlong := zt.A(strings.Repeat(strings.Repeat("a", 60)+".", 3)+strings.Repeat("b", 59), 1)
+	runRows(t, []row{
+		{why: "a bare label", desired: sets{zt.A("www.", 1)}, refused: "www name-in-zone", mentions: "did you mean www.example.com.?"},
+		{why: "@", desired: sets{zt.A("@.", 1)}, refused: `\100 name-in-zone`, mentions: "write example.com."},
+		{why: "no TTL", desired: sets{noTTL(a)}, refused: "a set-no-ttl"},
+		{why: "a default TTL", current: sets{a}, desired: sets{noTTL(a), noTTL(zt.A("b", 1)), lb}, opts: with(changeset.DefaultTTL(60)), plan: "+b +lb"},
+		{why: "equal repeats", desired: sets{a, zt.A("A", 1, 1)}, plan: "+a"},
+		{why: "differing repeats", desired: sets{a, zt.A("A", 2)}, refused: "a key-twice", mentions: "desired[1] a.example.com. A: desired[0] has"},
+		{why: "a repeat that differs from the listed set", current: sets{a}, desired: sets{zt.A("a", 2), a}, refused: "a key-twice"},
+		{why: "a listing that repeats a key", current: sets{zt.A("a", 2), zt.Plain("a", "TXT", `"t"`), a, a}, desired: sets{a, zt.Plain("a", "TXT", "t")}},
+		{why: "the zone ID listed for the target", current: sets{inZone(unlisted, "ZNEW")}, desired: sets{noZoneID(unlisted), noZoneID(zt.Alias("b", "A", "X.xx-new-1.elb.amazonaws.com."))}, plan: "+b", mentions: "ZNEW"},
+		{why: "an unknown target's zone ID", desired: sets{noZoneID(unlisted)}, refused: "lb alias-zone-id"},
+		{why: "this zone's ID is not given", zone: changeset.Zone{Name: zt.Name}, desired: sets{a, noZoneID(zt.Alias("b", "A", "a"))}, refused: "b alias-zone-id"},
+		{why: "order needs no zone ID", zone: changeset.Zone{Name: zt.Name}, desired: sets{zt.A("z", 1), zt.Alias("b", "A", "z")}, plan: "+z +b"},
+		{why: "another zone of one's own", desired: sets{a, inZone(zt.Alias("b", "A", "a"), "ZOTHER")}, refused: "b alias-zone-match"},
+		{why: "another service's zone", desired: sets{inZone(lb, "Z2FDTNDATAQYW2")}, refused: "lb alias-zone-match", mentions: zt.BalancerZone},
+		{why: "a zone ID that is not in the table", desired: sets{inZone(lb, "ZNEW")}, plan: "+lb", warnings: "lb alias-zone-match"},
+		{why: "the legacy ID is not written", desired: sets{inZone(lb, "Z3DZXE0Q79N41H")}, plan: "+lb", mentions: zt.BalancerZone},
+		{why: "a private zone named after a service", zone: changeset.Zone{Name: "elb.amazonaws.com", ID: zt.ID, Private: true},
+			desired: sets{zt.Alias("x.elb.amazonaws.com.", "A", zt.Balancer), inZone(zt.Alias("y.elb.amazonaws.com.", "A", "d.cloudfront.net."), "")},
+			plan:    "+x.elb.amazonaws.com +y.elb.amazonaws.com", warnings: "y.elb.amazonaws.com open-soft-rules"},
+		{why: "oddities as listed", current: sets{newer, traffic, zt.Alias("d", "A", "gone"), zt.Plain("n", "NEW", "x")},
+			desired: sets{newer, traffic, zt.Alias("D", "A", "gone"), zt.Plain("n", "new", "x"), a}, plan: "+a"},
+		{why: "a newer type changes", current: sets{zt.Plain("n", "NEW", "x")}, desired: sets{zt.Plain("n", "NEW", "y")}, plan: "-n +n", warnings: "n set-type"},
+		{why: "a misspelt type", desired: sets{zt.Plain("n", "CNMAE", "y")}, refused: "n set-type"},
+		{why: "a traffic policy's group", current: sets{traffic}, desired: sets{zt.Weighted(zt.A("tp", 1), "w", 1)}, refused: "tp traffic-policy"},
+		{why: "a traffic policy's key", current: sets{traffic}, desired: sets{zt.A("tp", 1)}, refused: "tp traffic-policy"},
+		{why: "listed sets with no usable name", current: sets{{}, zt.A("other.net.", 1), overlong}, desired: sets{a, overlong}, plan: "+a",
+			warnings: "listed-oddly, listed-oddly, other.net listed-oddly"},
+		{why: "a listing of another zone", zone: changeset.Zone{Name: "com"}, current: zt.Apex(), desired: sets{a}, refused: "zone-name"},
+		{why: "a self-CNAME", desired: sets{zt.CNAME("a", "A")}, refused: "a alias-loop"},
+		{why: "an alias loop through an unchanged alias", current: sets{a, zt.Alias("b", "A", "a")}, desired: sets{zt.Alias("a", "A", "b"), zt.Alias("b", "A", "a")}, refused: "a alias-loop"},
+		{why: "a loop with a CNAME", desired: sets{zt.Alias("a", "CNAME", "b"), zt.CNAME("b", "a")}, plan: "+b +a", warnings: "a open-loops, b open-loops"},
+		{why: "a target of another type", desired: sets{a, zt.Alias("b", "AAAA", "a")}, refused: "b alias-target-exists"},
+		{why: "a target under a wildcard", desired: sets{zt.A("*.w", 1), zt.Alias("b", "A", "x.w")}, plan: "+*.w +b", warnings: "b open-loops"},
+	})
+}
+
+func TestBadInputGivesEveryProblemAtOnce(t *testing.T) {
+	desired := sets{
+		{}, zt.A("a\xff", 1), zt.A(`a\9`, 1), zt.Plain("empty", "A", ""), zt.A("fine", 1),
+		{Name: new(zt.Full("nil")), Type: "TXT", TTL: new(int64(1)), ResourceRecords: make([]types.ResourceRecord, 1)},
+		{Name: new(zt.Full("alias")), Type: "A", AliasTarget: &types.AliasTarget{}},
+		zt.CNAME("both", "x"), zt.Plain("both", "A", "\x1b[2J"),
+	}
+	plan, err := changeset.Diff(zone, nil, desired, changeset.Option{})
+	const want = "name-empty, set-no-ttl, set-shape, set-type, name-escape-in, name-escape-in, alias alias-shape, both type-a, both cname-exclusive, empty value-empty, nil value-empty"
+	if got := brief(problemsOf(err)); got != want || plan != nil {
+		t.Errorf("got %s\nwant %s", got, want)
+	}
+	if first, ok := errors.AsType[*changeset.Problem](err); !ok || first.Index != 0 || strings.ContainsAny(err.Error(), "\x1b\xff") {
+		t.Errorf("got %q", err)
+	}
+
+	_, err = changeset.Diff(changeset.Zone{}, nil, desired[3:4], changeset.Manage(nil), limit(1001), changeset.Comment(strings.Repeat("\x00", 257)),
+		changeset.Ignore("^_.*$"), changeset.Ignore("*", "CNMAE"), changeset.Ignore("bü*"), changeset.SkipInvalid())
+	if got, want := brief(problemsOf(err)), "limit-comment, limit-comment, option, option, option, option, option, zone-name, empty value-empty"; got != want {
+		t.Errorf("got %s\nwant %s", got, want)
+	}
+}
+
+func TestSafeDefaults(t *testing.T) {
+	hosts := zt.Hosts("h%02d", 34, 1)
+	const tenGone = "-h00 -h01 -h02 -h03 -h04 -h05 -h06 -h07 -h08 -h09"
+	otherNS := zt.TTL(zt.Plain("@", "NS", "ns.example.org."), 5)
+	target, alias := zt.A("t", 1), zt.Alias("a", "A", "t")
+	dual, bare := zt.Alias("v6", "AAAA", "dualstack."+zt.Balancer), zt.Alias("v6", "AAAA", zt.Balancer)
+	allow := func(a changeset.Allowance) []changeset.Option { return with(changeset.Allow(a)) }
+	runRows(t, []row{
+		{why: "empty desired", current: hosts[:1], refused: "safe-empty-desired"},
+		{why: "empty desired, allowed", current: hosts[:10], opts: allow(changeset.EmptyDesired), plan: tenGone},
+		{why: "empty desired, nothing to delete", current: zt.Apex()},
+		{why: "ten of 33", current: slices.Concat(hosts[:33], zt.Apex()), desired: hosts[10:33], refused: "safe-mass-removal"},
+		{why: "ten of 33, allowed", current: hosts[:33], desired: hosts[10:33], opts: allow(changeset.MassRemoval), plan: tenGone},
+		{why: "ten of 34", current: hosts, desired: hosts[10:], plan: tenGone},
+		{why: "nine of ten", current: hosts[:10], desired: hosts[9:10], plan: strings.TrimSuffix(tenGone, " -h09")},
+		{why: "only managed names count", current: hosts, desired: hosts[10:20], opts: with(changeset.Ignore("h2*"), changeset.Ignore("h3*")), refused: "safe-mass-removal"},
+		{why: "own keys do not count", current: hosts[:11], opts: with(changeset.Own(normalize.Keys(hosts[:10])...)), plan: tenGone},
+		{why: "other name servers", current: zt.Apex(), desired: sets{otherNS}, warnings: "@ safe-apex-values"},
+		{why: "no apex in the listing", desired: zt.Apex(), warnings: "@ safe-apex-values, @ safe-apex-values"},
+		{why: "other name servers, allowed", current: zt.Apex(), desired: sets{otherNS}, opts: allow(changeset.ApexChange), plan: "~@"},
+		{why: "the SOA's TTL", current: zt.Apex(), desired: sets{zt.TTL(zt.Apex()[1], 5)}, plan: "~@"},
+		{why: "an orphan", current: sets{target, alias}, desired: sets{alias}, refused: "t safe-dangling-alias"},
+		{why: "an orphan, allowed", current: sets{target, alias}, desired: sets{alias}, opts: allow(changeset.DanglingAlias), plan: "-t", warnings: "t safe-dangling-alias"},
+		{why: "an orphan by a change of type", current: sets{target, alias}, desired: sets{zt.CNAME("t", "x.net."), alias}, refused: "t safe-dangling-alias"},
+		{why: "an alias loses its wildcard", current: sets{zt.A("*", 1), alias}, desired: sets{alias}, refused: "* safe-dangling-alias"},
+		{why: "an alias's wildcard is hidden", current: sets{zt.A("*", 1), alias}, desired: sets{zt.A("*", 1), alias, zt.A("x.t", 1)}, refused: "x.t safe-dangling-alias"},
+		{why: "dualstack stays", current: sets{dual}, desired: sets{bare}, warnings: "v6 safe-dualstack"},
+		{why: "dualstack stays across a policy change", current: sets{zt.Weighted(dual, "w", 1)}, desired: sets{bare}, plan: "-v6 +v6", warnings: "v6 safe-dualstack",
+			mentions: "+ v6.example.com. AAAA  (weighted → simple)\n    alias target: dualstack."},
+		{why: "dualstack goes, allowed", current: sets{dual}, desired: sets{bare}, opts: allow(changeset.DualstackRemoval), plan: "-v6 +v6"},
+	})
+}
+
+func TestOwnership(t *testing.T) {
+	mine, theirs := zt.Failover(zt.A("f", 1), "mine", "PRIMARY"), zt.Failover(zt.A("f", 2), "theirs", "SECONDARY")
+	a, b, acm := zt.A("a", 1), zt.A("b", 1), zt.CNAME("_x.www", "_y.acm-validations.aws.")
+	own := func(s ...zt.Set) changeset.Option { return changeset.Own(normalize.Keys(s)...) }
+	onlyA := changeset.Manage(func(k normalize.Key) bool { return k.Type == "A" })
+	runRows(t, []row{
+		{why: "by keys", current: sets{a, b}, desired: sets{zt.A("c", 1)}, opts: with(own(a)), plan: "-a +c"},
+		{why: "no keys", current: sets{a}, opts: with(changeset.Own())},
+		{why: "a sibling", current: sets{mine, theirs}, desired: sets{zt.Latency(zt.A("f", 1), "mine", "us-east-1")}, opts: with(own(mine)),
+			refused: "f group-one-policy", mentions: "f.example.com. A 'theirs' belongs to someone else"},
+		{why: "someone's alias", current: sets{a, zt.Alias("x", "A", "a")}, opts: with(own(a)), refused: "a safe-dangling-alias"},
+		{why: "someone's key, even if equal", current: sets{a}, desired: sets{a}, opts: with(own()), refused: "a not-owned"},
+		{why: "adopted", current: sets{a, b}, desired: sets{zt.A("a", 2)}, opts: with(own(), changeset.Allow(changeset.Adoption)), plan: "-a +a"},
+		{why: "by predicate", current: sets{a, b, acm}, desired: sets{a}, opts: with(onlyA), plan: "-b"},
+		{why: "new, outside the predicate", desired: sets{acm}, opts: with(onlyA), refused: "_x.www not-owned"},
+		{why: "a relative pattern", current: sets{a, acm, zt.Plain("_d", "TXT", `"t"`)}, desired: sets{a}, opts: with(changeset.Ignore("_*", "cname")), plan: "-_d"},
+		{why: "absolute patterns", current: sets{a, b, acm, zt.A("@", 1), zt.A("*.www", 1)}, desired: sets{a}, opts: with(changeset.Ignore("*.WWW.example.com."), changeset.Ignore("@")), plan: "-b"},
+		{why: "no removals", current: sets{a, b}, desired: sets{zt.A("a", 2)}, opts: with(changeset.NoRemovals()), plan: "-a +a"},
+		{why: "a kept set is in the way", current: sets{a}, desired: sets{zt.CNAME("a", "b")}, opts: with(changeset.NoRemovals()), refused: "a cname-exclusive"},
+	})
+}
+
+func TestMethods(t *testing.T) {
+	guarded := func(names ...types.ChangeGuardrailName) changeset.Zone {
+		return changeset.Zone{Name: zt.Name, ID: zt.ID, Guardrails: names}
+	}
+	upsert, w := with(changeset.PreferUpsert()), zt.Weighted(zt.A("t", 1), "w", 1)
+	t1, t2, alias, outer := zt.A("t", 1), zt.A("t", 2), zt.Alias("a", "A", "t"), zt.Alias("o", "A", "a")
+	ns := zt.Plain("sub", "NS", "ns.example.net.")
+	runRows(t, []row{
+		{why: "values", current: sets{t1}, desired: sets{t2, zt.A("n", 1)}, opts: upsert, plan: "+n ~t", mentions: "unguarded"},
+		{why: "a weight", current: sets{w}, desired: sets{zt.Weighted(t1, "w", 2)}, opts: upsert, plan: "~t"},
+		{why: "a weighted TTL", current: sets{w}, desired: sets{zt.TTL(w, 5)}, opts: upsert, plan: "-t +t"},
+		{why: "a slot", current: sets{zt.Latency(t1, "l", "us-east-1")}, desired: sets{zt.Latency(t1, "l", "us-west-2")}, opts: upsert, plan: "-t +t"},
+		{why: "a protection", zone: changeset.Zone{Name: zt.Name, Protections: []types.ResourceRecordSetProtection{{RecordName: new("T.example.com"), RecordType: "A", Comment: new("ask ops")}, {}}},
+			desired: sets{w, zt.Plain("t", "TXT", "x")}, refused: "t protection", mentions: "ask ops"},
+		{why: "a guarded target", zone: guarded("ALIAS_TARGET_CHECK"), current: sets{t1, alias, zt.A("u", 1)}, desired: sets{t2, alias, zt.A("u", 2)}, plan: "-u ~t +u"},
+		{why: "a guarded target is emptied", zone: guarded("ALIAS_TARGET_CHECK"), current: sets{t1, alias, outer}, desired: sets{w, alias, outer}, plan: "-o -a -t +t +a +o", mentions: "created again"},
+		{why: "under someone's alias", zone: guarded("ALIAS_TARGET_CHECK"), current: sets{t1, alias}, desired: sets{w}, opts: with(changeset.Own(zt.Key(t1))), refused: "t guard-optional"},
+		{why: "no allowance beats a guardrail", zone: guarded("ALIAS_TARGET_CHECK"), current: sets{t1, alias}, desired: sets{alias}, opts: with(changeset.Allow(changeset.DanglingAlias)), refused: "t guard-optional"},
+		{why: "an active record", zone: guarded("ACTIVE_RECORD_CHECK"), current: sets{t1, zt.A("u", 1)}, desired: sets{t2}, plan: "-u ~t", warnings: "u guard-optional"},
+		{why: "an active delegation", zone: guarded("ACTIVE_DELEGATION_CHECK"), current: sets{ns, t1}, desired: sets{zt.TTL(ns, 5), t2}, plan: "-t ~sub +t"},
+		{why: "occlusion", zone: guarded("NS_OCCLUSION_CHECK"), current: sets{zt.A("x.sub", 1)}, desired: sets{ns, zt.A("x.sub", 1), zt.A("y.sub", 1)}, refused: "sub guard-optional, y.sub guard-optional"},
+	})
+}
+
+func TestSkipInvalid(t *testing.T) {
+	skip := changeset.SkipInvalid()
+	bad, ok := zt.Plain("bad", "A", ""), zt.A("ok", 1)
+	runRows(t, []row{
+		{why: "the name stays whole", current: sets{zt.CNAME("bad", "x.net."), zt.A("old", 1)}, desired: sets{bad, ok}, opts: with(skip), plan: "-old +ok", skipped: "bad value-empty", mentions: "Skipped: desired[0]"},
+		{why: "what points at it waits", desired: sets{bad, ok, zt.Alias("a", "A", "bad"), zt.CNAME("c", "a")}, opts: with(skip), plan: "+ok",
+			skipped: "a skip-dependency, bad value-empty, c skip-dependency"},
+		{why: "a target that exists can be pointed at", current: sets{zt.A("bad", 1)}, desired: sets{bad, zt.Alias("a", "A", "bad")}, opts: with(skip), plan: "+a", skipped: "bad value-empty"},
+		{why: "its old target stays", current: sets{zt.CNAME("bad", "t"), zt.A("t", 1)}, desired: sets{bad}, opts: with(skip), skipped: "bad value-empty, t skip-dependency"},
+		{why: "its wildcard stays", current: sets{zt.A("*", 1)}, desired: sets{bad}, opts: with(skip), skipped: "* skip-dependency, bad value-empty"},
+		{why: "a tie", desired: sets{bad, ok, zt.Plain("owner", "TXT", "me")}, opts: with(skip, changeset.Tie(zt.Full("bad"), zt.Full("idle")), changeset.Tie(zt.Full("idle"), zt.Full("owner"))),
+			plan: "+ok", skipped: "bad value-empty, owner skip-dependency"},
+		{why: "a bad name deletes nothing", current: sets{zt.A("www", 1)}, desired: sets{zt.A("www.", 1), ok}, opts: with(skip), plan: "+ok", skipped: "www name-in-zone, www skip-dependency"},
+		{why: "tied to a bad name", desired: sets{zt.A("a..b", 1), ok}, opts: with(skip, changeset.Tie(zt.Full("a..b"), zt.Full("ok"))), skipped: "name-empty-label, ok skip-dependency"},
+		{why: "too large", desired: sets{zt.A("big", 1, 2, 3), ok}, opts: with(skip, limit(2)), plan: "+ok", skipped: "big limit-elements"},
+		{why: "a mass removal is still refused", current: zt.Hosts("h%d", 10, 1), desired: sets{bad}, opts: with(skip), refused: "safe-mass-removal, bad value-empty"},
+	})
+}
+
+func TestUnchangedSetsDoNotAllocate(t *testing.T) {
+	allocations := func(n int) float64 {
+		current := zt.Mixed(n)
+		desired := zt.Desired(current, 1e9, true)
+		return testing.AllocsPerRun(3, func() { mustPlan(t, current, desired) })
+	}
+	if small, large := allocations(40), allocations(4000); large > small {
+		t.Errorf("%v allocations for 40 sets, and %v for 4,000", small, large)
+	}
+}
+
+func FuzzDiff(f *testing.F) {
+	cases, err := zt.Cases("testdata/cases", strings.NewReplacer())
+	if err != nil {
+		f.Fatal(err)
+	}
+	array := func(s sets) string { return "[" + strings.ReplaceAll(zt.Show(s...), "\n", ",") + "]" }
+	for i, c := range cases {
+		f.Add(array(c.Current), array(c.Desired), uint8(i))
+	}
+	f.Fuzz(func(t *testing.T, currentJSON, desiredJSON string, flags uint8) {
+		var current, desired sets
+		if json.Unmarshal([]byte(currentJSON), &current) != nil || json.Unmarshal([]byte(desiredJSON), &desired) != nil {
+			return
+		}
+		z, opts := zone, with(limit(int(flags&7)))
+		for bit, opt := range with(changeset.SkipInvalid(), changeset.PreferUpsert(), changeset.Allow(0xffff)) {
+			if flags&(8<<bit) != 0 {
+				opts = append(opts, opt)
+			}
+		}
+		if flags&64 != 0 {
+			z.Guardrails = types.ChangeGuardrailName("").Values()
+		}
+		var drafts []changeset.Draft
+		for _, s := range desired {
+			drafts = append(drafts, changeset.Draft{Set: s})
+		}
+		_, previewErr := changeset.NewPreview(changeset.DraftZone{Zone: z}, current, drafts, opts...)
+		plan, err := changeset.Diff(z, current, desired, opts...)
+		if (plan == nil) == (err == nil) || flags&8 == 0 && (previewErr == nil) != (err == nil) {
+			t.Fatalf("plan %v with error %v; the preview's is %v", plan, err, previewErr)
+		}
+		if err != nil || len(plan.Skipped()) > 0 {
+			return
+		}
+		// Normalising twice equals normalising once: the result needs no plan.
+		for _, step := range plan.Steps() {
+			current = slices.DeleteFunc(current, func(s zt.Set) bool { return slices.Contains(normalize.Keys(sets{s}), step.Key) })
+			if step.After != nil {
+				current = append(current, *step.After)
+			}
+		}
+		if again, err := changeset.Diff(z, current, desired, opts...); err != nil || again.Len() > 0 {
+			t.Fatalf("after\n%v\nthe second plan is %v\n%v", plan, err, again)
+		}
+	})
+}

@@ -1,0 +1,137 @@
+package changeset_test
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/normalize"
+)
+
+func record(name string, t types.RRType, values ...string) types.ResourceRecordSet {
+	set := types.ResourceRecordSet{Name: &name, Type: t, TTL: new(int64(300))}
+	for _, v := range values {
+		set.ResourceRecords = append(set.ResourceRecords, types.ResourceRecord{Value: &v})
+	}
+	return set
+}
+
+var example = changeset.Zone{Name: "example.com"}
+
+func ExampleDiff() {
+	current := []types.ResourceRecordSet{record("www.example.com.", "A", "192.0.2.1")}
+	desired := []types.ResourceRecordSet{record("WWW.example.com", "CNAME", "host.example.net")}
+	plan, err := changeset.Diff(example, current, desired)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, change := range plan.Batches()[0].Changes {
+		fmt.Println(change.Action, *change.ResourceRecordSet.Name, change.ResourceRecordSet.Type)
+	}
+	// Output:
+	// DELETE www.example.com. A
+	// CREATE www.example.com. CNAME
+}
+
+func ExampleProblems() {
+	_, err := changeset.Diff(example, nil, []types.ResourceRecordSet{
+		record("example.com", "CNAME", "host.example.net"),
+		record("www.example.com", "A", ""),
+	})
+	problems, _ := errors.AsType[changeset.Problems](err)
+	for _, p := range problems {
+		fmt.Println(p.Index, p.Key, p.Rule)
+	}
+	// Output:
+	// 0 example.com. CNAME cname-apex
+	// 1 www.example.com. A value-empty
+}
+
+func ExampleAllow() {
+	current := []types.ResourceRecordSet{record("www.example.com.", "A", "192.0.2.1")}
+	_, err := changeset.Diff(example, current, nil)
+	fmt.Println(err)
+	plan, _ := changeset.Diff(example, current, nil, changeset.Allow(changeset.EmptyDesired))
+	fmt.Println(plan.Steps()[0].Reason)
+	// Output:
+	// desired is empty, so the plan would delete every managed set [safe-empty-desired]
+	// removed
+}
+
+func ExampleOwn() {
+	mine := []types.ResourceRecordSet{record("mine.example.com.", "A", "192.0.2.1")}
+	current := append(mine, record("theirs.example.com.", "A", "192.0.2.2"))
+	plan, _ := changeset.Diff(example, current, nil, changeset.Own(normalize.Keys(mine)...))
+	fmt.Print(plan)
+	// Output:
+	// - mine.example.com. A
+	//     TTL: 300
+	//     192.0.2.1
+	//
+	// 0 to create, 0 to update, 1 to delete, in 1 batch.
+}
+
+func ExampleIgnore() {
+	current := []types.ResourceRecordSet{record("_3f2a.example.com.", "CNAME", "_9c1b.acm-validations.aws.")}
+	plan, _ := changeset.Diff(example, current, nil, changeset.Ignore("_*", "CNAME"))
+	fmt.Print(plan)
+	// Output: No changes.
+}
+
+func ExampleLimit() {
+	desired := []types.ResourceRecordSet{
+		record("a.example.com", "CNAME", "z.example.com"),
+		record("z.example.com", "A", "192.0.2.1"),
+	}
+	plan, _ := changeset.Diff(example, nil, desired, changeset.Limit(changeset.Limits{Elements: 1}))
+	for _, step := range plan.Steps() {
+		fmt.Println(step.Batch, step.Key)
+	}
+	// Output:
+	// 0 z.example.com. A
+	// 1 a.example.com. CNAME
+}
+
+func ExamplePlan_Inverse() {
+	current := []types.ResourceRecordSet{record("www.example.com.", "A", "192.0.2.1")}
+	desired := []types.ResourceRecordSet{record("www.example.com.", "A", "192.0.2.2")}
+	plan, _ := changeset.Diff(example, current, desired, changeset.PreferUpsert())
+	undo, _ := plan.Inverse()
+	fmt.Print(undo)
+	// Output:
+	// ~ www.example.com. A  (unguarded UPSERT)
+	//     - 192.0.2.2
+	//     + 192.0.2.1
+	//
+	// 0 to create, 1 to update, 0 to delete, in 1 batch.
+}
+
+func ExamplePlan_MarshalJSON() {
+	plan, _ := changeset.Diff(example, nil, []types.ResourceRecordSet{record("www.example.com", "TXT", "hello")})
+	saved, _ := json.Marshal(plan)
+
+	var loaded changeset.Plan // in another job
+	if err := json.Unmarshal(saved, &loaded); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(*loaded.Batches()[0].Changes[0].ResourceRecordSet.ResourceRecords[0].Value)
+	// Output: "hello"
+}
+
+func ExampleNewPreview() {
+	current := []types.ResourceRecordSet{record("www.example.com.", "A", "192.0.2.1")}
+	drafts := []changeset.Draft{{Set: record("www.example.com", "A"), UnknownValues: 1}}
+	preview, _ := changeset.NewPreview(changeset.DraftZone{Zone: example}, current, drafts)
+	fmt.Print(preview)
+
+	// The instance has started, and has its old address again.
+	plan, _ := preview.Resolve(example, current, []types.ResourceRecordSet{record("www.example.com", "A", "192.0.2.1")})
+	fmt.Print(plan)
+	// Output:
+	// www.example.com. A: may change (unknown: values)
+	// No changes.
+}
