@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
 	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/internal/rule"
 	"github.com/r53plan/r53plan/normalize"
@@ -49,18 +51,38 @@ func (j *joint) blame(ctx context.Context, s *Snapshot, problems changeset.Probl
 			}
 		}
 	}
-	for e := range doubted {
-		_, err := join([]*edit{e}).plan(ctx, s)
-		if alone, _ := errors.AsType[changeset.Problems](err); slices.ContainsFunc(alone, func(p *changeset.Problem) bool { return !p.Blocked }) {
-			v.invalid[e] = alone
-		} else {
-			v.clashes[e] = nil
-		}
-	}
+	v.tryAlone(ctx, s, doubted)
 	if len(v.clashes) == len(j.edits) {
 		delete(v.clashes, j.edits[0])
 	}
 	return v
+}
+
+// tryAlone tells an edit's own problems under jointRules from a clash. It plans each on
+// the sets at its own names, so that the cost does not grow with the zone.
+func (v verdict) tryAlone(ctx context.Context, s *Snapshot, edits map[*edit]bool) {
+	if len(edits) == 0 {
+		return
+	}
+	byName := map[normalize.Name][]types.ResourceRecordSet{}
+	for _, set := range s.sets {
+		name := nameOf(&set)
+		byName[name] = append(byName[name], set)
+	}
+	for e := range edits {
+		narrow := &Snapshot{z: s.z, zone: s.zone, apex: s.apex, whole: true}
+		for name := range namesOf(e.keys()) {
+			narrow.sets = append(narrow.sets, byName[name]...)
+		}
+		_, err := join([]*edit{e}).plan(ctx, narrow)
+		alone, _ := errors.AsType[changeset.Problems](err)
+		alone = slices.DeleteFunc(alone, func(p *changeset.Problem) bool { return !slices.Contains(jointRules, p.Rule) })
+		if len(alone) > 0 {
+			v.invalid[e] = append(v.invalid[e], alone...)
+		} else {
+			v.clashes[e] = nil
+		}
+	}
 }
 
 // culprits returns the edits that a problem is about: all, if it names none.

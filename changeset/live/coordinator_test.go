@@ -340,7 +340,7 @@ func TestBlockedEditEnds(t *testing.T) {
 	c.leavesNoGoroutine()
 
 	done = c.park(t.Context(), updates(primary, east))
-	c.Coordinator.Close()
+	c.Close()
 	c.is(<-done, live.ErrClosed)
 	c.is(<-c.submit(t.Context(), creates(zt.A("a", 1))), live.ErrClosed)
 	c.made(opChange, 0)
@@ -364,7 +364,7 @@ func TestHungServer(t *testing.T) {
 				want := context.Canceled
 				if !closes {
 					cancel()
-				} else if c.Coordinator.Close(); op == opList {
+				} else if c.Close(); op == opList {
 					want = live.ErrClosed
 				}
 				err := <-done

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -17,6 +18,8 @@ import (
 	zt "github.com/r53plan/r53plan/internal/zonetest"
 	"github.com/r53plan/r53plan/normalize"
 )
+
+var passingFaults = []route53test.Fault{route53test.Throttling, route53test.PriorRequestNotComplete, route53test.InternalError, route53test.LostReply, route53test.LostReply}
 
 func randomSets(r *rand.Rand) []zt.Set {
 	sets := listOf(zt.A("base", 1+r.IntN(2)))
@@ -55,7 +58,6 @@ func (s *storm) apply(plan *changeset.Plan, percent int) (*live.Result, error) {
 	defer cancel()
 	var mu sync.Mutex
 	excused := false // only a failed read or a lost reply can leave a batch unknown
-	faults := []route53test.Fault{route53test.Throttling, route53test.PriorRequestNotComplete, route53test.InternalError, route53test.LostReply, route53test.LostReply}
 	s.Inject(func(req route53test.Request) route53test.Fault {
 		mu.Lock()
 		defer mu.Unlock()
@@ -65,7 +67,7 @@ func (s *storm) apply(plan *changeset.Plan, percent int) (*live.Result, error) {
 		if s.r.IntN(10) == 0 {
 			cancel()
 		}
-		fault := faults[s.r.IntN(len(faults))]
+		fault := passingFaults[s.r.IntN(len(passingFaults))]
 		excused = excused || req.Operation != opChange || fault == route53test.LostReply
 		return fault
 	})
@@ -196,4 +198,57 @@ func TestUnansweredRequestStaysUnknown(t *testing.T) {
 	})
 	res, _ := f.open().Apply(t.Context(), f.plan(listOf(zt.A("a", 1))))
 	f.statuses(res, live.Unknown)
+}
+
+func TestCoordinatorUnderRandomFaults(t *testing.T) {
+	outcomes := map[string]int{}
+	for seed := range uint64(20) {
+		c, r := serve(t).coordinate(), rand.New(rand.NewPCG(seed, 1))
+		sets := zt.Hosts("h%d", 30, 1)
+		c.ok(c.Protect(zt.ID, *sets[7].Name, types.RRTypeA, "ask first"))
+		contexts, cancels := make([]context.Context, len(sets)), make([]context.CancelFunc, len(sets))
+		for i := range sets {
+			contexts[i], cancels[i] = context.WithCancel(t.Context())
+		}
+		var mu sync.Mutex
+		c.Inject(func(req route53test.Request) route53test.Fault {
+			mu.Lock()
+			defer mu.Unlock()
+			if r.IntN(3) == 0 {
+				cancels[r.IntN(len(cancels))]()
+			}
+			if req.Operation == route53test.OpListResourceRecordSetProtections {
+				return route53test.Unsupported
+			}
+			if r.IntN(3) > 0 {
+				return route53test.NoFault
+			}
+			return passingFaults[r.IntN(len(passingFaults))]
+		})
+		var pending []<-chan error
+		for i, set := range sets {
+			pending = append(pending, c.submit(contexts[i], creates(set)))
+		}
+		var errs []error
+		for _, done := range pending {
+			errs = append(errs, <-done)
+		}
+		c.Close()
+		listed := keysOf(c.Sets(zt.ID)...)
+		for i, err := range errs {
+			switch exists := slices.Contains(listed, zt.Key(sets[i])); {
+			case err != nil && strings.Contains(err.Error(), "may have been applied"):
+				outcomes["unknown"]++
+			case exists != (err == nil):
+				t.Errorf("seed %d: %s exists: %t, but the error is %v", seed, *sets[i].Name, exists, err)
+			case exists:
+				outcomes["applied"]++
+			default:
+				outcomes["failed"]++
+			}
+		}
+	}
+	if t.Log(outcomes); outcomes["applied"] <= outcomes["unknown"] || outcomes["failed"] == 0 {
+		t.Error("the outcomes are one-sided")
+	}
 }

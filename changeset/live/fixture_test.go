@@ -174,13 +174,13 @@ func (f fixture) stale(err error, at ...zt.Set) {
 	}
 }
 
-func (f fixture) problem(err error, rule normalize.Rule) *changeset.Problem {
+func (f fixture) problem(err error, rule normalize.Rule) changeset.Problem {
 	f.t.Helper()
 	p, ok := errors.AsType[*changeset.Problem](err)
 	if !ok || p.Rule != rule {
 		f.t.Fatalf("got %v, want a problem with the rule %s", err, rule)
 	}
-	return p
+	return *p
 }
 
 func (f fixture) is(err, want error) {

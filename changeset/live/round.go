@@ -25,7 +25,7 @@ func (q *queue) attempt(ctx context.Context, edits []*edit, zone *changeset.Zone
 		return
 	}
 	yielded := map[*edit]*edit{} // as in verdict.clashes
-	for {
+	for ctx.Err() == nil {       // otherwise the edits are cancelled, or about to be closed
 		j := join(q.waiting(edits, yielded))
 		if len(j.edits) == 0 {
 			return

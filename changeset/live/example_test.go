@@ -1,0 +1,180 @@
+package live_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"sync"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/changeset/live"
+	"github.com/r53plan/r53plan/changeset/route53test"
+	"github.com/r53plan/r53plan/normalize"
+)
+
+// sandbox starts a Route 53 in memory. With AWS, use route53.NewFromConfig for the client.
+func sandbox(sets ...types.ResourceRecordSet) (server *route53test.Server, zoneID string) {
+	server, err := route53test.NewServer()
+	if err != nil {
+		log.Fatal(err)
+	}
+	if zoneID, err = server.CreateZone("example.com", sets...); err != nil {
+		log.Fatal(err)
+	}
+	return server, zoneID
+}
+
+func address(name, ip string) types.ResourceRecordSet {
+	return types.ResourceRecordSet{Name: &name, Type: types.RRTypeA, TTL: new(int64(60)), ResourceRecords: []types.ResourceRecord{{Value: &ip}}}
+}
+
+func printZone(server *route53test.Server, zoneID string) {
+	for _, set := range server.Sets(zoneID)[2:] { // after the NS and SOA
+		for _, r := range set.ResourceRecords {
+			fmt.Println(*set.Name, set.Type, *r.Value)
+		}
+	}
+}
+
+func ExampleZone_Sync() {
+	server, zoneID := sandbox(address("old.team.example.com", "192.0.2.1"), address("www.example.com", "192.0.2.2"))
+	defer server.Close()
+	zone := live.Open(server.Client(), zoneID)
+
+	// Only the sets under team.example.com are ours to delete.
+	team, _ := normalize.ParseName("team.example.com")
+	scope := live.Managed(func(k normalize.Key) bool { return k.Name.In(team) })
+	desired := []types.ResourceRecordSet{address("new.team.example.com", "192.0.2.3")}
+	if _, err := zone.Sync(context.Background(), scope, desired); err != nil {
+		fmt.Println(err)
+	}
+	printZone(server, zoneID)
+	// Output:
+	// new.team.example.com. A 192.0.2.3
+	// www.example.com. A 192.0.2.2
+}
+
+func ExampleZone_Apply() {
+	server, zoneID := sandbox(address("a.example.com", "192.0.2.1"), address("b.example.com", "192.0.2.1"))
+	defer server.Close()
+	ctx, zone := context.Background(), live.Open(server.Client(), zoneID)
+
+	snapshot, err := zone.Read(ctx)
+	if err != nil {
+		fmt.Println(err)
+		return
+	}
+	desired := []types.ResourceRecordSet{address("a.example.com", "192.0.2.2"), address("b.example.com", "192.0.2.2")}
+	plan, err := snapshot.Plan(ctx, desired, changeset.Limit(changeset.Limits{Elements: 2})) // two batches
+	if err != nil {
+		fmt.Println(err)
+		return
+	}
+
+	// Someone else changes b while the plan is being reviewed.
+	if _, err := zone.Change(ctx, []types.ResourceRecordSet{address("b.example.com", "192.0.2.9")}, nil); err != nil {
+		fmt.Println(err)
+	}
+
+	result, err := zone.Apply(ctx, plan)
+	fmt.Println(err)
+	for i, status := range result.Batches {
+		fmt.Println("batch", i+1, "is", status)
+	}
+
+	undo, err := result.Undo()
+	if err == nil {
+		_, err = zone.Apply(ctx, undo)
+	}
+	fmt.Println("undo:", err)
+	printZone(server, zoneID)
+	// Output:
+	// batch 2 of 2: the plan is stale, as the zone has changed at: b.example.com. A
+	// batch 1 is applied
+	// batch 2 is not applied
+	// undo: <nil>
+	// a.example.com. A 192.0.2.1
+	// b.example.com. A 192.0.2.9
+}
+
+func ExampleZone_Change() {
+	server, zoneID := sandbox(address("old.example.com", "192.0.2.1"), address("www.example.com", "192.0.2.2"))
+	defer server.Close()
+	zone := live.Open(server.Client(), zoneID)
+
+	put := []types.ResourceRecordSet{address("api.example.com", "192.0.2.3")}
+	old, _ := normalize.ParseName("old.example.com")
+	if _, err := zone.Change(context.Background(), put, []normalize.Key{{Name: old, Type: types.RRTypeA}}); err != nil {
+		fmt.Println(err)
+	}
+	printZone(server, zoneID)
+	// Output:
+	// api.example.com. A 192.0.2.3
+	// www.example.com. A 192.0.2.2
+}
+
+func ExampleZone_AddValue() {
+	server, zoneID := sandbox()
+	defer server.Close()
+	zone := live.Open(server.Client(), zoneID)
+
+	for _, token := range []string{"token-1", "token-2"} {
+		if _, err := zone.AddValue(context.Background(), "_acme-challenge.example.com", types.RRTypeTxt, 60, token); err != nil {
+			fmt.Println(err)
+		}
+	}
+	printZone(server, zoneID)
+	// Output:
+	// _acme-challenge.example.com. TXT "token-1"
+	// _acme-challenge.example.com. TXT "token-2"
+}
+
+// Two resources turn a weighted pair into a latency pair. Route 53 would refuse either
+// change alone.
+func ExampleCoordinator() {
+	var before, after []types.ResourceRecordSet
+	for i, region := range []types.ResourceRecordSetRegion{"eu-west-1", "us-east-1"} {
+		weighted := address("www.example.com", fmt.Sprint("192.0.2.", i+1))
+		weighted.SetIdentifier = new(string(region))
+		latency := weighted
+		weighted.Weight, latency.Region = new(int64(1)), region
+		before, after = append(before, weighted), append(after, latency)
+	}
+	server, zoneID := sandbox(before...)
+	defer server.Close()
+
+	coordinator := live.NewCoordinator(server.Client())
+	defer coordinator.Close()
+	var resources sync.WaitGroup
+	for i := range 2 {
+		resources.Go(func() {
+			if _, err := coordinator.Submit(context.Background(), zoneID, before[i:i+1], after[i:i+1]); err != nil {
+				fmt.Println(err)
+			}
+		})
+	}
+	resources.Wait()
+
+	for _, request := range server.Requests() {
+		if request.Committed {
+			fmt.Println("one batch of", len(request.Batch.Changes), "changes")
+		}
+	}
+	// Output:
+	// one batch of 4 changes
+}
+
+func ExampleZone_SetTags() {
+	server, zoneID := sandbox()
+	defer server.Close()
+	ctx, zone := context.Background(), live.Open(server.Client(), zoneID)
+
+	if err := zone.SetTags(ctx, map[string]string{"env": "prod", "team": "web"}); err != nil {
+		fmt.Println(err)
+	}
+	fmt.Println(zone.Tags(ctx))
+	// Output:
+	// map[env:prod team:web] <nil>
+}
