@@ -1,6 +1,8 @@
 package changeset
 
 import (
+	"cmp"
+	"encoding/binary"
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
@@ -70,13 +72,34 @@ func (p *planner) match() {
 	}
 }
 
+// sortChanges sorts by key. Each name's first bytes travel with it, which settles
+// most comparisons without a trip to memory.
 func sortChanges(changes []*change) {
-	slices.SortFunc(changes, func(a, b *change) int {
-		if c := a.key.Compare(b.key); c != 0 {
-			return c
+	if len(changes) < 2 {
+		return
+	}
+	type item struct {
+		prefix [2]uint64
+		index  int32
+	}
+	items := make([]item, len(changes))
+	for i, c := range changes {
+		var first [16]byte
+		copy(first[:], c.key.Name.Bare())
+		items[i] = item{[2]uint64{binary.BigEndian.Uint64(first[:]), binary.BigEndian.Uint64(first[8:])}, int32(i)}
+	}
+	unsorted := slices.Clone(changes)
+	slices.SortFunc(items, func(a, b item) int {
+		for i := range a.prefix {
+			if a.prefix[i] != b.prefix[i] {
+				return cmp.Compare(a.prefix[i], b.prefix[i])
+			}
 		}
-		return a.index - b.index
+		return cmp.Or(unsorted[a.index].key.Compare(unsorted[b.index].key), int(a.index-b.index))
 	})
+	for i, it := range items {
+		changes[i] = unsorted[it.index]
+	}
 }
 
 // mergeRepeats leaves one change for each key, and none for a set that has turned

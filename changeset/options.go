@@ -85,6 +85,7 @@ func PreferUpsert() Option { return Option{func(c *config) { c.preferUpsert = tr
 
 // Tie keeps the changes at the given names in one batch, such as a record and
 // the TXT set that says who owns it. With [SkipInvalid], they are skipped together.
+// A name may be relative to the zone.
 func Tie(names ...string) Option {
 	return Option{func(c *config) { c.ties = append(c.ties, names) }}
 }

@@ -178,7 +178,7 @@ func (o *order) addTies() {
 	for _, names := range o.ties {
 		var nodes []int32
 		for _, s := range names {
-			name, err := normalize.ParseName(s)
+			name, err := normalize.Qualify(s, o.apex)
 			if err != nil {
 				continue // no record can have it; holdForStrays serves SkipInvalid
 			}

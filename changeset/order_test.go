@@ -47,7 +47,7 @@ func TestOrder(t *testing.T) {
 		{why: "the suggestion works", current: sets{wild}, desired: and(svc, wild, zt.A("*.svc", 9)), opts: two, plan: "+*.svc +h0.svc | +h1.svc +h2.svc"},
 		{why: "and in reverse", current: and(svc, wild, zt.A("*.svc", 9)), desired: sets{wild}, opts: two, plan: "-h0.svc -h1.svc | -*.svc -h2.svc"},
 		{why: "a wildcard of another type leaves no gap", current: sets{zt.Plain("*", "MX", "0 .")}, desired: and(svc, zt.Plain("*", "MX", "0 .")), opts: two, plan: "+h0.svc +h1.svc | +h2.svc"},
-		{why: "ties", desired: sets{zt.A("a", 1), zt.A("b", 1), zt.A("z", 1)}, opts: append(two, changeset.Tie("A.example.com", "z.example.com", "")), plan: "+a +z | +b"},
+		{why: "ties", desired: sets{zt.A("a", 1), zt.A("b", 1), zt.A("z", 1)}, opts: append(two, changeset.Tie("A.example.com", "z", "a..b")), plan: "+a +z | +b"},
 		{why: "removals go last", current: sets{zt.A("a", 1), zt.A("b", 1)}, desired: sets{zt.A("y", 1), zt.A("z", 1)}, opts: one, plan: "+y | +z | -a | -b"},
 		{why: "unless the quota is reached", current: sets{zt.A("a", 1), zt.A("b", 1)}, desired: sets{zt.A("y", 1), zt.A("z", 1)},
 			opts: with(changeset.Limit(changeset.Limits{Elements: 1, Sets: 3})), plan: "+y | -a | +z | -b"},

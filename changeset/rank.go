@@ -18,9 +18,6 @@ func (p *planner) rank(sd side) {
 	node := func(g group) int32 {
 		v, ok := index[g]
 		if !ok {
-			if index == nil {
-				index = map[group]int32{}
-			}
 			v, groups = int32(len(groups)), append(groups, g)
 			index[g] = v
 		}
@@ -35,11 +32,15 @@ func (p *planner) rank(sd side) {
 	for _, c := range p.changes {
 		c.rank[sd] = 0
 		if t, ok := p.target(c.key.Type, c.set[sd]); ok {
-			changed = append(changed, pointing{c, node(groupOf(c.key)), t})
+			changed = append(changed, pointing{change: c, to: t})
 		}
 	}
 	if len(changed) == 0 {
 		return
+	}
+	groups, index = make([]group, 0, 2*len(changed)), make(map[group]int32, 2*len(changed))
+	for i, c := range changed {
+		changed[i].from = node(groupOf(c.key))
 	}
 	for v := int32(0); int(v) < len(groups); v++ {
 		g := groups[v]

@@ -97,7 +97,7 @@ func (p *planner) holdForStrays(strays Problems, start func(int32)) {
 	for _, names := range p.ties {
 		if slices.ContainsFunc(names, func(s string) bool { return strayNames[looseName(s)] }) {
 			for _, s := range names {
-				name, _ := normalize.ParseName(s) // an invalid name has no site
+				name, _ := normalize.Qualify(s, p.apex) // an invalid name has no site
 				hold(p.siteAt(name), "it is tied to a record with no usable name")
 			}
 		}

@@ -168,11 +168,13 @@ func (p *planner) plan() *Plan {
 		starts[s.batch] += len(s.changes)
 		for j, c := range s.changes {
 			steps[j] = step{
-				Step: Step{Key: c.key, Before: cloner.Clone(c.set[before]), After: cloner.Clone(c.set[after]), Unguarded: c.upsert, Batch: int(s.batch)},
+				Step: Step{Key: c.key, Before: cloner.Clone(c.set[before]), After: c.set[after], Unguarded: c.upsert, Batch: int(s.batch)},
 				rank: c.rank, unit: s.unit, irreversible: p.whyIrreversible(c),
 			}
 			if c.rewired {
-				steps[j].Reason = Rewired
+				steps[j].Reason, steps[j].After = Rewired, steps[j].Before
+			} else if c.set[after] != nil {
+				cloner.Detach(c.set[after]) // already a shallow copy
 			}
 		}
 		p.explain(steps)

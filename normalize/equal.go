@@ -39,21 +39,34 @@ func EqualData(a, b *types.ResourceRecordSet) bool {
 		rrset.Get(a.HealthCheckId) == rrset.Get(b.HealthCheckId) &&
 		rrset.Get(a.TrafficPolicyInstanceId) == rrset.Get(b.TrafficPolicyInstanceId) &&
 		(!isLocated(a) && !isLocated(b) || locate(a, canonical) == locate(b, canonical)) &&
-		(sameText(a.ResourceRecords, b.ResourceRecords) || sameValues(Type(a.Type), a.ResourceRecords, b.ResourceRecords))
+		(sameInOrder(a.Type, a.ResourceRecords, b.ResourceRecords) || sameValues(Type(a.Type), a.ResourceRecords, b.ResourceRecords))
 }
 
 func sameNumber(a, b *int64) bool { return a == b || a != nil && b != nil && *a == *b }
 
-func sameText(a, b []types.ResourceRecord) bool {
+// sameInOrder is the cheap way for two lists to be equal: they pair up as they stand.
+func sameInOrder(t types.RRType, a, b []types.ResourceRecord) bool {
 	if len(a) != len(b) {
 		return false
 	}
 	for i := range a {
-		if rrset.Get(a[i].Value) != rrset.Get(b[i].Value) {
+		if x, y := rrset.Get(a[i].Value), rrset.Get(b[i].Value); x != y && !sameValue(t, x, y) {
 			return false
 		}
 	}
 	return true
+}
+
+// sameValue tries b first: a is usually the listed value, and so often canonical.
+func sameValue(t types.RRType, a, b string) bool {
+	var bufA, bufB [256]byte
+	t = Type(t)
+	y, err := appendValue(bufB[:0], t, b, canonical)
+	if err != nil || string(y) == a {
+		return err == nil
+	}
+	x, err := appendValue(bufA[:0], t, a, canonical)
+	return err == nil && string(x) == string(y)
 }
 
 func sameValues(t types.RRType, a, b []types.ResourceRecord) bool {
@@ -66,7 +79,10 @@ func sameValues(t types.RRType, a, b []types.ResourceRecord) bool {
 }
 
 // A span locates the canonical text of the record at index.
-type span struct{ from, to, index int }
+type span struct {
+	from, to, index int
+	valid           bool
+}
 
 func (s span) in(buf []byte) []byte { return buf[s.from:s.to] }
 
@@ -79,7 +95,10 @@ func distinctValues(buf []byte, spans []span, t types.RRType, records []types.Re
 		if buf, err = appendValue(buf, t, value, canonical); err != nil {
 			buf = append(buf[:from], value...)
 		}
-		spans = append(spans, span{from, len(buf), i})
+		spans = append(spans, span{from, len(buf), i, err == nil})
+	}
+	if len(spans) < 2 {
+		return buf, spans
 	}
 	all := buf
 	slices.SortFunc(spans, func(p, q span) int {

@@ -37,7 +37,12 @@ func Keys(sets []types.ResourceRecordSet) []Key {
 }
 
 // Type returns t in the service's case.
-func Type(t types.RRType) types.RRType { return upper(t) }
+func Type(t types.RRType) types.RRType {
+	if grammarOf(t) != nil {
+		return t
+	}
+	return upper(t)
+}
 
 // Compare orders keys by name, type and identifier.
 func (k Key) Compare(o Key) int {

@@ -50,22 +50,37 @@ func checkLabels[T string | []byte](bare T) (Rule, string) {
 	if len(bare) == 0 {
 		return rule.NameEmpty, "is empty"
 	}
-	total, label := 0, 0
-	for i := 0; i <= len(bare); i++ {
-		switch {
-		case i < len(bare) && bare[i] != '.':
-			if label++; bare[i] == '\\' {
-				i += 3
-			}
-			continue
-		case label == 0:
+	previous := byte('.')
+	for i := range len(bare) {
+		if (bare[i]^'.')|(previous^'.') == 0 { // one branch, which the processor can predict
 			return rule.NameEmptyLabel, "has an empty label"
-		case label > maxLabel:
+		}
+		previous = bare[i]
+	}
+	switch {
+	case previous == '.':
+		return rule.NameEmptyLabel, "has an empty label"
+	case len(bare) > maxLabel:
+		return checkLengths(bare)
+	}
+	return "", ""
+}
+
+func checkLengths[T string | []byte](bare T) (Rule, string) {
+	total, label := 0, 0
+	for i := 0; i < len(bare); i++ {
+		total, label = total+1, label+1
+		switch bare[i] {
+		case '.':
+			label = 0
+		case '\\':
+			i += 3
+		}
+		if label > maxLabel {
 			return rule.NameLength, "has a label that is too long: over 63 bytes"
 		}
-		total, label = total+label+1, 0
 	}
-	if total-1 > maxName {
+	if total > maxName {
 		return rule.NameLength, "is too long: over 253 bytes"
 	}
 	return "", ""

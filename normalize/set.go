@@ -37,7 +37,7 @@ func Mend(s types.ResourceRecordSet) (types.ResourceRecordSet, []*Error) {
 	switch s.Type = Type(s.Type); {
 	case s.Type == "":
 		errs = append(errs, errorf(rule.SetType, "the type is empty"))
-	case grammars[s.Type] == nil:
+	case grammarOf(s.Type) == nil:
 		errs = append(errs, errorf(rule.SetType, "Route 53 has no type %s", text.Quote(string(s.Type))))
 	}
 	if s.AliasTarget = aliasOf(&s); s.AliasTarget != nil {
@@ -69,31 +69,26 @@ func mendValues(t types.RRType, records []types.ResourceRecord, errs []*Error) (
 	if len(records) == 0 {
 		return nil, errs
 	}
-	var buf [512]byte
-	shared := true
-	for i, r := range records {
-		out, err := appendValue(buf[:0], t, rrset.Get(r.Value), asWritten)
+	var room [256]byte
+	var roomForSpans [4]span
+	buf, spans := distinctValues(room[:0], roomForSpans[:0], t, records)
+	// Canonical text needs no mending, and most text is canonical.
+	respelled := func(s span) bool { return !s.valid || string(s.in(buf)) != *records[s.index].Value }
+	if len(spans) == len(records) && !slices.ContainsFunc(spans, respelled) {
+		return records, errs
+	}
+	slices.SortFunc(spans, func(p, q span) int { return p.index - q.index })
+	mended := make([]types.ResourceRecord, len(spans))
+	for i, s := range spans {
+		mended[i] = records[s.index]
+		out, err := appendValue(room[:0], t, rrset.Get(mended[i].Value), asWritten)
 		if err != nil {
 			errs = append(errs, err)
-		} else if string(out) != *r.Value {
-			if shared {
-				records, shared = slices.Clone(records), false
-			}
-			records[i].Value = new(string(out))
+		} else if string(out) != *mended[i].Value {
+			mended[i].Value = new(string(out))
 		}
 	}
-	if len(records) > 1 {
-		var room [8]span
-		if _, spans := distinctValues(buf[:0], room[:0], t, records); len(spans) < len(records) {
-			slices.SortFunc(spans, func(p, q span) int { return p.index - q.index })
-			distinct := make([]types.ResourceRecord, len(spans))
-			for i, s := range spans {
-				distinct[i] = records[s.index]
-			}
-			records = distinct
-		}
-	}
-	return records, errs
+	return mended, errs
 }
 
 // Canonical returns the one spelling that all valid sets [Equal] to s have, as a

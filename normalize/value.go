@@ -48,30 +48,53 @@ type grammar struct {
 }
 
 var (
-	hostGrammar = &grammar{rule.TypeHost, "one host name", []field{host}}
-	txtGrammar  = &grammar{rule.TXTQuoted, "", []field{txt}}
-	svcbGrammar = &grammar{rule.TypeSVCB, "priority target key=value …", []field{u16, host, svcParams}}
-
-	grammars = map[types.RRType]*grammar{
-		types.RRTypeA:     {rule.TypeA, "", []field{ip4}},
-		types.RRTypeAaaa:  {rule.TypeAAAA, "", []field{ip6}},
-		types.RRTypeCname: hostGrammar,
-		types.RRTypeNs:    hostGrammar,
-		types.RRTypePtr:   hostGrammar,
-		types.RRTypeTxt:   txtGrammar,
-		types.RRTypeSpf:   txtGrammar,
-		types.RRTypeSvcb:  svcbGrammar,
-		types.RRTypeHttps: svcbGrammar,
-		types.RRTypeMx:    {rule.TypeMX, "priority host", []field{u16, host}},
-		types.RRTypeSrv:   {rule.TypeSRV, "priority weight port host", []field{u16, u16, u16, host}},
-		types.RRTypeSoa:   {rule.TypeSOA, "server mailbox serial refresh retry expire minimum", []field{host, host, u32, u32, u32, u32, u32}},
-		types.RRTypeCaa:   {rule.TypeCAA, `flags tag "value"`, []field{u8, tag, quoted}},
-		types.RRTypeNaptr: {rule.TypeNAPTR, `order preference "flags" "service" "regexp" replacement`, []field{u16, u16, charString, charString, charString, host}},
-		types.RRTypeDs:    {rule.TypeDS, "keytag algorithm digesttype hex", []field{u16, u8, u8, hex}},
-		types.RRTypeTlsa:  {rule.TypeTLSA, "usage selector matching hex", []field{u8, u8, u8, hex}},
-		types.RRTypeSshfp: {rule.TypeSSHFP, "algorithm hashtype hex", []field{u8, u8, hex}},
-	}
+	aGrammar     = grammar{rule.TypeA, "", []field{ip4}}
+	aaaaGrammar  = grammar{rule.TypeAAAA, "", []field{ip6}}
+	hostGrammar  = grammar{rule.TypeHost, "one host name", []field{host}}
+	txtGrammar   = grammar{rule.TXTQuoted, "", []field{txt}}
+	svcbGrammar  = grammar{rule.TypeSVCB, "priority target key=value …", []field{u16, host, svcParams}}
+	mxGrammar    = grammar{rule.TypeMX, "priority host", []field{u16, host}}
+	srvGrammar   = grammar{rule.TypeSRV, "priority weight port host", []field{u16, u16, u16, host}}
+	soaGrammar   = grammar{rule.TypeSOA, "server mailbox serial refresh retry expire minimum", []field{host, host, u32, u32, u32, u32, u32}}
+	caaGrammar   = grammar{rule.TypeCAA, `flags tag "value"`, []field{u8, tag, quoted}}
+	naptrGrammar = grammar{rule.TypeNAPTR, `order preference "flags" "service" "regexp" replacement`, []field{u16, u16, charString, charString, charString, host}}
+	dsGrammar    = grammar{rule.TypeDS, "keytag algorithm digesttype hex", []field{u16, u8, u8, hex}}
+	tlsaGrammar  = grammar{rule.TypeTLSA, "usage selector matching hex", []field{u8, u8, u8, hex}}
+	sshfpGrammar = grammar{rule.TypeSSHFP, "algorithm hashtype hex", []field{u8, u8, hex}}
 )
+
+// grammarOf returns nil for an unknown type. A map would cost as much as parsing an address.
+func grammarOf(t types.RRType) *grammar {
+	switch t {
+	case types.RRTypeA:
+		return &aGrammar
+	case types.RRTypeAaaa:
+		return &aaaaGrammar
+	case types.RRTypeCname, types.RRTypeNs, types.RRTypePtr:
+		return &hostGrammar
+	case types.RRTypeTxt, types.RRTypeSpf:
+		return &txtGrammar
+	case types.RRTypeSvcb, types.RRTypeHttps:
+		return &svcbGrammar
+	case types.RRTypeMx:
+		return &mxGrammar
+	case types.RRTypeSrv:
+		return &srvGrammar
+	case types.RRTypeSoa:
+		return &soaGrammar
+	case types.RRTypeCaa:
+		return &caaGrammar
+	case types.RRTypeNaptr:
+		return &naptrGrammar
+	case types.RRTypeDs:
+		return &dsGrammar
+	case types.RRTypeTlsa:
+		return &tlsaGrammar
+	case types.RRTypeSshfp:
+		return &sshfpGrammar
+	}
+	return nil
+}
 
 // Value returns the canonical spelling of one value. A value of a type that
 // this package does not know is only trimmed. The error is an [*Error].
@@ -89,7 +112,7 @@ func Value(t types.RRType, value string) (string, error) {
 
 func appendValue(dst []byte, t types.RRType, value string, sp spelling) ([]byte, *Error) {
 	s := strings.TrimSpace(value)
-	g := grammars[t]
+	g := grammarOf(t)
 	switch {
 	case s == "":
 		return dst, errorf(rule.ValueEmpty, "a value is empty")
@@ -148,6 +171,7 @@ func (g *grammar) append(dst []byte, s string, sp spelling) (_ []byte, err error
 func cutField(s string, quotes bool) (token, rest string, err error) {
 	for i := 0; i < len(s); i++ {
 		switch c := s[i]; {
+		case c > '"' && c != '\\':
 		case c == ' ' || '\t' <= c && c <= '\r':
 			return s[:i], strings.TrimSpace(s[i:]), nil
 		case c == '\\' && quotes:

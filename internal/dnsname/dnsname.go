@@ -3,6 +3,7 @@
 package dnsname
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"strings"
@@ -51,23 +52,22 @@ func Listed(s string) bool {
 // Append appends the listed spelling of a trimmed name. It checks characters
 // and escapes, but not lengths.
 func Append(dst []byte, s string) ([]byte, error) {
-	label, labelOut := 0, len(dst) // where the current label starts in s and dst
+	start := len(dst)
 	for i := 0; i < len(s); i++ {
 		c := s[i]
 		switch {
-		case c == '.':
-			dst = append(dst, c)
-			label, labelOut = i+1, len(dst)
+		case bare[c] > ' ':
+			dst = append(dst, bare[c])
 			continue
 		case c <= ' ' || c == 0x7f:
 			return dst, fmt.Errorf(`holds a space or control character, which must be written \%03o`, c)
 		case c >= utf8.RuneSelf:
 			// Start the label again, in ASCII. Recursion would move dst to the heap.
 			var err error
-			if s, err = punycodeFirst(s[label:]); err != nil {
+			if s, err = punycodeFirst(s[strings.LastIndexByte(s[:i], '.')+1:]); err != nil {
 				return dst, err
 			}
-			dst, label, i = dst[:labelOut], 0, -1
+			dst, i = dst[:start+bytes.LastIndexByte(dst[start:], '.')+1], -1
 			continue
 		case c == '\\':
 			var ok bool
