@@ -19,7 +19,7 @@ func (p *planner) checkNames() {
 	var sets []types.ResourceRecordSet
 	for i := range p.sites {
 		s := &p.sites[i]
-		if len(s.changes) == 1 && (s.head < 0 || s.changes[0].set[after] == nil) {
+		if c := s.changes[0]; len(s.changes) == 1 && (c.set[after] == nil || !p.anyListed(s.head, func(i int32) bool { return i != c.listed })) {
 			continue
 		}
 		members = slices.AppendSeq(members[:0], p.members(after, s.name))
@@ -70,7 +70,7 @@ func (p *planner) checkAliases() {
 		if name == (normalize.Name{}) {
 			continue
 		}
-		_, inZone := p.target(c.key.Type, c.set[after])
+		_, inZone := c.pointer(after)
 		p.checkAliasZone(c, name, inZone)
 		target := group{name, c.key.Type}
 		switch {

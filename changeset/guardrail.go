@@ -93,7 +93,7 @@ func (p *planner) rewire() {
 				problem.Related, problem.Blocked = []normalize.Key{m.key}, true
 				continue
 			default:
-				rewired[i] = &change{key: m.key, set: [2]*types.ResourceRecordSet{m.set, m.set}, listed: i, index: -1, rewired: true}
+				rewired[i] = p.measured(&change{key: m.key, set: [2]*types.ResourceRecordSet{m.set, m.set}, listed: i, index: -1, rewired: true})
 			}
 			p.precede = append(p.precede, [2]normalize.Name{m.key.Name, g.name})
 			queue = append(queue, groupOf(m.key))

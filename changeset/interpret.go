@@ -31,9 +31,9 @@ func (p *planner) interpret(c *change) bool {
 	if s.AliasTarget != nil && s.AliasTarget.HostedZoneId == nil {
 		p.inferAliasZone(c)
 	}
-	if named {
+	if named && c.key.Name.In(p.apex) {
 		p.checkOwner(c)
-	} else if slices.ContainsFunc(p.current.unnamed, func(i int32) bool { return normalize.Equal(p.current.sets[i], *s) }) {
+	} else if !named && slices.ContainsFunc(p.current.unnamed, func(i int32) bool { return normalize.Equal(p.current.sets[i], *s) }) {
 		return false
 	}
 

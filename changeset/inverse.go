@@ -47,7 +47,7 @@ func (s step) inverse() step {
 
 func costOf(steps []step) (total size) {
 	for i := range steps {
-		total = total.plus(cost(steps[i].Before, steps[i].After, steps[i].Unguarded))
+		total = total.plus(cost(sizeOf(steps[i].Before), sizeOf(steps[i].After), steps[i].Unguarded))
 	}
 	return total
 }

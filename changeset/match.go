@@ -30,6 +30,8 @@ func (s side) other() side { return 1 - s }
 type change struct {
 	key     normalize.Key
 	set     [2]*types.ResourceRecordSet // by side; nil where there is none
+	target  [2]normalize.Name           // by side: where in the zone the set points, if anywhere
+	size    [2]size                     // by side
 	listed  int32                       // the index in current, or -1
 	index   int                         // the index in desired, or -1
 	invalid bool                        // it has a problem of its own, and only stands in for a valid set
@@ -61,7 +63,7 @@ func (p *planner) match() {
 	for i := range differing {
 		c := &differing[i]
 		if c.set[after] = &mended[i]; p.interpret(c) {
-			wanted = append(wanted, c)
+			wanted = append(wanted, p.measured(c))
 		}
 	}
 	sortChanges(wanted)
@@ -70,6 +72,24 @@ func (p *planner) match() {
 		p.wanted = append(p.wanted, removals...)
 		sortChanges(p.wanted)
 	}
+}
+
+// measured notes what the later stages need of c's sets, while those are in the cache.
+func (p *planner) measured(c *change) *change {
+	for _, sd := range sides {
+		if t, ok := p.target(c.key.Type, c.set[sd]); ok {
+			c.target[sd] = t
+		}
+		c.size[sd] = sizeOf(c.set[sd])
+	}
+	return c
+}
+
+func (c *change) pointer(sd side) (pointer, bool) {
+	if c.target[sd] == (normalize.Name{}) {
+		return pointer{}, false
+	}
+	return pointer{c.key.Type, c.target[sd], c.set[sd].AliasTarget != nil}, true
 }
 
 // sortChanges sorts by key. Each name's first bytes travel with it, which settles
@@ -118,7 +138,7 @@ func (p *planner) mergeRepeats(sorted []*change) []*change {
 		invalid := false
 		for _, twin := range sorted[:n] {
 			if twin.set[after] != firstSet && !normalize.EqualData(twin.set[after], firstSet) {
-				p.refuse(twin, rule.KeyTwice, "desired[%d] has the same name, type and identifier, but differs", first).
+				p.refuse(twin, rule.KeyTwice, "desired[%d] has the same name, type and identifier, and this duplicate differs", first).
 					Fix = "keep one, or put all the values in one set"
 				invalid = true
 			}
@@ -152,7 +172,7 @@ func (p *planner) removals() []*change {
 		case !key.Name.In(p.apex):
 			p.setNotes.add(rule.ListedOddly, key, -1, "the listed set is outside the zone, and is left alone")
 		default:
-			out = append(out, &change{key: key, set: [2]*types.ResourceRecordSet{before: &p.current.sets[i]}, listed: i, index: -1})
+			out = append(out, p.measured(&change{key: key, set: [2]*types.ResourceRecordSet{before: &p.current.sets[i]}, listed: i, index: -1}))
 		}
 	}
 	for _, i := range p.current.unnamed {

@@ -83,15 +83,15 @@ func (o *order) addPointers(v int32) {
 	s := &o.sites[v]
 	var kept []pointer
 	for _, c := range s.changes {
-		if t, ok := o.target(c.key.Type, c.set[after]); ok {
-			o.link(after, o.settle(after, t), v)
+		if ptr, ok := c.pointer(after); ok {
+			o.link(after, o.settle(after, ptr.target), v)
 		}
-		if t, ok := o.target(c.key.Type, c.set[before]); ok {
+		if ptr, ok := c.pointer(before); ok {
 			if kept == nil {
 				kept = o.pointers(after, s.name)
 			}
-			if s.broken || !slices.Contains(kept, pointer{c.key.Type, t, c.set[before].AliasTarget != nil}) {
-				o.link(before, o.settle(before, t), v)
+			if s.broken || !slices.Contains(kept, ptr) {
+				o.link(before, o.settle(before, ptr.target), v)
 			}
 		}
 	}

@@ -26,13 +26,13 @@ func (p *planner) rank(sd side) {
 	type pointing struct {
 		*change
 		from int32
-		to   normalize.Name
+		ptr  pointer
 	}
 	var changed []pointing
 	for _, c := range p.changes {
 		c.rank[sd] = 0
-		if t, ok := p.target(c.key.Type, c.set[sd]); ok {
-			changed = append(changed, pointing{change: c, to: t})
+		if ptr, ok := c.pointer(sd); ok {
+			changed = append(changed, pointing{change: c, ptr: ptr})
 		}
 	}
 	if len(changed) == 0 {
@@ -67,15 +67,17 @@ func (p *planner) rank(sd side) {
 	tight, _ := graph.New(len(groups), strict).Components()
 	for _, c := range changed {
 		c.rank[sd] = int64(loose[c.from]+1)<<32 | int64(tight[c.from])
-		ptr := pointer{c.key.Type, c.to, c.set[sd].AliasTarget != nil}
-		to, ok := p.reaches(sd, ptr)
-		if sd == before || !ok || loose[c.from] != loose[index[to]] {
+		if sd == before {
 			continue
 		}
-		if c.to == c.key.Name || ptr.alias && tight[c.from] == tight[index[to]] {
-			p.refuse(c.change, rule.AliasLoop, "its target %s leads back to it, in a loop", display(c.to)).Related = []normalize.Key{{Name: c.to}}
+		to, ok := p.reaches(sd, c.ptr)
+		if !ok || loose[c.from] != loose[index[to]] {
+			continue
+		}
+		if c.ptr.target == c.key.Name || c.ptr.alias && tight[c.from] == tight[index[to]] {
+			p.refuse(c.change, rule.AliasLoop, "its target %s leads back to it, in a loop", display(c.ptr.target)).Related = []normalize.Key{{Name: c.ptr.target}}
 		} else {
-			p.warn(c.key, rule.OpenLoops, "its target %s leads back to it, in a loop that Route 53 may refuse", display(c.to))
+			p.warn(c.key, rule.OpenLoops, "its target %s leads back to it, in a loop that Route 53 may refuse", display(c.ptr.target))
 		}
 	}
 }

@@ -39,10 +39,6 @@ func (p *planner) skip() {
 	if p.allows(WildcardGap) {
 		o.branches = nil
 	}
-	// A rewired alias is no change of its own: skip what needs it instead.
-	for _, pair := range p.precede {
-		o.link(before, o.siteAt(pair[0]), o.siteAt(pair[1]))
-	}
 	for g := o.graph(); len(queue) > 0; queue = queue[1:] {
 		for _, w := range g.Next(queue[0]) {
 			if _, seen := cause[w]; seen {

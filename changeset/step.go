@@ -134,9 +134,9 @@ func (p *planner) whyIrreversible(c *change) string {
 	if policy.Classify(*old) == policy.Unknown {
 		return "its routing policy is not one that this library knows"
 	}
-	if t, ok := p.target(c.key.Type, old); ok && old.AliasTarget != nil {
-		if g := (group{t, c.key.Type}); !p.hasGroup(before, g) && !p.wildcardHas(before, g) {
-			return "it was an alias to " + display(t) + ", which did not exist"
+	if ptr, _ := c.pointer(before); ptr.alias {
+		if g := (group{ptr.target, ptr.typ}); !p.hasGroup(before, g) && !p.wildcardHas(before, g) {
+			return "it was an alias to " + display(ptr.target) + ", which did not exist"
 		}
 	}
 	return ""

@@ -34,12 +34,11 @@ func sizeOf(s *types.ResourceRecordSet) (n size) {
 }
 
 // cost takes the dearest reading of how the service counts an UPSERT.
-func cost(old, next *types.ResourceRecordSet, upsert bool) size {
-	a, b := sizeOf(old), sizeOf(next)
+func cost(old, next size, upsert bool) size {
 	if upsert {
-		a = size{max(a.elements, b.elements), max(a.chars, b.chars)}
+		old = size{max(old.elements, next.elements), max(old.chars, next.chars)}
 	}
-	return a.plus(b)
+	return old.plus(next)
 }
 
 // cost returns what it takes to reach one side from the other.
@@ -47,7 +46,7 @@ func (c *change) cost(to side) size {
 	if c.invalid && c.set[before] == c.set[after] {
 		return size{} // it is here only for its problem
 	}
-	return cost(c.set[to.other()], c.set[to], c.upsert)
+	return cost(c.size[to.other()], c.size[to], c.upsert)
 }
 
 // A unit is a component of the order: sites that must share a batch.

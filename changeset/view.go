@@ -26,8 +26,7 @@ type site struct {
 // A view answers what the zone holds on either side of the plan. Its maps are
 // built on first use: most plans need none of them.
 type view struct {
-	sites     []site // by name
-	siteIndex map[normalize.Name]int32
+	sites     []site                            // by name
 	wildcards map[normalize.Name]normalize.Name // on either side, by parent
 	interior  [2]map[normalize.Name]bool        // by side, the names with sets beneath them
 	aliases   map[group][]int32                 // the listed in-zone aliases, by target
@@ -73,17 +72,17 @@ func (p *planner) arrange(changes []*change) {
 
 // siteAt returns the index of the site at name, or -1.
 func (p *planner) siteAt(name normalize.Name) int32 {
-	if len(p.sites) <= 8 {
-		return int32(slices.IndexFunc(p.sites, func(s site) bool { return s.name == name }))
-	}
-	if p.siteIndex == nil {
-		p.siteIndex = make(map[normalize.Name]int32, len(p.sites))
-		for i := range p.sites {
-			p.siteIndex[p.sites[i].name] = int32(i)
+	low, high := 0, len(p.sites) // slices.BinarySearchFunc would copy each site it visits
+	for low < high {
+		middle := (low + high) / 2
+		switch c := p.sites[middle].name.Compare(name); {
+		case c == 0:
+			return int32(middle)
+		case c < 0:
+			low = middle + 1
+		default:
+			high = middle
 		}
-	}
-	if i, ok := p.siteIndex[name]; ok {
-		return i
 	}
 	return -1
 }

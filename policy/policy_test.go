@@ -101,6 +101,7 @@ func TestCheckSet(t *testing.T) {
 		{zt.Plain("x", "SOA", "a b 1 2 3 4 5"), "simple", "open-soft-rules?"},
 		{zt.A("*prod", 1), "simple", "open-soft-rules?"},
 		{zt.Plain("x", "CNMAE", "y"), "simple", "set-type"},
+		{zt.Plain("x", "CNAME", "@"), "simple", "open-soft-rules?"},
 		{zt.TTL(plain, 1<<31), "simple", "set-ttl"},
 		{zt.TTL(plain, 0), "simple", ""},
 		{zt.A("x", many[:400]...), "simple", ""},

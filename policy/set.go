@@ -87,6 +87,11 @@ func (vs *violations) checkPlain(s *types.ResourceRecordSet) {
 	case n > maxValues:
 		vs.add(rule.ValueSize, "the set has %d values; the limit is %d", n, maxValues)
 	}
+	if s.Type == types.RRTypeCname && len(s.ResourceRecords) == 1 {
+		if v := rrset.Get(s.ResourceRecords[0].Value); v != "" && !strings.Contains(v, ".") {
+			vs.doubt(rule.OpenSoftRules, "the target %s is absolute: Route 53 does not append the zone's name", text.Quote(v))
+		}
+	}
 	for _, r := range s.ResourceRecords {
 		if v := rrset.Get(r.Value); len(v) > maxValueLength {
 			vs.add(rule.ValueSize, "value %s has %d characters; the limit is %d", text.Quote(v), len(v), maxValueLength)

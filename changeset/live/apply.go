@@ -247,6 +247,7 @@ func (z *Zone) wait(ctx context.Context, res *Result) error {
 	return nil
 }
 
-func notInSync(err error) error {
-	return fmt.Errorf("the change is applied, but waiting for INSYNC failed: %w", err)
-}
+// ErrNotInSync marks the error of a change that is applied, when [WaitInSync] fails.
+var ErrNotInSync = errors.New("the change is applied, but waiting for INSYNC failed")
+
+func notInSync(err error) error { return fmt.Errorf("%w: %w", ErrNotInSync, err) }

@@ -98,10 +98,7 @@ func BenchmarkCoordinator(b *testing.B) {
 	run("invalid", noSets, true, func(_ int, name string) resource { return creates(zt.Plain(name, "A", "x")) })
 	run("key twice", hosts, true, func(_ int, name string) resource { return creates(zt.A("x"+name, 1), zt.A("x"+name, 2)) })
 	run("blocked", hosts, true, func(_ int, name string) resource { return creates(zt.CNAME(name, "example.net.")) })
-	run("blocked chains of 5", noSets, true, func(i int, name string) resource {
-		if i%5 == 4 {
-			return creates(zt.Alias(name, "A", "missing"))
-		}
+	run("blocked chain", noSets, true, func(i int, name string) resource {
 		return creates(zt.Alias(name, "A", fmt.Sprintf("h%04d", i+1)))
 	})
 }

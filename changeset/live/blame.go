@@ -52,6 +52,7 @@ func (j *joint) blame(ctx context.Context, s *Snapshot, problems changeset.Probl
 		}
 	}
 	v.tryAlone(ctx, s, doubted)
+	j.cascade(s, v.blocked)
 	if len(v.clashes) == len(j.edits) {
 		delete(v.clashes, j.edits[0])
 	}

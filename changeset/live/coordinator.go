@@ -18,6 +18,9 @@ import (
 // ErrClosed is the error of an edit that [Coordinator.Close] kept from being sent.
 var ErrClosed = errors.New("the coordinator is closed")
 
+// ErrUncertain marks the error of an edit whose outcome could not be found out.
+var ErrUncertain = errors.New("the edit may have been applied")
+
 // A Coordinator applies the edits of many resources in shared batches. That lets two
 // resources make a change together that neither could make alone, as when each holds
 // one half of a failover pair. Share one among all of a provider's resources. It is
@@ -94,7 +97,8 @@ func (c *Coordinator) queue(zoneID string) *queue {
 // nothing changed.
 //
 // If ctx ends before the edit is sent, it never is. If later, Submit still waits for
-// the outcome (see [Grace]).
+// the outcome (see [Grace]). After an error nothing has changed, unless it is
+// [ErrUncertain] or [ErrNotInSync].
 func (c *Coordinator) Submit(ctx context.Context, zoneID string, before, after []types.ResourceRecordSet) (warnings changeset.Problems, err error) {
 	e := &edit{before: normalize.Keys(before), afterKeys: normalize.Keys(after), after: slices.Clone(after), done: make(chan struct{})}
 	var cloner rrset.Cloner
@@ -119,7 +123,7 @@ func (c *Coordinator) Submit(ctx context.Context, zoneID string, before, after [
 	}
 }
 
-func uncertain(err error) error { return fmt.Errorf("the edit may have been applied: %w", err) }
+func uncertain(err error) error { return fmt.Errorf("%w: %w", ErrUncertain, err) }
 
 func (c *Coordinator) enqueue(ctx context.Context, zoneID string, e *edit) (*queue, error) {
 	c.mu.Lock()

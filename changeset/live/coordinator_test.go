@@ -190,6 +190,19 @@ func TestPatienceRunsOut(t *testing.T) {
 	c.made(opChange, 0)
 }
 
+func TestWholeChainIsBlocked(t *testing.T) {
+	target, inner, outer := zt.A("t", 1), zt.Alias("inner", "A", "t"), zt.Alias("outer", "A", "inner")
+	c := serve(t, target, inner, outer).coordinate(live.Patience(0))
+	errs := c.together(
+		creates(zt.Alias("a", "A", "b")), creates(zt.Alias("b", "A", "missing")), destroys(target), destroys(inner),
+		creates(zt.Alias("c", "A", "t")), creates(zt.CNAME("d", "a")),
+	)
+	c.onlyFails(errs, 0, 1, 2, 3)
+	c.problem(errs[0], rule.AliasTargetExists)
+	c.problem(errs[2], rule.DanglingAlias)
+	c.holds(target, inner, outer, zt.Alias("c", "A", "t"), zt.CNAME("d", "a"))
+}
+
 func TestInvalidEditsFailAlone(t *testing.T) {
 	for _, opt := range []changeset.Option{{}, changeset.SkipInvalid()} {
 		c := serve(t, zt.A("old", 1)).coordinate(live.PlanWith(opt))

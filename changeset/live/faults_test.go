@@ -2,10 +2,10 @@ package live_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 
@@ -237,7 +237,7 @@ func TestCoordinatorUnderRandomFaults(t *testing.T) {
 		listed := keysOf(c.Sets(zt.ID)...)
 		for i, err := range errs {
 			switch exists := slices.Contains(listed, zt.Key(sets[i])); {
-			case err != nil && strings.Contains(err.Error(), "may have been applied"):
+			case errors.Is(err, live.ErrUncertain):
 				outcomes["unknown"]++
 			case exists != (err == nil):
 				t.Errorf("seed %d: %s exists: %t, but the error is %v", seed, *sets[i].Name, exists, err)

@@ -54,17 +54,9 @@ func (z *Zone) Refresh(ctx context.Context, held []types.ResourceRecordSet, opts
 // Preview is [Zone.Sync] for drafts: it reads the scope, and changes nothing. For a
 // zone that does not exist yet, use [changeset.NewPreview].
 func (z *Zone) Preview(ctx context.Context, scope Scope, drafts []changeset.Draft, opts ...changeset.Option) (*changeset.Preview, error) {
-	if !scope.valid {
-		return nil, errors.New("the scope is missing")
-	}
-	var names nameSet
-	if scope.byKeys {
-		names = namesOf(scope.keys)
-		for i := range drafts {
-			if drafts[i].Unknown&changeset.FieldName == 0 {
-				names[nameOf(&drafts[i].Set)] = true
-			}
-		}
+	names, err := scope.names(knownSets(drafts))
+	if err != nil {
+		return nil, err
 	}
 	snapshot, err := z.read(ctx, names, nil)
 	if err != nil {

@@ -72,12 +72,7 @@ func (s *Snapshot) Plan(ctx context.Context, desired []types.ResourceRecordSet, 
 // Preview is [changeset.NewPreview] for the snapshot's scope, which must hold the
 // drafts' names as far as they are known.
 func (s *Snapshot) Preview(ctx context.Context, drafts []changeset.Draft, opts ...changeset.Option) (*changeset.Preview, error) {
-	known := make([]types.ResourceRecordSet, len(drafts))
-	for i, d := range drafts {
-		if known[i] = d.Set; d.Unknown&changeset.FieldName != 0 {
-			known[i].Name = nil
-		}
-	}
+	known := knownSets(drafts)
 	if err := s.checkScope(known); err != nil {
 		return nil, err
 	}
@@ -85,6 +80,17 @@ func (s *Snapshot) Preview(ctx context.Context, drafts []changeset.Draft, opts .
 		return nil, err
 	}
 	return changeset.NewPreview(changeset.DraftZone{Zone: s.zone}, s.sets, drafts, s.options(opts)...)
+}
+
+// knownSets returns the drafts' sets, with no name where it is unknown.
+func knownSets(drafts []changeset.Draft) []types.ResourceRecordSet {
+	known := make([]types.ResourceRecordSet, len(drafts))
+	for i, d := range drafts {
+		if known[i] = d.Set; d.Unknown&changeset.FieldName != 0 {
+			known[i].Name = nil
+		}
+	}
+	return known
 }
 
 // Resolve is [changeset.Preview.Resolve] on this snapshot, and reads as Plan does.

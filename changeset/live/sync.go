@@ -44,15 +44,23 @@ func Managed(managed func(normalize.Key) bool) Scope {
 	return Scope{valid: true, option: changeset.Manage(managed)}
 }
 
+// names returns what to read: nil for the whole zone.
+func (s Scope) names(desired []types.ResourceRecordSet) (names nameSet, err error) {
+	if !s.valid {
+		return nil, errors.New("the scope is missing: use WholeZone, Owned or Managed")
+	}
+	if s.byKeys {
+		names = namesOf(s.keys, normalize.Keys(desired))
+	}
+	return names, nil
+}
+
 // Sync makes the sets in scope equal to desired. It reads, plans and applies, and
 // starts again if the plan turns out stale; see [Attempts].
 func (z *Zone) Sync(ctx context.Context, scope Scope, desired []types.ResourceRecordSet, opts ...changeset.Option) (*Result, error) {
-	if !scope.valid {
-		return &Result{}, errors.New("the scope is missing: use WholeZone, Owned or Managed")
-	}
-	var names nameSet
-	if scope.byKeys {
-		names = namesOf(scope.keys, normalize.Keys(desired))
+	names, err := scope.names(desired)
+	if err != nil {
+		return &Result{}, err
 	}
 	return z.converge(ctx, names, defaultAttempts, func(s *Snapshot, sofar *Result) (*changeset.Plan, error) {
 		opts := append(slices.Clip(opts), scope.option)

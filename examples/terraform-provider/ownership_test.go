@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
@@ -95,6 +96,25 @@ func TestStateAfterSomeBatchesFail(t *testing.T) {
 	w.denyAfter(1, route53test.OpChangeResourceRecordSets)
 	w.refuse("destroy", "AccessDenied")
 	wantHeld(3)
+}
+
+func TestUncertainCreateIsKeptInState(t *testing.T) {
+	w := newWorkspace(t)
+	var sent atomic.Bool
+	w.server.Inject(func(r route53test.Request) route53test.Fault {
+		if r.Operation == route53test.OpChangeResourceRecordSets && !sent.Swap(true) {
+			return route53test.LostReply
+		}
+		if sent.Load() {
+			return route53test.AccessDenied
+		}
+		return route53test.NoFault
+	})
+	w.configure(oneEach(host("a")))
+	w.refuse("apply", "may have been applied")
+	if held := w.state("r53plan_record"); len(held) != 1 {
+		t.Errorf("the state has %d records, and the zone one", len(held))
+	}
 }
 
 // Terraform plans the new half of a replacement as if the old one were someone else's.

@@ -2,12 +2,15 @@ package main
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	tf "github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/r53plan/r53plan/changeset/live"
 )
 
 // recordResource is r53plan_record: one record set, changed through the coordinator.
@@ -53,14 +56,17 @@ func (r *recordResource) Delete(ctx context.Context, _ resource.DeleteRequest, r
 	r.apply(ctx, &resp.Diagnostics, tfsdk.Plan{}, &resp.State)
 }
 
-// apply takes state to plan. An edit is atomic, so after a failure state stays.
+// apply takes state to plan. An edit is atomic, so after a plain failure state stays.
 func (r *recordResource) apply(ctx context.Context, diags *diag.Diagnostics, plan tfsdk.Plan, state *tfsdk.State) {
 	prior, planned, zoneID := decodeChange[recordModel](ctx, diags, plan, state)
 	if diags.HasError() {
 		return
 	}
 	warnings, err := r.coordinator.Submit(ctx, zoneID, setsOf(prior.held()...), setsOf(planned.held()...))
-	if warn(diags, warnings); !report(diags, "Cannot change the record set", err) && !plan.Raw.IsNull() {
+	warn(diags, warnings)
+	report(diags, "Cannot change the record set", err)
+	// A set that may have been created is kept, so that it is not orphaned.
+	if !plan.Raw.IsNull() && (err == nil || errors.Is(err, live.ErrNotInSync) || errors.Is(err, live.ErrUncertain) && state.Raw.IsNull()) {
 		state.Raw = plan.Raw
 	}
 }

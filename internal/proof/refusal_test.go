@@ -171,7 +171,7 @@ func TestUnownedAndSkippedSetsNeverChange(t *testing.T) {
 		}
 		for _, step := range plan.Steps() {
 			name := step.Key.Name.String()
-			if step.Reason != changeset.Rewired && skipped[name] || foreign[step.Key] || keepAll && step.After == nil ||
+			if skipped[name] || foreign[step.Key] || keepAll && step.After == nil ||
 				slices.Contains(tied, name) && (skipped[tied[0]] || skipped[tied[1]]) {
 				t.Fatalf("%s changes\n%v", step.Key, plan)
 			}

@@ -66,6 +66,9 @@ func (c *Cloner) Clone(s *types.ResourceRecordSet) *types.ResourceRecordSet {
 
 // Detach makes s, a shallow copy, a deep one.
 func (c *Cloner) Detach(s *types.ResourceRecordSet) {
+	if c.strings.size == 0 { // room for the two sides of one ordinary change
+		c.strings.size, c.records.size = 4, 3
+	}
 	str := c.strings.clone
 	s.Name, s.SetIdentifier = str(s.Name), str(s.SetIdentifier)
 	s.HealthCheckId, s.TrafficPolicyInstanceId = str(s.HealthCheckId), str(s.TrafficPolicyInstanceId)
