@@ -50,7 +50,7 @@ func wellFormed(m member) bool {
 }
 
 func (p *planner) reportConflict(v policy.Violation, c *change, other member) {
-	var problem *Problem
+	var problem *noted
 	if v.Doubtful {
 		problem = p.warn(c.key, v.Rule, "%s", v.Cause)
 	} else {
@@ -156,7 +156,7 @@ func (p *planner) tookAway(target group) *change {
 func (p *planner) reportOrphan(culprit *change, alias int32, target group) {
 	key := p.current.key(alias)
 	const cause = "this change leaves the alias %s without its target %s"
-	var problem *Problem
+	var problem *noted
 	switch {
 	case p.guards(types.ChangeGuardrailNameAliasTargetCheck):
 		problem = p.refuse(culprit, rule.Guardrail, cause+", which ALIAS_TARGET_CHECK forbids", key, display(target.name))

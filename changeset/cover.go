@@ -14,7 +14,10 @@ import (
 // upward yields name and its ancestors that lie below the apex.
 func (p *planner) upward(name normalize.Name) iter.Seq[normalize.Name] {
 	return func(yield func(normalize.Name) bool) {
-		for n := name; len(n.Bare()) > len(p.apex.Bare()) && yield(n); n = n.Parent() {
+		for n := name; len(n.Bare()) > len(p.apex.Bare()); n = n.Parent() {
+			if !yield(n) {
+				return
+			}
 		}
 	}
 }

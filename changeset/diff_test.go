@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
@@ -82,7 +83,7 @@ func TestBadInputGivesEveryProblemAtOnce(t *testing.T) {
 	if got := brief(problemsOf(err)); got != want || plan != nil {
 		t.Errorf("got %s\nwant %s", got, want)
 	}
-	if first, ok := errors.AsType[*changeset.Problem](err); !ok || first.Index != 0 || strings.ContainsAny(err.Error(), "\x1b\xff") {
+	if first, ok := errors.AsType[*changeset.Problem](err); !ok || first.Index != 0 || strings.Contains(err.Error(), "\x1b") || !utf8.ValidString(err.Error()) {
 		t.Errorf("got %q", err)
 	}
 

@@ -31,7 +31,7 @@ func Example_reconcile() {
 		{"blog.example.com": "192.0.2.2"},
 	} {
 		if err := reconcile(context.Background(), zone, services); err != nil {
-			log.Fatal(err)
+			fmt.Println(err)
 		}
 		fmt.Println()
 	}

@@ -64,7 +64,7 @@ func ExampleAllow() {
 
 func ExampleOwn() {
 	mine := []types.ResourceRecordSet{record("mine.example.com.", "A", "192.0.2.1")}
-	current := append(mine, record("theirs.example.com.", "A", "192.0.2.2"))
+	current := []types.ResourceRecordSet{mine[0], record("theirs.example.com.", "A", "192.0.2.2")}
 	plan, _ := changeset.Diff(example, current, nil, changeset.Own(normalize.Keys(mine)...))
 	fmt.Print(plan)
 	// Output:

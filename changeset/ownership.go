@@ -130,7 +130,7 @@ func (p *planner) markUnowned() {
 
 // checkOwner refuses a desired set that the caller does not manage.
 func (p *planner) checkOwner(c *change) {
-	var problem *Problem
+	var problem *noted
 	switch {
 	case p.allows(Adoption):
 		return

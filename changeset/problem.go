@@ -95,22 +95,25 @@ func (ps Problems) clone() Problems {
 	return out
 }
 
-func (ps *Problems) add(r normalize.Rule, key normalize.Key, index int, format string, args ...any) *Problem {
+// A noted problem is already on its list. It can be filled in, and is no error to handle.
+type noted Problem
+
+func (ps *Problems) add(r normalize.Rule, key normalize.Key, index int, format string, args ...any) *noted {
 	p := &Problem{Rule: r, Key: key, Index: index, Cause: fmt.Sprintf(format, args...)}
 	*ps = append(*ps, p)
-	return p
+	return (*noted)(p)
 }
 
-func (p *planner) refuse(c *change, r normalize.Rule, format string, args ...any) *Problem {
+func (p *planner) refuse(c *change, r normalize.Rule, format string, args ...any) *noted {
 	return p.problems.add(r, c.key, c.index, format, args...)
 }
 
-func (p *planner) refusePlan(r normalize.Rule, format string, args ...any) *Problem {
+func (p *planner) refusePlan(r normalize.Rule, format string, args ...any) *noted {
 	p.fatal = true
 	return p.problems.add(r, normalize.Key{}, -1, format, args...)
 }
 
-func (p *planner) warn(key normalize.Key, r normalize.Rule, format string, args ...any) *Problem {
+func (p *planner) warn(key normalize.Key, r normalize.Rule, format string, args ...any) *noted {
 	return p.warnings.add(r, key, -1, format, args...)
 }
 

@@ -59,7 +59,7 @@ func (p *planner) skip() {
 	p.setNotes = slices.DeleteFunc(p.setNotes, func(note *Problem) bool { return skipped(note.Key.Name) })
 }
 
-func (p *planner) hold(v int32, format string, args ...any) *Problem {
+func (p *planner) hold(v int32, format string, args ...any) *noted {
 	c := p.sites[v].changes[0]
 	return p.skipped.add(rule.Dependency, c.key, c.index, format, args...)
 }

@@ -38,7 +38,7 @@ func (vs *violations) checkRouting(s *types.ResourceRecordSet) {
 	case len(kinds) == 0 && s.SetIdentifier != nil:
 		vs.add(rule.PolicyOne, "the set has a set identifier but no routing policy").Fix = "add a weight, region or other policy, or drop the identifier"
 	case len(kinds) == 0 && s.HealthCheckId != nil:
-		vs.doubt(rule.OpenSoftRules, "a health check has no effect on a simple set")
+		vs.doubt("a health check has no effect on a simple set")
 	}
 	for _, kind := range kinds {
 		unlisted := kind == Geoproximity || kind == CIDR || kind == AZAffinity // AWS lists no types for these
@@ -58,7 +58,7 @@ func (vs *violations) checkPolicy(kind Kind, s *types.ResourceRecordSet) {
 	case Latency:
 		vs.checkText(rule.LatencySlot, "the region", new(string(s.Region)), 64)
 		if !slices.Contains(regions, s.Region) {
-			vs.doubt(rule.OpenSoftRules, "region %s is not one that this library knows", text.Quote(string(s.Region)))
+			vs.doubt("region %s is not one that this library knows", text.Quote(string(s.Region)))
 		}
 	case Failover:
 		primary := s.Failover == types.ResourceRecordSetFailoverPrimary
@@ -94,7 +94,7 @@ func (vs *violations) checkGeolocation(g *types.GeoLocation) {
 	case country != "" && !countryCode.MatchString(country):
 		vs.add(rule.GeoFields, "country %s is neither a two-letter code nor '*'", text.Quote(country))
 	case g.SubdivisionCode != nil && country != "US":
-		vs.doubt(rule.OpenSoftRules, "AWS documents subdivisions for the US only")
+		vs.doubt("AWS documents subdivisions for the US only")
 	}
 }
 

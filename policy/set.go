@@ -60,15 +60,15 @@ func (vs *violations) checkOwner(zone, name normalize.Name, t types.RRType) {
 	case name == zone && t == types.RRTypeCname:
 		vs.add(rule.CNAMEApex, "a CNAME cannot be at the zone's apex").Fix = "use an alias of type A or AAAA"
 	case name == zone && t == types.RRTypeDs:
-		vs.doubt(rule.OpenSoftRules, "a DS set belongs in the parent zone, not at the apex")
+		vs.doubt("a DS set belongs in the parent zone, not at the apex")
 	case name != zone && t == types.RRTypeSoa && zone != normalize.Name{}:
-		vs.doubt(rule.OpenSoftRules, "an SOA set belongs at the apex")
+		vs.doubt("an SOA set belongs at the apex")
 	}
 	if name.IsWildcard() && t == types.RRTypeNs {
 		vs.add(rule.NSWildcard, "an NS set cannot have a wildcard name")
 	}
 	if strings.Contains(strings.TrimPrefix(name.Bare(), dnsname.Star+"."), dnsname.Star) {
-		vs.doubt(rule.OpenSoftRules, "'*' is a wildcard only as the whole first label; here it is an ordinary character")
+		vs.doubt("'*' is a wildcard only as the whole first label; here it is an ordinary character")
 	}
 }
 
@@ -89,7 +89,7 @@ func (vs *violations) checkPlain(s *types.ResourceRecordSet) {
 	}
 	if s.Type == types.RRTypeCname && len(s.ResourceRecords) == 1 {
 		if v := rrset.Get(s.ResourceRecords[0].Value); v != "" && !strings.Contains(v, ".") {
-			vs.doubt(rule.OpenSoftRules, "the target %s is absolute: Route 53 does not append the zone's name", text.Quote(v))
+			vs.doubt("the target %s is absolute: Route 53 does not append the zone's name", text.Quote(v))
 		}
 	}
 	for _, r := range s.ResourceRecords {
@@ -109,9 +109,9 @@ func (vs *violations) checkAlias(s *types.ResourceRecordSet) {
 	vs.checkText(rule.AliasShape, "the alias's hosted zone ID", s.AliasTarget.HostedZoneId, 32)
 	switch evaluates := s.AliasTarget.EvaluateTargetHealth; {
 	case evaluates && toCloudFront(s):
-		vs.doubt(rule.OpenSoftRules, "AWS says that an alias to CloudFront cannot evaluate target health")
+		vs.doubt("AWS says that an alias to CloudFront cannot evaluate target health")
 	case !evaluates && s.Failover == types.ResourceRecordSetFailoverPrimary && s.HealthCheckId == nil:
-		vs.doubt(rule.OpenSoftRules, "a primary alias with no health check that does not evaluate target health never fails over")
+		vs.doubt("a primary alias with no health check that does not evaluate target health never fails over")
 	}
 }
 

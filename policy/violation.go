@@ -3,6 +3,7 @@ package policy
 import (
 	"fmt"
 
+	"github.com/r53plan/r53plan/internal/rule"
 	"github.com/r53plan/r53plan/normalize"
 )
 
@@ -28,6 +29,6 @@ func (vs *violations) add(r normalize.Rule, format string, args ...any) *Violati
 	return &(*vs)[len(*vs)-1]
 }
 
-func (vs *violations) doubt(r normalize.Rule, format string, args ...any) {
-	vs.add(r, format, args...).Doubtful = true
+func (vs *violations) doubt(format string, args ...any) {
+	vs.add(rule.OpenSoftRules, format, args...).Doubtful = true
 }
