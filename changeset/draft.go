@@ -44,9 +44,8 @@ func (d *Draft) filled(like *types.ResourceRecordSet) types.ResourceRecordSet {
 	s := d.Set
 	copyFields(&s, like, d.Unknown)
 	if d.UnknownValues > 0 && d.Unknown&FieldValues == 0 {
-		known, all := normalize.Canonical(s), normalize.Canonical(*like)
-		missing := valuesNotIn(&all, &known)
-		if len(missing) <= d.UnknownValues && len(known.ResourceRecords)+len(missing) == len(all.ResourceRecords) {
+		distinct, _ := normalize.Mend(*like) // the checks report what is wrong with it
+		if missing := valuesNotIn(&distinct, &s); len(missing) <= d.UnknownValues && len(valuesNotIn(&s, like)) == 0 {
 			s.ResourceRecords = slices.Clone(s.ResourceRecords)
 			for _, v := range missing {
 				s.ResourceRecords = append(s.ResourceRecords, types.ResourceRecord{Value: &v})

@@ -1,12 +1,15 @@
 package changeset
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/r53plan/r53plan/internal/rrset"
+	"github.com/r53plan/r53plan/normalize"
 )
 
 // A Field is a part of a record set. Fields combine with | into a mask.
@@ -122,4 +125,28 @@ func copyFields(dst, src *types.ResourceRecordSet, mask Field) {
 			fields[i].copy(dst, src)
 		}
 	}
+}
+
+// differs reports whether two sets disagree on the field in more than its spelling.
+func (f *field) differs(a, b *types.ResourceRecordSet) bool {
+	if f.show(a) == f.show(b) && (f.mask != FieldValues || len(a.ResourceRecords) == len(b.ResourceRecords)) {
+		return false
+	}
+	mixed := *a
+	f.copy(&mixed, b)
+	// The TTL of an alias has no meaning, but gaining one by ceasing to be an alias has.
+	return !normalize.Equal(*a, mixed) || f.mask == FieldTTL && b.AliasTarget == nil && a.AliasTarget != nil
+}
+
+// valuesNotIn returns the values of s, as written, that other has in no spelling.
+func valuesNotIn(s, other *types.ResourceRecordSet) []string {
+	canonical := func(v string) string {
+		c, _ := normalize.Value(s.Type, v) // one that does not parse stands for itself
+		return cmp.Or(c, v)
+	}
+	has := make(map[string]bool, len(other.ResourceRecords))
+	for _, v := range rrset.Values(other) {
+		has[canonical(v)] = true
+	}
+	return slices.DeleteFunc(rrset.Values(s), func(v string) bool { return has[canonical(v)] })
 }

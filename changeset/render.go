@@ -3,14 +3,12 @@ package changeset
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/r53plan/r53plan/internal/rrset"
 	"github.com/r53plan/r53plan/internal/text"
-	"github.com/r53plan/r53plan/normalize"
 )
 
 // String returns the plan for people to read: each record, what changes and why,
@@ -125,17 +123,22 @@ func renderStep(b *strings.Builder, sign string, s *step, why string) {
 		}
 		return
 	}
-	old, next := normalize.Canonical(*s.Before), normalize.Canonical(*s.After)
+	var values []string
 	for _, f := range fields {
-		if worthALine(f.mask, s) && f.show(&old) != f.show(&next) {
+		switch {
+		case f.mask == FieldValues && f.differs(s.Before, s.After):
+			for _, v := range valuesNotIn(s.Before, s.After) {
+				values = append(values, "- "+v)
+			}
+			for _, v := range valuesNotIn(s.After, s.Before) {
+				values = append(values, "+ "+v)
+			}
+		case worthALine(f.mask, s) && f.differs(s.Before, s.After):
 			line(f.name, ": ", cmp.Or(f.show(s.Before), "none"), " → ", cmp.Or(f.show(s.After), "none"))
 		}
 	}
-	for _, v := range valuesNotIn(s.Before, &next) {
-		line("- ", v)
-	}
-	for _, v := range valuesNotIn(s.After, &old) {
-		line("+ ", v)
+	for _, v := range values {
+		line(v)
 	}
 }
 
@@ -145,16 +148,4 @@ func worthALine(f Field, s *step) bool {
 		return set != nil && rrset.Get(set.AliasTarget).EvaluateTargetHealth
 	}
 	return f&(keyFields|FieldValues) == 0 && (f != FieldAliasHealth || evaluates(s.Before) || evaluates(s.After))
-}
-
-// valuesNotIn returns the values of s, as written, that a canonical set lacks.
-func valuesNotIn(s, canonical *types.ResourceRecordSet) []string {
-	sorted := rrset.Values(canonical)
-	return slices.DeleteFunc(rrset.Values(s), func(v string) bool {
-		if c, err := normalize.Value(s.Type, v); err == nil {
-			v = c
-		}
-		_, found := slices.BinarySearch(sorted, v)
-		return found
-	})
 }

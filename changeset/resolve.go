@@ -66,9 +66,8 @@ func (d *Draft) drift(final *types.ResourceRecordSet, index int) (found Problems
 		return nil
 	}
 	key, _ := normalize.KeyOf(*final)
-	a, b := normalize.Canonical(expected), normalize.Canonical(*final)
 	for _, f := range fields {
-		if f.show(&a) != f.show(&b) || f.mask == FieldValues && len(a.ResourceRecords) != len(b.ResourceRecords) {
+		if f.differs(&expected, final) {
 			drift := &Drift{f.mask, f.show(&d.Set), f.show(final)}
 			problem := found.add(rule.ValueChanged, key, index, "%s: %s in the preview, but %s now", f.name, text.Quote(drift.Was), text.Quote(drift.Now))
 			problem.Drift, problem.Allowance = drift, ChangedValues
