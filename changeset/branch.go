@@ -15,7 +15,6 @@ func (o *order) addWildcards() {
 	if len(o.allWildcards()) == 0 {
 		return
 	}
-	o.answered = map[sideName]typeSet{}
 	for _, sd := range sides {
 		var tops []normalize.Name
 		members := map[normalize.Name][]int32{}
@@ -25,7 +24,7 @@ func (o *order) addWildcards() {
 				continue
 			}
 			gone, _ := momentFor(o, o.gone, sideName{sd, top})
-			o.link(sd, o.settle(sd, wildcard), i)
+			o.link(sd, o.settle(sd, wildcard, o.needs(sd, i)), i)
 			o.link(sd, i, gone)
 			if members[top] == nil {
 				tops = append(tops, top)

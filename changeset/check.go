@@ -107,6 +107,9 @@ func (p *planner) checkAliasZone(c *change, target normalize.Name, inZone bool) 
 		}
 	case want != "":
 		p.warn(c.key, rule.AliasZoneMatch, "the hosted zone of %s is %s, not %s, as far as this library knows", display(target), want, text.Short(id))
+	case !inZone && !awsalias.Amazon(target.Bare()):
+		p.warn(c.key, rule.AliasZoneMatch, "the alias target %s is neither in this zone nor an AWS name that this library knows", display(target)).
+			Fix = "an alias cannot point into another of your zones"
 	}
 }
 

@@ -107,6 +107,9 @@ const allTypes = ^typeSet(0)
 
 var knownTypes = types.RRType("").Values()
 
+// typeBit gives all unknown types one bit.
+func typeBit(t types.RRType) typeSet { return 1 << (slices.Index(knownTypes, t) + 1) }
+
 type sideName struct {
 	side side
 	name normalize.Name
@@ -123,7 +126,7 @@ func (p *planner) answers(sd side, name normalize.Name, memo map[sideName]typeSe
 		found = allTypes
 	} else if owner, ok := p.answering(sd, name); ok {
 		for m := range p.members(sd, owner) {
-			found |= 1 << (slices.Index(knownTypes, m.key.Type) + 1)
+			found |= typeBit(m.key.Type)
 		}
 		if p.hasGroup(sd, group{owner, types.RRTypeCname}) {
 			found = allTypes

@@ -81,6 +81,13 @@ func (p *planner) checkSetup() {
 	if p.apex == (normalize.Name{}) {
 		_, err := normalize.ParseName(p.zone.Name)
 		p.refusePlan(rule.ZoneName, "the zone's %v", err)
+	} else if p.current.findKey(normalize.Key{Name: p.apex, Type: types.RRTypeSoa}) < 0 {
+		// Taken for a subdomain, the real apex would lose its protection.
+		for _, i := range p.current.soas {
+			if name := p.current.entries[i].name; p.current.findKey(normalize.Key{Name: name, Type: types.RRTypeNs}) >= 0 {
+				p.refusePlan(rule.ZoneName, "the listing is of the zone %s, not %s", name, p.apex)
+			}
+		}
 	}
 	p.checkOptions()
 }

@@ -27,15 +27,22 @@ type DraftZone struct {
 // Parts of a draft that only this package tells apart.
 const (
 	someValues Field = FieldHealthCheck << (1 + iota)
+	aliasOrNot
 	zoneName
 	zoneID
 )
 
 func (d *Draft) mask() Field {
+	mask := d.Unknown
 	if d.UnknownValues > 0 {
-		return d.Unknown | someValues
+		mask |= someValues
 	}
-	return d.Unknown
+	// Beside values, a target that turns out empty is no alias.
+	mayHaveValues := len(d.Set.ResourceRecords) > 0 || mask&(FieldValues|someValues) != 0
+	if alias := mask & FieldAlias; alias == FieldAlias || alias != 0 && d.Set.AliasTarget == nil || alias&FieldAliasName != 0 && mayHaveValues {
+		mask |= aliasOrNot
+	}
+	return mask
 }
 
 // filled returns the draft with its unknowns as in like, as far as they can be. If
@@ -62,18 +69,18 @@ func dependsOn(r normalize.Rule) Field {
 	const conflict = keyFields | FieldRouting
 	switch r {
 	case rule.ValueEmpty, rule.ValueSize, rule.SetText, rule.WeightedRange, rule.FailoverRole, rule.GeoFields,
-		rule.GeoproxFields, rule.HealthCheck, rule.Option, rule.LimitComment, rule.TrafficPolicy:
+		rule.GeoproxFields, rule.HealthCheck, rule.Option, rule.LimitComment, rule.TrafficPolicy, rule.EmptyDesired, rule.MassRemoval:
 		return 0
 	case rule.NameEmpty, rule.NameEmptyLabel, rule.NameEscape, rule.NameLength:
-		return FieldName | FieldAliasName
+		return FieldName
 	case rule.NameInZone, rule.ZoneName:
 		return FieldName | zoneName
 	case rule.SetShape:
-		return FieldValues | someValues | FieldAlias
+		return FieldValues | someValues | aliasOrNot
 	case rule.SetTTL, rule.SetNoTTL:
-		return FieldTTL | FieldAlias
+		return FieldTTL | aliasOrNot
 	case rule.AliasShape:
-		return FieldAliasName | FieldAliasZone
+		return FieldAliasName
 	case rule.AliasZoneID, rule.AliasZoneMatch:
 		return FieldAliasName | FieldAliasZone | zoneName | zoneID
 	case rule.AliasTargetExists, rule.DanglingAlias, rule.Guardrail:
@@ -85,14 +92,16 @@ func dependsOn(r normalize.Rule) Field {
 	case rule.PolicyOne:
 		return FieldSetID | FieldRouting
 	case rule.FailoverHealth:
-		return FieldRouting | FieldHealthCheck | FieldAlias
+		return FieldRouting | FieldHealthCheck | aliasOrNot
 	case rule.PolicyTypes, rule.AliasTypes, rule.MultivalueLimits:
-		return FieldType | FieldRouting | FieldAlias
+		return FieldType | FieldRouting | aliasOrNot
 	case rule.GroupOnePolicy, rule.PolicyMax, rule.LatencySlot, rule.FailoverSlot, rule.GeoSlot, rule.GeoproxSlot,
 		rule.CIDRFields, rule.AZFields:
 		return conflict
 	case rule.WeightedTTL:
-		return conflict | FieldTTL | FieldAlias
+		return conflict | FieldTTL | aliasOrNot
+	case rule.KeyTwice:
+		return ^(zoneName | zoneID)
 	case rule.NotOwned, rule.Protection:
 		return keyFields
 	case rule.SetType, rule.TypeA, rule.TypeAAAA, rule.TypeHost, rule.TypeMX, rule.TypeSRV, rule.TypeSOA, rule.TypeCAA,

@@ -55,10 +55,7 @@ func (p *planner) interpret(c *change) bool {
 	if p.zone.Private && (s.CidrRoutingConfig != nil || s.AliasTarget != nil && strings.HasSuffix(rrset.Get(s.AliasTarget.DNSName), ".cloudfront.net.")) {
 		p.setNotes.add(rule.OpenSoftRules, c.key, -1, "AWS says that a private zone supports neither CIDR routing nor aliases to CloudFront")
 	}
-	if !c.invalid && p.holdsApex(c) {
-		c.set[after] = c.set[before]
-	}
-	return named && c.key.Name.In(p.apex) && c.set[after] != nil
+	return named && c.key.Name.In(p.apex)
 }
 
 // listsType reports whether the service has shown that it has a type.

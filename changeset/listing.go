@@ -18,6 +18,7 @@ type listing struct {
 	entries []entry // one for each set
 	slots   []slot  // open addressing, at most half full
 	seed    maphash.Seed
+	soas    []int32
 	unnamed []int32 // the sets whose names do not parse
 }
 
@@ -47,6 +48,9 @@ func (l *listing) load(sets []types.ResourceRecordSet) {
 			l.entries[i].void, l.unnamed = true, append(l.unnamed, int32(i))
 		} else {
 			l.insert(int32(i))
+		}
+		if t := sets[i].Type; len(t) == len(types.RRTypeSoa) && normalize.Type(t) == types.RRTypeSoa {
+			l.soas = append(l.soas, int32(i))
 		}
 	}
 }

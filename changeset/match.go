@@ -149,7 +149,7 @@ func (p *planner) mergeRepeats(sorted []*change) []*change {
 		if c.listed >= 0 {
 			p.current.entries[c.listed].desired = int32(first)
 		}
-		if c.invalid = invalid; invalid || c.set[after] != c.set[before] {
+		if c.invalid = invalid; invalid || c.set[after] != c.set[before] && !p.holdsApex(c) {
 			out = append(out, c)
 		}
 		sorted = sorted[n:]
@@ -166,8 +166,6 @@ func (p *planner) removals() []*change {
 		}
 		key := p.current.key(i)
 		switch {
-		case key.Type == types.RRTypeSoa && p.isAnotherApex(key.Name):
-			p.refusePlan(rule.ZoneName, "the listing is of the zone %s, not %s", key.Name, p.apex)
 		case !p.removable(i) || p.noRemovals:
 		case !key.Name.In(p.apex):
 			p.setNotes.add(rule.ListedOddly, key, -1, "the listed set is outside the zone, and is left alone")
@@ -179,13 +177,6 @@ func (p *planner) removals() []*change {
 		p.setNotes.add(rule.ListedOddly, p.current.key(i), -1, "the listed set %s has no valid name, and is left alone", text.Quote(rrset.Get(p.current.sets[i].Name)))
 	}
 	return out
-}
-
-// isAnotherApex reports whether name, which has an SOA, is the listing's real apex.
-func (p *planner) isAnotherApex(name normalize.Name) bool {
-	return p.apex != normalize.Name{} &&
-		p.current.findKey(normalize.Key{Name: p.apex, Type: types.RRTypeSoa}) < 0 &&
-		p.current.findKey(normalize.Key{Name: name, Type: types.RRTypeNs}) >= 0
 }
 
 // removable reports whether leaving a listed set out of desired would delete it.

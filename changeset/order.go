@@ -1,6 +1,7 @@
 package changeset
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
@@ -22,9 +23,15 @@ type order struct {
 	branches []branch
 	together []tie // wanted if they fit
 	tooWide  []wideBranch
-	settled  map[sideName]int32
+	settled  map[question]int32
 	gone     map[sideName]int32 // by branch: when it has wholly vanished
 	answered map[sideName]typeSet
+}
+
+// A question is about the answers of some types at a name, on one side.
+type question struct {
+	sideName
+	types typeSet
 }
 
 // A tie puts sites in one batch.
@@ -34,7 +41,7 @@ type tie struct {
 }
 
 func (p *planner) newOrder() *order {
-	o := &order{planner: p, nodes: int32(len(p.sites)), settled: map[sideName]int32{}, gone: map[sideName]int32{}}
+	o := &order{planner: p, nodes: int32(len(p.sites)), settled: map[question]int32{}, gone: map[sideName]int32{}, answered: map[sideName]typeSet{}}
 	for i := range p.sites {
 		o.addPointers(int32(i))
 	}
@@ -84,55 +91,78 @@ func (o *order) addPointers(v int32) {
 	var kept []pointer
 	for _, c := range s.changes {
 		if ptr, ok := c.pointer(after); ok {
-			o.link(after, o.settle(after, ptr.target), v)
+			o.link(after, o.settle(after, ptr.target, allTypes), v)
 		}
 		if ptr, ok := c.pointer(before); ok {
 			if kept == nil {
 				kept = o.pointers(after, s.name)
 			}
 			if s.broken || !slices.Contains(kept, ptr) {
-				o.link(before, o.settle(before, ptr.target), v)
+				o.addLeaving(v, ptr)
 			}
 		}
 	}
 }
 
-// settle returns the moment from which name has all its answers of the side after,
-// or up to which it has all those of the side before.
-func (o *order) settle(sd side, name normalize.Name) int32 {
-	v, fresh := momentFor(o, o.settled, sideName{sd, name})
+func (o *order) addLeaving(v int32, ptr pointer) {
+	need := o.needs(before, v)
+	if ptr.alias {
+		// An alias needs its very group, however else the name may answer.
+		if g, ok := o.reaches(before, ptr); ok && o.hasGroup(before, g) && !o.hasGroup(after, g) {
+			o.link(before, o.siteAt(g.name), v)
+		}
+		if ptr.typ != types.RRTypeCname {
+			need = typeBit(ptr.typ)
+		}
+	}
+	o.link(before, o.settle(before, ptr.target, need), v)
+}
+
+// needs returns the types for which a site relies on others, on one side. What it is
+// about to lose anyway holds up no removal: that would tie it to a target that trades
+// one type for another.
+func (o *order) needs(sd side, v int32) typeSet {
+	if sd == after || o.sites[v].broken {
+		return allTypes
+	}
+	return cmp.Or(o.answers(after, o.sites[v].name, o.answered), allTypes)
+}
+
+// settle returns the moment from which name has its answers of the side after, or up
+// to which it has those of the side before.
+func (o *order) settle(sd side, name normalize.Name, need typeSet) int32 {
+	v, fresh := momentFor(o, o.settled, question{sideName{sd, name}, need})
 	if !fresh {
 		return v
 	}
-	if s := o.siteAt(name); s >= 0 && o.matters(sd, &o.sites[s]) {
+	if s := o.siteAt(name); s >= 0 && o.matters(sd, &o.sites[s], need) {
 		o.link(sd, s, v)
 	}
 	for _, ptr := range o.pointers(sd, name) {
-		o.link(sd, o.settle(sd, ptr.target), v)
+		o.link(sd, o.settle(sd, ptr.target, need), v)
 	}
 	if cut, ok := o.delegation(sd, name.Parent()); ok {
-		o.link(sd, o.settle(sd, cut), v)
+		o.link(sd, o.settle(sd, cut, need), v)
 	}
 	if wildcard, branch, ok := o.cover(sd, name); ok {
 		gone, _ := momentFor(o, o.gone, sideName{sd, branch})
-		o.link(sd, o.settle(sd, wildcard), v)
+		o.link(sd, o.settle(sd, wildcard, need), v)
 		o.link(sd, gone, v)
 	}
 	return v
 }
 
-// matters reports whether a site has an answer on this side that it may lack on the
-// other. A change of values alone does not hold up what points at the site.
-func (o *order) matters(sd side, s *site) bool {
-	if s.emptied || slices.ContainsFunc(s.changes, func(c *change) bool {
-		return c.set[sd.other()] == nil && !o.hasGroup(sd.other(), groupOf(c.key))
-	}) {
-		return true
+// matters reports whether what points at a site must mind when the site changes. A
+// change of values alone never matters.
+func (o *order) matters(sd side, s *site, need typeSet) bool {
+	if sd == before {
+		lost := o.answers(before, s.name, o.answered) &^ o.answers(after, s.name, o.answered)
+		return lost&need != 0 || !o.hasSets(after, s.name) || o.hasGroup(before, group{s.name, types.RRTypeNs}) && !o.hasGroup(after, group{s.name, types.RRTypeNs})
 	}
-	// An alias that moves keeps its type, so it loses nothing. Yet what newly points
-	// at it must wait, or the two could form a loop.
-	return (sd == after || o.hasGroup(before, group{s.name, types.RRTypeCname})) &&
-		!slices.Equal(o.pointers(before, s.name), o.pointers(after, s.name))
+	// A site that moves its own pointers goes first too, or the two could form a loop.
+	return s.emptied || slices.ContainsFunc(s.changes, func(c *change) bool {
+		return c.set[before] == nil && !o.hasGroup(before, groupOf(c.key))
+	}) || !slices.Equal(o.pointers(before, s.name), o.pointers(after, s.name))
 }
 
 // addDelegations removes a delegation no earlier than everything beneath it is
@@ -162,7 +192,7 @@ func (o *order) addDelegations() {
 		slices.SortFunc(names, normalize.Name.Compare)
 		var sites []int32
 		for _, name := range slices.Compact(names) {
-			o.link(cut.side, o.settle(cut.side, name), v)
+			o.link(cut.side, o.settle(cut.side, name, allTypes), v)
 			if s := o.siteAt(name); s >= 0 {
 				o.link(cut.side, s, v)
 				sites = append(sites, s)

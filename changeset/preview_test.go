@@ -46,6 +46,12 @@ func TestPreview(t *testing.T) {
 		{why: "a zone that does not exist yet", zone: changeset.DraftZone{UnknownName: true, UnknownID: true},
 			drafts: drafts{{Set: t1}, {Set: noZoneID(zt.Alias("a", "A", "t"))}, {Set: zt.Apex()[0]}}, want: "a create, @ keep or create or update, t create"},
 		{why: "its name is known", zone: changeset.DraftZone{Zone: zone, UnknownID: true}, drafts: drafts{{Set: zt.CNAME("@", "t")}}, refused: "@ cname-apex"},
+		{why: "a bad name with an unknown target", zone: known, drafts: drafts{unknown(zt.Alias("a..b", "A", "t"), changeset.FieldAliasName)}, refused: "name-empty-label"},
+		{why: "a multivalue alias, whatever its target", zone: known, refused: "a multivalue-limits", drafts: drafts{
+			unknown(zt.With(zt.Alias("a", "A", "t"), func(s *zt.Set) { s.SetIdentifier, s.MultiValueAnswer = new("m"), new(true) }), changeset.FieldAliasName),
+		}},
+		{why: "one key twice in a new zone", zone: changeset.DraftZone{Zone: zone, UnknownID: true}, drafts: drafts{{Set: a}, {Set: zt.A("a", 2)}}, refused: "a key-twice"},
+		{why: "no drafts and no ID", zone: changeset.DraftZone{Zone: zone, UnknownID: true}, current: sets{a}, refused: "safe-empty-desired"},
 		{why: "no zone name", drafts: drafts{{Set: a}}, refused: "zone-name"},
 		{why: "no drafts", zone: known, current: sets{a}, refused: "safe-empty-desired"},
 		{why: "others in the way", zone: known, current: pair, drafts: latency, opts: with(changeset.Own(zt.Key(pair[0]))), refused: "a group-one-policy, b alias-target-exists"},

@@ -15,13 +15,14 @@ import (
 // keeps the conclusions that hold for every filling.
 type previewer struct {
 	*Preview
-	planner    *planner
-	zoneMask   Field
-	anyUnknown Field
-	origin     []int                   // by index in planner.desired, the draft
-	unknown    map[normalize.Key]Field // of the drafts with known keys that have unknowns
-	matched    map[looseKey][]int32    // the listed sets that a loose draft could turn out to be
-	problems   Problems
+	planner     *planner
+	zoneMask    Field
+	anyUnknown  Field
+	origin      []int                   // by index in planner.desired, the draft
+	unknown     map[normalize.Key]Field // of the drafts with known keys that have unknowns
+	matched     map[looseKey][]int32    // the listed sets that a loose draft could turn out to be
+	looseGroups map[looseKey]bool       // the groups that a loose draft could answer for
+	problems    Problems
 }
 
 func (pv *previewer) run() Problems {
@@ -73,7 +74,7 @@ func (pv *previewer) report(problem *Problem) {
 // fill gives the planner the drafts whose keys are known.
 func (pv *previewer) fill() {
 	p := pv.planner
-	pv.loose, pv.unknown = looseKeys{}, map[normalize.Key]Field{}
+	pv.loose, pv.looseGroups, pv.unknown = looseKeys{}, map[looseKey]bool{}, map[normalize.Key]Field{}
 	p.desired, pv.origin = make([]types.ResourceRecordSet, 0, len(pv.drafts)), make([]int, 0, len(pv.drafts))
 	for i := range pv.drafts {
 		d := &pv.drafts[i]
@@ -83,6 +84,10 @@ func (pv *previewer) fill() {
 			if d.Unknown&keyFields != 0 {
 				lk := loosen(key, d.Unknown)
 				pv.loose[lk] = append(pv.loose[lk], i)
+				if key.Name.IsWildcard() {
+					lk.unknown |= FieldName
+				}
+				pv.looseGroups[loosen(key, lk.unknown|FieldSetID)] = true
 				continue
 			}
 			pv.unknown[key] |= d.mask()
@@ -109,6 +114,8 @@ func (pv *previewer) holds(problem *Problem) bool {
 		return false
 	}
 	switch problem.Rule {
+	case rule.KeyTwice: // one of two aliases may be waiting for the zone's ID
+		return pv.zoneMask == 0 || problem.Index >= 0 && pv.planner.desired[problem.Index].AliasTarget == nil
 	case rule.AliasLoop, rule.OpenLoops:
 		// Any record on the way may turn out to lead elsewhere.
 		return pv.anyUnknown&dependsOn(problem.Rule) == 0 || slices.Equal(problem.Related, []normalize.Key{{Name: problem.Key.Name}})
@@ -117,9 +124,8 @@ func (pv *previewer) holds(problem *Problem) bool {
 		if problem.Rule == rule.AliasTargetExists {
 			target = problem.Related[0]
 		}
-		for lk := range pv.loose {
-			if (lk.unknown&FieldName != 0 || lk.known.Name == target.Name || lk.known.Name.IsWildcard()) &&
-				(lk.unknown&FieldType != 0 || lk.known.Type == target.Type) {
+		for _, unknown := range [...]Field{0, FieldName, FieldType, FieldName | FieldType} {
+			if pv.looseGroups[loosen(target, unknown|FieldSetID)] {
 				return false
 			}
 		}
@@ -170,7 +176,9 @@ func (pv *previewer) foresee() {
 		switch {
 		case m.change == nil || m.change.rewired || m.change.set[after] == m.set:
 		case m.change.set[after] == nil:
-			effect = Delete
+			if effect = Delete; mayBeApex(m.key) {
+				effect |= Keep
+			}
 		default:
 			effect = Update
 		}

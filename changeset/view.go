@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
@@ -139,13 +140,26 @@ func (p *planner) target(t types.RRType, s *types.ResourceRecordSet) (normalize.
 	switch {
 	case s == nil:
 	case s.AliasTarget != nil:
-		if n = aliasName(s); n.In(p.apex) && awsalias.Amazon(n.Bare()) && aliasZone(s) != p.zone.ID {
+		if n = aliasName(s); n.In(p.apex) && p.isAmazons(n, s) {
 			return n, false
 		}
 	case t == types.RRTypeCname && len(s.ResourceRecords) > 0:
 		n, _ = normalize.ParseName(rrset.Get(s.ResourceRecords[0].Value))
 	}
 	return n, p.apex != normalize.Name{} && n.In(p.apex)
+}
+
+// isAmazons reports whether an alias whose target is under this zone's name points into
+// an AWS service's zone all the same, as it can from a private zone named after one.
+func (p *planner) isAmazons(target normalize.Name, alias *types.ResourceRecordSet) bool {
+	if !awsalias.Amazon(target.Bare()) {
+		return false
+	}
+	id := aliasZone(alias)
+	if p.zone.ID != "" {
+		return id != p.zone.ID
+	}
+	return awsalias.Known(id) || strings.Contains(target.Bare(), ".vpce.")
 }
 
 // A pointer is an alias or a CNAME, less what does not affect where it leads.

@@ -42,8 +42,9 @@ func Mend(s types.ResourceRecordSet) (types.ResourceRecordSet, []*Error) {
 	}
 	if s.AliasTarget = aliasOf(&s); s.AliasTarget != nil {
 		a := *s.AliasTarget
-		if a.DNSName = mendName("alias target", a.DNSName); rrset.Get(a.DNSName) == "" {
-			errs[len(errs)-1].Rule = rule.AliasShape
+		before := len(errs)
+		if a.DNSName = mendName("alias target", a.DNSName); len(errs) > before {
+			errs[before].Rule = rule.AliasShape
 		}
 		a.HostedZoneId = present(ZoneID(rrset.Get(a.HostedZoneId)))
 		s.AliasTarget, s.TTL = &a, nil

@@ -106,7 +106,7 @@ func (vs *violations) checkAlias(s *types.ResourceRecordSet) {
 	if s.Type == types.RRTypeNs || s.Type == types.RRTypeSoa {
 		vs.add(rule.AliasTypes, "a set of type %s cannot be an alias", s.Type)
 	}
-	vs.checkText(rule.AliasShape, "the alias's hosted zone ID", s.AliasTarget.HostedZoneId, 32)
+	vs.checkText(rule.AliasZoneID, "the alias's hosted zone ID", s.AliasTarget.HostedZoneId, 32)
 	switch evaluates := s.AliasTarget.EvaluateTargetHealth; {
 	case evaluates && toCloudFront(s):
 		vs.doubt("AWS says that an alias to CloudFront cannot evaluate target health")

@@ -73,7 +73,7 @@ func isBalancer[T string | []byte](name T) bool {
 // A private zone may have such a name too, and then holds none of those targets.
 func Amazon(name string) bool {
 	return slices.ContainsFunc([]string{
-		".amazonaws.com", ".amazonaws.com.cn", ".aws", ".cloudfront.net", ".cloudfront.cn",
+		".amazonaws.com", ".amazonaws.com.cn", ".api.aws", ".on.aws", ".cloudfront.net", ".cloudfront.cn",
 		".awsglobalaccelerator.com", ".elasticbeanstalk.com", ".awsapprunner.com",
 	}, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
 }
