@@ -75,7 +75,7 @@ func (p *planner) checkAliases() {
 		target := group{name, c.key.Type}
 		switch {
 		case !inZone || p.hasGroup(after, target):
-		case p.wildcardHas(after, target):
+		case !p.hasGroup(before, target) && p.wildcardHas(after, target):
 			p.warn(c.key, rule.OpenLoops, "only a wildcard answers for the alias target %s, which Route 53 may refuse", display(name))
 		default:
 			problem := p.refuse(c, rule.AliasTargetExists, "the alias target %s has no set of type %s", display(name), text.Short(string(c.key.Type)))

@@ -124,6 +124,7 @@ func TestSafeDefaults(t *testing.T) {
 		{why: "an orphan", current: sets{target, alias}, desired: sets{alias}, refused: "t safe-dangling-alias"},
 		{why: "an orphan, allowed", current: sets{target, alias}, desired: sets{alias}, opts: allow(changeset.DanglingAlias), plan: "-t", warnings: "t safe-dangling-alias"},
 		{why: "an orphan by a change of type", current: sets{target, alias}, desired: sets{zt.CNAME("t", "x.net."), alias}, refused: "t safe-dangling-alias"},
+		{why: "a wildcard is no excuse to remove a target", current: sets{target, zt.A("*", 1)}, desired: sets{zt.A("*", 1), alias}, refused: "a alias-target-exists"},
 		{why: "an alias loses its wildcard", current: sets{zt.A("*", 1), alias}, desired: sets{alias}, refused: "* safe-dangling-alias"},
 		{why: "an alias's wildcard is hidden", current: sets{zt.A("*", 1), alias}, desired: sets{zt.A("*", 1), alias, zt.A("x.t", 1)}, refused: "x.t safe-dangling-alias"},
 		{why: "dualstack stays", current: sets{dual}, desired: sets{bare}, warnings: "v6 safe-dualstack"},
