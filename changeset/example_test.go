@@ -82,6 +82,34 @@ func ExampleIgnore() {
 	// Output: No changes.
 }
 
+func ExampleManage() {
+	current := []types.ResourceRecordSet{record("example.com.", "MX", "10 mail.example.net."), record("old.example.com.", "A", "192.0.2.1")}
+	desired := []types.ResourceRecordSet{record("new.example.com", "A", "192.0.2.1")}
+	plan, _ := changeset.Diff(example, current, desired, changeset.Manage(func(k normalize.Key) bool { return k.Type == "A" }))
+	for _, step := range plan.Steps() {
+		fmt.Println(step.Reason, step.Key)
+	}
+	// Output:
+	// added new.example.com. A
+	// removed old.example.com. A
+}
+
+func ExampleNoRemovals() {
+	current := []types.ResourceRecordSet{record("old.example.com.", "A", "192.0.2.1")}
+	plan, _ := changeset.Diff(example, current, nil, changeset.NoRemovals())
+	fmt.Print(plan)
+	// Output: No changes.
+}
+
+func ExampleDefaultTTL() {
+	www := record("www.example.com", "A", "192.0.2.1")
+	www.TTL = nil
+	plan, _ := changeset.Diff(example, nil, []types.ResourceRecordSet{www}, changeset.DefaultTTL(60), changeset.Comment("release 7"))
+	batch := plan.Batches()[0]
+	fmt.Println(*batch.Comment, *batch.Changes[0].ResourceRecordSet.TTL)
+	// Output: release 7 60
+}
+
 func ExampleLimit() {
 	desired := []types.ResourceRecordSet{
 		record("a.example.com", "CNAME", "z.example.com"),
