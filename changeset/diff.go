@@ -26,11 +26,12 @@ type Zone struct {
 // It returns a plan or an error, never both. The error is [Problems].
 func Diff(zone Zone, current, desired []types.ResourceRecordSet, opts ...Option) (*Plan, error) {
 	p := newPlanner(zone, current, desired, opts)
-	if p.checkSetup(); len(p.problems) > 0 {
-		p.match() // for the problems that do not depend on the setup
+	p.checkSetup()
+	badSetup := len(p.problems) > 0
+	p.match() // even then, for the problems that do not depend on the setup
+	if badSetup {
 		return nil, p.problems.sorted()
 	}
-	p.match()
 	for {
 		p.check()
 		p.split()

@@ -18,11 +18,8 @@ import (
 // to change after all, and returns false if the set takes no part in the plan.
 func (p *planner) interpret(c *change) bool {
 	s := c.set[after]
-	if *s = p.desired[c.index]; s.TTL == nil {
-		s.TTL = p.defaultTTL
-	}
-	var found []policy.Violation
-	*s, found = policy.CheckSet(p.apex, *s)
+	*s = p.desired[c.index]
+	found := p.mendAndCheck(s)
 	c.key, _ = normalize.KeyOf(*s) // an invalid name is among the violations
 	named := c.key.Name != normalize.Name{}
 	if c.listed >= 0 {
@@ -46,7 +43,7 @@ func (p *planner) interpret(c *change) bool {
 		p.refuse(c, rule.TrafficPolicy, "a traffic policy instance holds this set").Fix, c.invalid = "delete the instance first", true
 	}
 	for _, v := range found {
-		if v.Doubtful || v.Rule == rule.SetType && p.listsType(c.key.Type) {
+		if v.Doubtful {
 			p.setNotes.add(v.Rule, c.key, -1, "%s", v.Cause)
 		} else {
 			p.refuse(c, v.Rule, "%s", v.Cause).Fix, c.invalid = v.Fix, true
@@ -56,6 +53,18 @@ func (p *planner) interpret(c *change) bool {
 		p.setNotes.add(rule.OpenSoftRules, c.key, -1, "AWS says that a private zone supports neither CIDR routing nor aliases to CloudFront")
 	}
 	return named && c.key.Name.In(p.apex)
+}
+
+// mendAndCheck is policy.CheckSet in place, with what the options and the listing add.
+func (p *planner) mendAndCheck(s *types.ResourceRecordSet) (found []policy.Violation) {
+	if s.TTL == nil {
+		s.TTL = p.defaultTTL
+	}
+	*s, found = policy.CheckSet(p.apex, *s)
+	for i, v := range found {
+		found[i].Doubtful = v.Doubtful || v.Rule == rule.SetType && p.listsType(s.Type)
+	}
+	return found
 }
 
 // listsType reports whether the service has shown that it has a type.

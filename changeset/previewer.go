@@ -153,9 +153,7 @@ func (pv *previewer) foresee() {
 		pv.outcomes = append(pv.outcomes, o)
 	}
 	for _, c := range p.wanted {
-		switch {
-		case c.listed >= 0: // below, with the sets that may be kept
-		case !mayBeApex(c.key):
+		if c.listed < 0 && !mayBeApex(c.key) { // the others follow
 			add(c.key, c.index, Create)
 		}
 	}
@@ -223,12 +221,8 @@ func (pv *previewer) checkLoose() {
 		for _, i := range drafts {
 			d := &pv.drafts[i]
 			s := d.filled(&types.ResourceRecordSet{})
-			if s.TTL == nil {
-				s.TTL = p.defaultTTL
-			}
-			_, found := policy.CheckSet(p.apex, s)
-			found = slices.DeleteFunc(found, func(v policy.Violation) bool {
-				return v.Doubtful || dependsOn(v.Rule)&(d.mask()|pv.zoneMask) != 0 || v.Rule == rule.SetType && p.listsType(lk.known.Type)
+			found := slices.DeleteFunc(p.mendAndCheck(&s), func(v policy.Violation) bool {
+				return v.Doubtful || dependsOn(v.Rule)&(d.mask()|pv.zoneMask) != 0
 			})
 			// A set that is as listed needs no check.
 			if len(found) == 0 || slices.ContainsFunc(pv.matched[lk], func(j int32) bool {

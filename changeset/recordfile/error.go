@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"strconv"
 	"strings"
+
+	"github.com/r53plan/r53plan/internal/text"
 )
 
 // An Error says where a file was refused, and why.
@@ -21,15 +23,7 @@ func (e *Error) Error() string {
 	if e.Line > 0 {
 		place += ":" + strconv.Itoa(e.Line)
 	}
-	var b strings.Builder
-	for _, r := range fmt.Sprintf("%s: %v", place, e.Err) {
-		if strconv.IsPrint(r) {
-			b.WriteRune(r)
-		} else {
-			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		}
-	}
-	return b.String()
+	return text.Escape(fmt.Sprintf("%s: %v", place, e.Err))
 }
 
 // Unwrap returns the cause.

@@ -110,7 +110,7 @@ func (d *diffFlags) define(flags *flag.FlagSet) {
 		func(n int) changeset.Option { return changeset.Limit(changeset.Limits{Sets: n}) })
 }
 
-// checkTies refuses a name that no record can have, which Diff would pass over.
+// checkTies insists on full names in the zone: a mistyped one would silently tie nothing.
 func (d *diffFlags) checkTies(zone string) error {
 	apex, err := normalize.ParseName(zone)
 	for _, s := range d.tied {
