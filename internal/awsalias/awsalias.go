@@ -1,5 +1,8 @@
 // Package awsalias knows the AWS services that an alias can point at. Names are
 // in listed spelling, without the final dot.
+//
+// Its table, zones.txt, lacks the newest regions and services, so a name or an
+// ID that is absent from it may well be right.
 package awsalias
 
 import (
@@ -10,38 +13,50 @@ import (
 // Dualstack is the label that gives a load balancer's name IPv6 answers.
 const Dualstack = "dualstack."
 
-var known = func() map[string]bool {
-	ids := make(map[string]bool, len(zones))
-	for _, id := range zones {
-		ids[id] = true
+// ZoneID returns the hosted zone that an AWS target's name lies in. The evidence is
+// good enough to fill in a missing ID, since Route 53 refuses a wrong one.
+func ZoneID(name string) (id string, ok bool) {
+	z := enclosing(name)
+	if z == nil || z.evidence == disputed {
+		return "", false
 	}
-	return ids
-}()
-
-// ZoneID returns the hosted zone that an AWS target's name lies in.
-func ZoneID(name string) (string, bool) {
-	for more := true; more; _, name, more = strings.Cut(name, ".") {
-		if region, ok := strings.CutPrefix(name, "s3-website-"); ok {
-			if id, ok := zones["s3-website."+region]; ok {
-				return id, true
-			}
-		}
-		if id, ok := zones[name]; ok {
-			return id, true
-		}
-	}
-	return "", false
+	return z.id, true
 }
 
-// Known reports whether id is the current hosted zone of an AWS service.
-func Known(id string) bool { return known[id] }
+// CertainZoneID is ZoneID where the evidence is good enough to refuse any other ID
+// for the name. Compare the result with the [Current] form of that ID.
+func CertainZoneID(name string) (id string, ok bool) {
+	z := enclosing(name)
+	if z == nil || z.evidence != certain {
+		return "", false
+	}
+	return z.id, true
+}
+
+// Domain returns the domain of the service zone that a current or legacy ID names,
+// or "". No ID has two. If sure, the evidence is good enough to refuse a target that
+// is neither that domain nor below it.
+func Domain(id string) (domain string, sure bool) {
+	z := byID[id]
+	if z == nil {
+		return "", false
+	}
+	return z.domain, z.evidence == certain
+}
+
+// Known reports whether id is the current hosted zone of an AWS service, on any evidence.
+func Known(id string) bool {
+	z := byID[id]
+	return z != nil && z.id == id
+}
 
 // Current returns the successor of a legacy zone ID, and any other ID as it is.
 func Current(id string) string {
-	if next, ok := successors[id]; ok {
-		return next
+	z := byID[id]
+	if z == nil {
+		return id
 	}
-	return id
+	return z.id
 }
 
 // Balancer returns a Classic or Application Load Balancer's name without the
@@ -55,25 +70,35 @@ func Balancer[T string | []byte](name T) T {
 }
 
 func isBalancer[T string | []byte](name T) bool {
-	for _, suffix := range [...]string{".elb.amazonaws.com", ".elb.amazonaws.com.cn"} {
-		if n := len(name) - len(suffix); n > 0 && string(name[n:]) == suffix {
-			dots := 0
-			for i := range n {
-				if name[i] == '.' {
-					dots++
-				}
-			}
-			return dots == 1 // NAME.REGION
+	for _, suffix := range [...]string{".elb.amazonaws.com", ".elb.amazonaws.com.cn", ".elb.amazonaws.eu"} {
+		n := len(name) - len(suffix)
+		if n <= 0 || string(name[n:]) != suffix {
+			continue
 		}
+		dots := 0
+		for i := range n {
+			if name[i] == '.' {
+				dots++
+			}
+		}
+		return dots == 1 // NAME.REGION
 	}
 	return false
+}
+
+// CloudFront reports whether name is a CloudFront distribution's, in China or elsewhere.
+func CloudFront(name string) bool {
+	return hasSuffix(name, ".cloudfront.net", ".cloudfront.cn")
 }
 
 // Amazon reports whether name is under a domain where AWS hosts alias targets.
 // A private zone may have such a name too, and then holds none of those targets.
 func Amazon(name string) bool {
-	return slices.ContainsFunc([]string{
-		".amazonaws.com", ".amazonaws.com.cn", ".api.aws", ".on.aws", ".cloudfront.net", ".cloudfront.cn",
-		".awsglobalaccelerator.com", ".elasticbeanstalk.com", ".awsapprunner.com",
-	}, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
+	return CloudFront(name) || hasSuffix(name,
+		".amazonaws.com", ".amazonaws.com.cn", ".amazonaws.eu", ".api.aws", ".on.aws",
+		".awsglobalaccelerator.com", ".elasticbeanstalk.com", ".awsapprunner.com")
+}
+
+func hasSuffix(name string, suffixes ...string) bool {
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
 }

@@ -1,166 +1,71 @@
 package awsalias
 
-// zones maps the domain of an AWS service to its hosted zone. It holds only IDs
-// on which two public sources agree; docs/rules.md names them.
-var zones = map[string]string{
-	// Classic and Application Load Balancers.
-	"af-south-1.elb.amazonaws.com":        "Z268VQBMOI5EKX",
-	"ap-east-1.elb.amazonaws.com":         "Z3DQVH9N71FHZ0",
-	"ap-northeast-1.elb.amazonaws.com":    "Z14GRHDCWA56QT",
-	"ap-northeast-2.elb.amazonaws.com":    "ZWKZPGTI48KDX",
-	"ap-northeast-3.elb.amazonaws.com":    "Z5LXEXXYW11ES",
-	"ap-south-1.elb.amazonaws.com":        "ZP97RAFLXTNZK",
-	"ap-south-2.elb.amazonaws.com":        "Z0173938T07WNTVAEPZN",
-	"ap-southeast-1.elb.amazonaws.com":    "Z1LMS91P8CMLE5",
-	"ap-southeast-2.elb.amazonaws.com":    "Z1GM3OXH4ZPM65",
-	"ap-southeast-3.elb.amazonaws.com":    "Z08888821HLRG5A9ZRTER",
-	"ap-southeast-4.elb.amazonaws.com":    "Z09517862IB2WZLPXG76F",
-	"ap-southeast-5.elb.amazonaws.com":    "Z06010284QMVVW7WO5J",
-	"ca-central-1.elb.amazonaws.com":      "ZQSVJUPU6J1EY",
-	"ca-west-1.elb.amazonaws.com":         "Z06473681N0SF6OS049SD",
-	"cn-north-1.elb.amazonaws.com.cn":     "Z1GDH35T77C1KE",
-	"cn-northwest-1.elb.amazonaws.com.cn": "ZM7IZAIOVVDZF",
-	"eu-central-1.elb.amazonaws.com":      "Z215JYRZR1TBD5",
-	"eu-central-2.elb.amazonaws.com":      "Z06391101F2ZOEP8P5EB3",
-	"eu-north-1.elb.amazonaws.com":        "Z23TAZ6LKFMNIO",
-	"eu-south-1.elb.amazonaws.com":        "Z3ULH7SSC9OV64",
-	"eu-south-2.elb.amazonaws.com":        "Z0956581394HF5D5LXGAP",
-	"eu-west-1.elb.amazonaws.com":         "Z32O12XQLNTSW2",
-	"eu-west-2.elb.amazonaws.com":         "ZHURV8PSTC4K8",
-	"eu-west-3.elb.amazonaws.com":         "Z3Q77PNBQS71R4",
-	"il-central-1.elb.amazonaws.com":      "Z09170902867EHPV2DABU",
-	"me-central-1.elb.amazonaws.com":      "Z08230872XQRWHG2XF6I",
-	"me-south-1.elb.amazonaws.com":        "ZS929ML54UICD",
-	"sa-east-1.elb.amazonaws.com":         "Z2P70J7HTTTPLU",
-	"us-east-1.elb.amazonaws.com":         "Z35SXDOTRQ7X7K",
-	"us-east-2.elb.amazonaws.com":         "Z3AADJGX6KTTL2",
-	"us-gov-east-1.elb.amazonaws.com":     "Z166TLBEWOO7G0",
-	"us-gov-west-1.elb.amazonaws.com":     "Z33AYJ8TM3BH4J",
-	"us-west-1.elb.amazonaws.com":         "Z368ELLRRE2KJ0",
-	"us-west-2.elb.amazonaws.com":         "Z1H1FL5HABSF5",
+import (
+	_ "embed"
+	"strings"
+)
 
-	// Network Load Balancers.
-	"elb.af-south-1.amazonaws.com":        "Z203XCE67M25HM",
-	"elb.ap-east-1.amazonaws.com":         "Z12Y7K3UBGUAD1",
-	"elb.ap-northeast-1.amazonaws.com":    "Z31USIVHYNEOWT",
-	"elb.ap-northeast-2.amazonaws.com":    "ZIBE1TIR4HY56",
-	"elb.ap-northeast-3.amazonaws.com":    "Z1GWIQ4HH19I5X",
-	"elb.ap-south-1.amazonaws.com":        "ZVDDRBQ08TROA",
-	"elb.ap-south-2.amazonaws.com":        "Z0711778386UTO08407HT",
-	"elb.ap-southeast-1.amazonaws.com":    "ZKVM4W9LS7TM",
-	"elb.ap-southeast-2.amazonaws.com":    "ZCT6FZBF4DROD",
-	"elb.ap-southeast-3.amazonaws.com":    "Z01971771FYVNCOVWJU1G",
-	"elb.ap-southeast-4.amazonaws.com":    "Z01156963G8MIIL7X90IV",
-	"elb.ap-southeast-5.amazonaws.com":    "Z026317210H9ACVTRO6FB",
-	"elb.ca-central-1.amazonaws.com":      "Z2EPGBW3API2WT",
-	"elb.ca-west-1.amazonaws.com":         "Z02754302KBB00W2LKWZ9",
-	"elb.cn-north-1.amazonaws.com.cn":     "Z3QFB96KMJ7ED6",
-	"elb.cn-northwest-1.amazonaws.com.cn": "ZQEIKTCZ8352D",
-	"elb.eu-central-1.amazonaws.com":      "Z3F0SRJ5LGBH90",
-	"elb.eu-central-2.amazonaws.com":      "Z02239872DOALSIDCX66S",
-	"elb.eu-north-1.amazonaws.com":        "Z1UDT6IFJ4EJM",
-	"elb.eu-south-1.amazonaws.com":        "Z23146JA1KNAFP",
-	"elb.eu-south-2.amazonaws.com":        "Z1011216NVTVYADP1SSV",
-	"elb.eu-west-1.amazonaws.com":         "Z2IFOLAFXWLO4F",
-	"elb.eu-west-2.amazonaws.com":         "ZD4D7Y8KGAS4G",
-	"elb.eu-west-3.amazonaws.com":         "Z1CMS0P5QUZ6D5",
-	"elb.il-central-1.amazonaws.com":      "Z0313266YDI6ZRHTGQY4",
-	"elb.me-central-1.amazonaws.com":      "Z00282643NTTLPANJJG2P",
-	"elb.me-south-1.amazonaws.com":        "Z3QSRYVP46NYYV",
-	"elb.sa-east-1.amazonaws.com":         "ZTK26PT1VY4CU",
-	"elb.us-east-1.amazonaws.com":         "Z26RNL4JYFTOTI",
-	"elb.us-east-2.amazonaws.com":         "ZLMOA37VPKANP",
-	"elb.us-gov-east-1.amazonaws.com":     "Z1ZSMQQ6Q24QQ8",
-	"elb.us-gov-west-1.amazonaws.com":     "ZMG1MZ2THAWF1",
-	"elb.us-west-1.amazonaws.com":         "Z24FKFUX50B4VW",
-	"elb.us-west-2.amazonaws.com":         "Z18D5FSROUN65G",
+//go:embed zones.txt
+var zonesText string
 
-	// CloudFront.
-	"cloudfront.net": "Z2FDTNDATAQYW2",
+// byDomain and byID index zones.txt. A legacy ID leads to its successor's row.
+var byDomain, byID = index(parse(zonesText))
 
-	// Global Accelerator.
-	"awsglobalaccelerator.com": "Z2BJ6XQ5FK7U4H",
+// evidence is how well a row is attested. The head of zones.txt defines the words.
+type evidence string
 
-	// S3 websites, where a dash may stand for the first dot.
-	"s3-website.ap-east-1.amazonaws.com":         "ZNB98KWMFR0R6",
-	"s3-website.ap-northeast-1.amazonaws.com":    "Z2M4EHUR26P7ZW",
-	"s3-website.ap-northeast-2.amazonaws.com":    "Z3W03O7B5YMIYP",
-	"s3-website.ap-northeast-3.amazonaws.com":    "Z2YQB5RD63NC85",
-	"s3-website.ap-south-1.amazonaws.com":        "Z11RGJOFQNVJUP",
-	"s3-website.ap-south-2.amazonaws.com":        "Z02976202B4EZMXIPMXF7",
-	"s3-website.ap-southeast-1.amazonaws.com":    "Z3O0J2DXBE1FTB",
-	"s3-website.ap-southeast-2.amazonaws.com":    "Z1WCIGYICN2BYD",
-	"s3-website.ap-southeast-3.amazonaws.com":    "Z01846753K324LI26A3VV",
-	"s3-website.ap-southeast-4.amazonaws.com":    "Z0312387243XT5FE14WFO",
-	"s3-website.ca-central-1.amazonaws.com":      "Z1QDHH18159H29",
-	"s3-website.cn-north-1.amazonaws.com.cn":     "Z5CN8UMXT92WN",
-	"s3-website.cn-northwest-1.amazonaws.com.cn": "Z282HJ1KT0DH03",
-	"s3-website.eu-central-1.amazonaws.com":      "Z21DNDUVLTQW6Q",
-	"s3-website.eu-central-2.amazonaws.com":      "Z030506016YDQGETNASS",
-	"s3-website.eu-north-1.amazonaws.com":        "Z3BAZG2TWCNX0D",
-	"s3-website.eu-south-2.amazonaws.com":        "Z0081959F7139GRJC19J",
-	"s3-website.eu-west-1.amazonaws.com":         "Z1BKCTXD74EZPE",
-	"s3-website.eu-west-2.amazonaws.com":         "Z3GKZC51ZF0DB4",
-	"s3-website.eu-west-3.amazonaws.com":         "Z3R1K369G5AVDG",
-	"s3-website.il-central-1.amazonaws.com":      "Z09640613K4A3MN55U7GU",
-	"s3-website.me-central-1.amazonaws.com":      "Z06143092I8HRXZRUZROF",
-	"s3-website.me-south-1.amazonaws.com":        "Z1MPMWCPA7YB62",
-	"s3-website.sa-east-1.amazonaws.com":         "Z7KQH4QJS55SO",
-	"s3-website.us-east-1.amazonaws.com":         "Z3AQBSTGFYJSTF",
-	"s3-website.us-east-2.amazonaws.com":         "Z2O1EMRO9K5GLX",
-	"s3-website.us-gov-east-1.amazonaws.com":     "Z2NIFVYYW2VKV1",
-	"s3-website.us-gov-west-1.amazonaws.com":     "Z31GFT0UA1I2HV",
-	"s3-website.us-west-1.amazonaws.com":         "Z2F56UZL2M1ACD",
-	"s3-website.us-west-2.amazonaws.com":         "Z3BJ6K6RIION7M",
+const (
+	certain  evidence = "certain"
+	likely   evidence = "likely"
+	disputed evidence = "disputed"
+)
 
-	// Regional API Gateway.
-	"execute-api.ap-northeast-1.amazonaws.com": "Z1YSHQZHG15GKL",
-	"execute-api.ap-northeast-2.amazonaws.com": "Z20JF4UZKIW1U8",
-	"execute-api.ap-south-1.amazonaws.com":     "Z3VO1THU9YC4UR",
-	"execute-api.ap-southeast-1.amazonaws.com": "ZL327KTPIQFUL",
-	"execute-api.ap-southeast-2.amazonaws.com": "Z2RPCDW04V8134",
-	"execute-api.ca-central-1.amazonaws.com":   "Z19DQILCV0OWEC",
-	"execute-api.eu-central-1.amazonaws.com":   "Z1U9ULNL0V5AJ3",
-	"execute-api.eu-west-1.amazonaws.com":      "ZLY8HYME6SFDD",
-	"execute-api.us-east-1.amazonaws.com":      "Z1UJRXOUMOOFQ8",
-	"execute-api.us-east-2.amazonaws.com":      "ZOJJZC49E0EPZ",
-	"execute-api.us-west-1.amazonaws.com":      "Z2MUQ32089INYE",
-	"execute-api.us-west-2.amazonaws.com":      "Z2OJLYMUO9EFXC",
-
-	// Elastic Beanstalk.
-	"af-south-1.elasticbeanstalk.com":     "Z1EI3BVKMKK4AM",
-	"ap-east-1.elasticbeanstalk.com":      "ZPWYUBWRU171A",
-	"ap-northeast-1.elasticbeanstalk.com": "Z1R25G3KIG2GBW",
-	"ap-northeast-2.elasticbeanstalk.com": "Z3JE5OI70TWKCP",
-	"ap-northeast-3.elasticbeanstalk.com": "ZNE5GEY1TIAGY",
-	"ap-south-1.elasticbeanstalk.com":     "Z18NTBI3Y7N9TZ",
-	"ap-southeast-1.elasticbeanstalk.com": "Z16FZ9L249IFLT",
-	"ap-southeast-2.elasticbeanstalk.com": "Z2PCDNR3VC2G1N",
-	"ca-central-1.elasticbeanstalk.com":   "ZJFCZL7SSZB5I",
-	"eu-central-1.elasticbeanstalk.com":   "Z1FRNW7UH4DEZJ",
-	"eu-north-1.elasticbeanstalk.com":     "Z23GO28BZ5AETM",
-	"eu-south-1.elasticbeanstalk.com":     "Z10VDYYOA2JFKM",
-	"eu-west-1.elasticbeanstalk.com":      "Z2NYPWQ7DFZAZH",
-	"eu-west-2.elasticbeanstalk.com":      "Z1GKAAAUGATPF1",
-	"eu-west-3.elasticbeanstalk.com":      "Z5WN6GAYWG5OB",
-	"me-south-1.elasticbeanstalk.com":     "Z2BBTEKR2I36N2",
-	"sa-east-1.elasticbeanstalk.com":      "Z10X7K2B4QSOFV",
-	"us-east-1.elasticbeanstalk.com":      "Z117KPS5GTRQ2G",
-	"us-east-2.elasticbeanstalk.com":      "Z14LCN19Q5QHIC",
-	"us-gov-east-1.elasticbeanstalk.com":  "Z35TSARG0EJ4VU",
-	"us-gov-west-1.elasticbeanstalk.com":  "Z4KAURWC4UUUG",
-	"us-west-1.elasticbeanstalk.com":      "Z1LQECGX5PH1X",
-	"us-west-2.elasticbeanstalk.com":      "Z38NKT9BP95V3O",
+// A zone is a row of zones.txt.
+type zone struct {
+	domain   string
+	id       string
+	evidence evidence
+	legacyID string
 }
 
-// successors maps the legacy Classic Load Balancer zones to the current ones.
-var successors = map[string]string{
-	"Z2YN17T5R711GT": "Z14GRHDCWA56QT", // ap-northeast-1
-	"Z1WI8VXHPB1R38": "Z1LMS91P8CMLE5", // ap-southeast-1
-	"Z2999QAZ9SRTIC": "Z1GM3OXH4ZPM65", // ap-southeast-2
-	"Z3NF1Z3NOM5OY2": "Z32O12XQLNTSW2", // eu-west-1
-	"Z2ES78Y61JGQKS": "Z2P70J7HTTTPLU", // sa-east-1
-	"Z3DZXE0Q79N41H": "Z35SXDOTRQ7X7K", // us-east-1
-	"Z1M58G0W56PQJA": "Z368ELLRRE2KJ0", // us-west-1
-	"Z33MTJ483KN6FU": "Z1H1FL5HABSF5",  // us-west-2
+func parse(text string) []zone {
+	var zones []zone
+	for line := range strings.Lines(text) {
+		fields := strings.Fields(line)
+		if len(fields) == 0 || strings.HasPrefix(line, "#") {
+			continue
+		}
+		z := zone{domain: fields[0], id: fields[1], evidence: evidence(fields[2])}
+		if len(fields) > 3 {
+			z.legacyID = fields[3]
+		}
+		zones = append(zones, z)
+	}
+	return zones
+}
+
+func index(zones []zone) (domains, ids map[string]*zone) {
+	domains = make(map[string]*zone, len(zones))
+	ids = make(map[string]*zone, len(zones))
+	for i := range zones {
+		z := &zones[i]
+		domains[z.domain] = z
+		ids[z.id] = z
+		if z.legacyID != "" {
+			ids[z.legacyID] = z
+		}
+	}
+	return domains, ids
+}
+
+// enclosing returns the zone whose domain is name or lies above it, or nil.
+func enclosing(name string) *zone {
+	for name != "" {
+		z := byDomain[name]
+		if z != nil {
+			return z
+		}
+		_, name, _ = strings.Cut(name, ".")
+	}
+	return nil
 }
