@@ -2,8 +2,14 @@ package recordfile_test
 
 import (
 	"fmt"
+	"io"
+	"maps"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/r53plan/r53plan/changeset/recordfile"
 )
 
 func BenchmarkRead(b *testing.B) {
@@ -32,5 +38,54 @@ func BenchmarkRead(b *testing.B) {
 				}
 			})
 		}
+	}
+}
+
+// BenchmarkWrite and BenchmarkReadBack use a mixed zone, in a shuffled order.
+func BenchmarkWrite(b *testing.B) {
+	forEachExport(b, func(b *testing.B, format recordfile.Format, sets []set) {
+		for b.Loop() {
+			if err := recordfile.Write(io.Discard, format, testZone, sets); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
+}
+
+func BenchmarkReadBack(b *testing.B) {
+	forEachExport(b, func(b *testing.B, format recordfile.Format, sets []set) {
+		text := written(b, format, sets...)
+		for b.Loop() {
+			if got, err := read("stdin", text); len(got) != len(sets) {
+				b.Fatalf("got %d sets, %v", len(got), err)
+			}
+		}
+	})
+}
+
+func forEachExport(b *testing.B, run func(*testing.B, recordfile.Format, []set)) {
+	for _, format := range formats {
+		for _, n := range []int{10, 10_000, 100_000} {
+			b.Run(fmt.Sprintf("%s/%d", format, n), func(b *testing.B) {
+				sets := ordinarySets(format, n)
+				rand.New(rand.NewPCG(1, 2)).Shuffle(len(sets), func(i, j int) { sets[i], sets[j] = sets[j], sets[i] })
+				b.ReportAllocs()
+				run(b, format, sets)
+			})
+		}
+	}
+}
+
+func BenchmarkRefuseOversized(b *testing.B) {
+	inputs := oversized()
+	for _, name := range slices.Sorted(maps.Keys(inputs)) {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				if _, err := read(name, inputs[name].text); err == nil {
+					b.Fatal("not refused")
+				}
+			}
+		})
 	}
 }

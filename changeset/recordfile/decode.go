@@ -24,20 +24,93 @@ func (k kind) String() string {
 }
 
 // A cursor walks a well-formed document, so that JSON and YAML share one
-// mapping to the SDK's types. An object's keys and values come in turn.
+// mapping to the SDK's types. An object's keys and values come in turn. A
+// method that fails has still consumed its value.
 type cursor interface {
 	kind() kind            // of the next value
-	line() int             // of the value last looked at; may be slow
+	line() int             // of the next value
 	text() (string, error) // consumes a scalar
 	skip()                 // consumes any value
 	open() error           // enters a list or an object
 	more() bool            // whether it has another value; if not, leaves it
 }
 
+// A decoder reads a document into values.
+//
+// Each read function consumes one value and returns that value's own fault.
+// readObject and readList note the faults of their members and go on.
+type decoder struct {
+	cursor
+	file   string
+	path   []step
+	made   tally
+	faults faults
+}
+
+// A step leads into a field of an object or, if it names none, an item of a list.
+type step struct {
+	field string
+	index int
+}
+
+func newDecoder(format Format, text, file string) (*decoder, error) {
+	parse := parseJSON
+	if format == YAML {
+		parse = parseYAML
+	}
+	c, err := parse(text)
+	if err != nil {
+		return nil, err
+	}
+	return &decoder{cursor: c, file: file}, nil
+}
+
+// position returns where the next value starts.
+func (d *decoder) position() Position { return Position{d.file, d.line()} }
+
+// note records a fault, if err is one, with its path, as "[3].AliasTarget". A
+// line alone would not do for JSON printed on one.
+func (d *decoder) note(at Position, err error) {
+	if err == nil {
+		return
+	}
+	path := ""
+	for _, s := range d.path {
+		if s.field == "" {
+			path += "[" + strconv.Itoa(s.index) + "]"
+		} else {
+			path += "." + s.field
+		}
+	}
+	if path != "" {
+		err = fmt.Errorf("%s: %w", strings.TrimPrefix(path, "."), err)
+	}
+	d.faults.add(at.error(err))
+}
+
+// otherKind returns the one error for a document in which nothing was
+// recognised, and in which every field would be a fault. It returns nil if the
+// first fault is not an unknown field.
+func (d *decoder) otherKind(expected string, top kind) error {
+	if len(d.faults.found) == 0 {
+		return nil
+	}
+	first := d.faults.found[0]
+	unknown, ok := errors.AsType[*unknownFieldError](first)
+	if !ok {
+		return nil
+	}
+	found := "an object"
+	if top == kindList {
+		found = "a list of objects"
+	}
+	return Position{first.File, first.Line}.error(fmt.Errorf("expected %s; found %s with the field %.80q", expected, found, unknown.key))
+}
+
 // A field reads the value of one key of an object into a T.
 type field[T any] struct {
 	name string
-	read func(c cursor, into *T) error
+	read func(d *decoder, into *T) error
 }
 
 // An unknownFieldError is a key that no field of its object matches.
@@ -53,40 +126,36 @@ func (e *unknownFieldError) Error() string {
 	return fmt.Sprintf("unknown field %.80q; the fields here are %s", e.key, strings.Join(e.known, ", "))
 }
 
-func expect(c cursor, want kind) error {
-	if got := c.kind(); got != want {
-		return fmt.Errorf("expected %v, found %v", want, got)
-	}
-	return nil
-}
-
 // readObject reads an object whose keys are fields, in any letter case. A null
 // counts as absent, because that is how the SDKs' structs marshal.
-func readObject[T any](c cursor, fields []field[T], into *T) error {
-	if err := enter(c, kindObject); err != nil {
+func readObject[T any](d *decoder, fields []field[T], into *T) error {
+	if err := enter(d, kindObject); err != nil {
 		return err
 	}
 	var seen uint64
-	for c.more() {
-		i, err := readKey(c, fields)
-		if err != nil {
-			return err
+	for !d.faults.stopped && d.more() {
+		at := d.position()
+		i, err := readKey(d, fields)
+		if err == nil && seen&(1<<i) != 0 {
+			err = fmt.Errorf("the field %s is given twice", fields[i].name)
 		}
-		if seen&(1<<i) != 0 {
-			return fmt.Errorf("the field %s is given twice", fields[i].name)
+		if err != nil {
+			d.note(at, err)
+			d.skip()
+			continue
 		}
 		seen |= 1 << i
-		if c.kind() == kindNull {
-			c.skip()
-		} else if err := fields[i].read(c, into); err != nil {
-			return within(fields[i].name, err)
+		if d.kind() == kindNull {
+			d.skip()
+			continue
 		}
+		readMember(d, step{field: fields[i].name}, fields[i].read, into)
 	}
 	return nil
 }
 
-func readKey[T any](c cursor, fields []field[T]) (int, error) {
-	key, err := readScalar(c)
+func readKey[T any](d *decoder, fields []field[T]) (int, error) {
+	key, err := readScalar(d)
 	if err != nil {
 		return 0, err
 	}
@@ -103,17 +172,23 @@ func readKey[T any](c cursor, fields []field[T]) (int, error) {
 	return i, nil
 }
 
-func readList[T any](c cursor, into *[]T, read func(cursor, *T) error) error {
-	if err := enter(c, kindList); err != nil {
+// readList calls read for each item of a list, always with the same into.
+func readList[T any](d *decoder, read func(*decoder, *T) error, into *T) error {
+	if err := enter(d, kindList); err != nil {
 		return err
 	}
-	*into = []T{}
-	for i := 0; c.more(); i++ {
-		if err := read(c, extend(into)); err != nil {
-			return within("["+strconv.Itoa(i)+"]", err)
-		}
+	for i := 0; !d.faults.stopped && d.more(); i++ {
+		readMember(d, step{index: i}, read, into)
 	}
 	return nil
+}
+
+func readMember[T any](d *decoder, s step, read func(*decoder, *T) error, into *T) {
+	at := d.position()
+	d.path = append(d.path, s)
+	err := read(d, into)
+	d.note(at, err)
+	d.path = d.path[:len(d.path)-1]
 }
 
 // extend adds a zero element to list. It doubles the capacity, where append
@@ -127,89 +202,21 @@ func extend[T any](list *[]T) *T {
 	return &(*list)[n]
 }
 
-func enter(c cursor, k kind) error {
-	if err := expect(c, k); err != nil {
-		return err
-	}
-	return c.open()
+// reject consumes a value that is not of the kind wanted.
+func reject(d *decoder, want kind) error {
+	got := d.kind()
+	d.skip()
+	return fmt.Errorf("expected %v, found %v", want, got)
 }
 
-// A pathError places a fault in the document, as "[3].AliasTarget". A line
-// alone would not do for JSON printed on one.
-type pathError struct {
-	path string
-	err  error
+func enter(d *decoder, k kind) error {
+	if d.kind() != k {
+		return reject(d, k)
+	}
+	return d.open()
 }
 
-func (e *pathError) Error() string { return strings.TrimPrefix(e.path, ".") + ": " + e.err.Error() }
-func (e *pathError) Unwrap() error { return e.err }
-
-func within(step string, err error) error {
-	if step[0] != '[' {
-		step = "." + step
-	}
-	if e, ok := errors.AsType[*pathError](err); ok {
-		return &pathError{step + e.path, e.err}
-	}
-	return &pathError{step, err}
-}
-
-func readScalar(c cursor) (string, error) {
-	if err := expect(c, kindText); err != nil {
-		return "", err
-	}
-	return c.text()
-}
-
-func readEnum[T ~string](c cursor, into *T) error {
-	s, err := readScalar(c)
-	*into = T(s)
-	return err
-}
-
-func readString(c cursor, into **string) error {
-	*into = new(string)
-	return readEnum(c, *into)
-}
-
-func readInt[T int32 | int64](c cursor, into **T) error {
-	s, err := readScalar(c)
-	if err != nil {
-		return err
-	}
-	// Tools that hold every number as a float print 300.0. Longer fractions
-	// stay refused: 3.000 is three thousand in much of the world.
-	n, err := strconv.ParseInt(strings.TrimSuffix(strings.TrimSpace(s), ".0"), 10, 64)
-	if errors.Is(err, strconv.ErrSyntax) {
-		return fmt.Errorf("%.80q is not a whole number", s)
-	}
-	if err != nil || int64(T(n)) != n {
-		return fmt.Errorf("%.80q is out of range", s)
-	}
-	*into = new(T(n))
-	return nil
-}
-
-func readBool(c cursor, into *bool) error {
-	if k := c.kind(); k != kindText && k != kindBool {
-		return expect(c, kindBool)
-	}
-	s, err := c.text()
-	if err != nil {
-		return err
-	}
-	switch strings.ToLower(strings.TrimSpace(s)) {
-	case "true", "yes", "on":
-		*into = true
-	case "false", "no", "off":
-		*into = false
-	default:
-		return fmt.Errorf("%.80q is neither true nor false", s)
-	}
-	return nil
-}
-
-func readNested[T any](c cursor, fields []field[T], into **T) error {
+func readNested[T any](d *decoder, fields []field[T], into **T) error {
 	*into = new(T)
-	return readObject(c, fields, *into)
+	return readObject(d, fields, *into)
 }

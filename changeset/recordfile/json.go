@@ -5,15 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-
-	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 )
 
-func readJSON(text string) ([]types.ResourceRecordSet, error) {
-	if data := []byte(text); !json.Valid(data) {
+func parseJSON(text string) (cursor, error) {
+	data := []byte(text)
+	if !json.Valid(data) {
 		return nil, jsonSyntaxError(text, json.Unmarshal(data, new(json.RawMessage)))
 	}
-	return readListing(&jsonCursor{src: text}, text)
+	return &jsonCursor{src: text}, nil
 }
 
 func jsonSyntaxError(text string, err error) error {
@@ -28,7 +27,7 @@ func jsonSyntaxError(text string, err error) error {
 	case strings.Contains(err.Error(), "unexpected end"):
 		return errorAt(line, "the JSON ends early; the file may have been cut short")
 	case strings.Contains(err.Error(), "after top-level value"):
-		return errorAt(line, "more data follows the end of the JSON; join the record sets in one list")
+		return errorAt(line, "more data follows the end of the JSON; join the lists into one")
 	case text[at] == '/' || text[at] == '#':
 		return errorAt(line, "invalid JSON: comments are not allowed; YAML has them")
 	case (text[at] == ']' || text[at] == '}') && strings.HasSuffix(before, ","):
@@ -42,14 +41,18 @@ func jsonSyntaxError(text string, err error) error {
 // Decoding with encoding/json would keep the last of two equal keys silently,
 // and its Token method is several times slower than this.
 type jsonCursor struct {
-	src string
-	pos int
+	src    string
+	pos    int
+	breaks int // line breaks before pos
 }
 
 // peek moves to the next token and returns its first byte.
 func (c *jsonCursor) peek() byte {
 	for ; ; c.pos++ {
-		if b := c.src[c.pos]; b > ' ' && b != ',' && b != ':' {
+		switch b := c.src[c.pos]; {
+		case b == '\n':
+			c.breaks++
+		case b > ' ' && b != ',' && b != ':':
 			return b
 		}
 	}
@@ -69,7 +72,10 @@ func (c *jsonCursor) kind() kind {
 	return kindText
 }
 
-func (c *jsonCursor) line() int { return lineAt(c.src, c.pos) }
+func (c *jsonCursor) line() int {
+	c.peek()
+	return c.breaks + 1
+}
 
 // scalar consumes a scalar and returns its source.
 func (c *jsonCursor) scalar() (raw string, escaped bool) {

@@ -3,18 +3,27 @@ package recordfile
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/internal/rrset"
+	"github.com/r53plan/r53plan/normalize"
 )
 
 // A listing is the reply of ListResourceRecordSets, as the AWS CLI or an SDK
-// prints it.
+// prints it, or a file of that shape with an Origin.
 type listing struct {
-	sets []types.ResourceRecordSet // nil until the list is seen
+	File                    // Sets is nil until the list is seen
+	origin   normalize.Name // zero if the file has none
+	originAt Position
 }
 
+const aListing = "a list of record sets, or an object with one under ResourceRecordSets"
+
 var listingFields = []field[listing]{
-	{"ResourceRecordSets", func(c cursor, l *listing) error { return readList(c, &l.sets, readSet) }},
+	{"ResourceRecordSets", readSets},
+	{"Origin", readOrigin},
 	{"IsTruncated", refuseIfTruncated},
 	{"NextToken", refuseNextPage},
 	{"NextRecordName", refuseNextPage},
@@ -26,62 +35,100 @@ var listingFields = []field[listing]{
 	{"$metadata", ignore},        // the JavaScript SDK
 }
 
-var errTruncated = errors.New("the listing is truncated, and holds only one page of the zone; list it again without --max-items or --no-paginate")
-
-func refuseIfTruncated(c cursor, _ *listing) error {
-	var truncated bool
-	if err := readBool(c, &truncated); err != nil || !truncated {
-		return err
-	}
-	return errTruncated
-}
-
-func refuseNextPage(c cursor, _ *listing) error {
-	if next, err := readScalar(c); err != nil || next == "" {
-		return err
-	}
-	return errTruncated
-}
-
-func ignore(c cursor, _ *listing) error {
-	c.skip()
-	return nil
-}
-
-// readListing reads the document under c, whose source is text.
-func readListing(c cursor, text string) ([]types.ResourceRecordSet, error) {
+func readListing(d *decoder, o options) (*File, error) {
 	var l listing
-	var err error
-	switch k := c.kind(); k {
+	start := d.position()
+	top := d.kind()
+	switch top {
 	case kindList:
-		err = readList(c, &l.sets, readSet)
+		d.note(start, readSets(d, &l))
 	case kindObject:
-		err = readObject(c, listingFields, &l)
-		if err == nil && l.sets == nil {
-			err = errors.New("the list ResourceRecordSets is missing or null; for a zone with no records, write []")
-		}
+		d.note(start, readObject(d, listingFields, &l))
 	default:
-		err = withLookalike(text, errorAt(c.line(), "expected a list of record sets or an object with ResourceRecordSets, found %v", k))
+		return nil, start.error(fmt.Errorf("expected %s; found %v", aListing, top))
 	}
-	if err == nil {
-		return l.sets, nil
+	recognised := top == kindObject && l.Sets != nil || slices.ContainsFunc(l.Sets, hasNameOrType)
+	if err := d.otherKind(aListing, top); err != nil && !recognised {
+		return nil, err
 	}
-	if unknown, ok := errors.AsType[*unknownFieldError](err); ok && len(l.sets) <= 1 {
-		return nil, explainShape(text, unknown.key, l.sets != nil, located(c.line(), err))
+	if l.Sets == nil && len(d.faults.found) == 0 {
+		return nil, start.error(errors.New("the list ResourceRecordSets is missing or null; for a zone with no records, write []"))
 	}
-	return nil, located(c.line(), err)
+	if l.origin != noName {
+		completeListing(&l, o.undotted, &d.faults)
+	}
+	if err := l.checkZone(o.zone); err != nil {
+		return nil, err
+	}
+	if err := d.faults.err(); err != nil {
+		return nil, err
+	}
+	return &l.File, nil
 }
 
-// explainShape improves on "unknown field" near the start of a document, where
-// the cause is often the shape of the whole file.
-func explainShape(text, key string, inList bool, e *Error) error {
-	switch {
-	case !inList && (key == "Name" || key == "Type"):
-		e.Err = fmt.Errorf("found the field %s outside a list; put even a single record set in a list", key)
-	case inList && (key == "ResourceRecordSets" || key == "IsTruncated"):
-		e.Err = errors.New("this is a list of pages, not of record sets; list the zone with --output json or --output yaml")
-	case !inList || key == "Action" || key == "Changes" || key == "Comment":
-		return withLookalike(text, e)
+func hasNameOrType(s types.ResourceRecordSet) bool { return s.Name != nil || s.Type != "" }
+
+// checkZone returns an error if the Origin or the SOA is another zone's.
+func (l *listing) checkZone(zone normalize.Name) error {
+	if zone == noName || l.origin == zone {
+		return nil
 	}
-	return e
+	if l.origin != noName {
+		return otherZone(l.originAt, l.origin, zone)
+	}
+	var other error
+	for i := range l.Sets {
+		if normalize.Type(l.Sets[i].Type) != types.RRTypeSoa {
+			continue
+		}
+		apex, err := normalize.ParseName(rrset.Get(l.Sets[i].Name))
+		if apex == zone {
+			return nil
+		}
+		// Without an Origin, @ is a slip that the planner reports, not a zone.
+		if err == nil && apex.Parent() != noName {
+			other = otherZone(l.Positions[i], apex, zone)
+		}
+	}
+	return other
+}
+
+func readSets(d *decoder, l *listing) error {
+	l.Sets = []types.ResourceRecordSet{}
+	return readList(d, func(d *decoder, l *listing) error {
+		*extend(&l.Positions) = d.position()
+		return readSet(d, extend(&l.Sets))
+	}, l)
+}
+
+func readOrigin(d *decoder, l *listing) error {
+	l.originAt = d.position()
+	name, err := readScalar(d)
+	if err != nil {
+		return err
+	}
+	l.origin, err = normalize.ParseName(name)
+	return err
+}
+
+var errTruncated = finalf("the listing is truncated, and holds only one page of the zone; list it again without --max-items or --no-paginate")
+
+func refuseIfTruncated(d *decoder, _ *listing) error {
+	var truncated bool
+	if err := readBool(d, &truncated); err != nil || !truncated {
+		return err
+	}
+	return errTruncated
+}
+
+func refuseNextPage(d *decoder, _ *listing) error {
+	if next, err := readScalar(d); err != nil || next == "" {
+		return err
+	}
+	return errTruncated
+}
+
+func ignore(d *decoder, _ *listing) error {
+	d.skip()
+	return nil
 }

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/changeset/recordfile"
 )
 
 // fill gives every exported field under v a value, each a different one.
@@ -37,7 +39,7 @@ func fill(t *testing.T, v reflect.Value, n *int64) {
 	}
 }
 
-// This fails when the SDK gains a field that fields.go lacks.
+// This fails when the SDK gains a field that fields.go or a writer lacks.
 func TestCoversEveryFieldOfTheSDK(t *testing.T) {
 	sets := make([]set, 2) // the second marshals as nulls and empty strings
 	fill(t, reflect.ValueOf(&sets[0]).Elem(), new(int64))
@@ -47,6 +49,12 @@ func TestCoversEveryFieldOfTheSDK(t *testing.T) {
 	}
 	wantSets(t, "a.json", string(data), sets...)
 	wantSets(t, "a.yaml", string(data), sets...)
+
+	full := sets[0]
+	full.Name, full.Type, full.AliasTarget.DNSName = new("a.example.com."), "NEW", new("b.example.net.")
+	for _, format := range []recordfile.Format{recordfile.YAML, recordfile.JSON} {
+		wantSets(t, "stdin", written(t, format, full), full)
+	}
 }
 
 // JSON is also YAML, so each of these runs through both readers.
@@ -105,11 +113,11 @@ func TestListingRefusals(t *testing.T) {
 			{`[{"ResourceRecords": [null]}]`, 1, "[0].ResourceRecords[0]: expected an object, found null"},
 			{`[{"ResourceRecords": "192.0.2.1"}]`, 1, "expected a list"},
 			{`[{"Name": ["a", "b"]}]`, 1, "Name: expected a single value"},
-			{`{"ResourceRecordSet": []}`, 1, `did you mean "ResourceRecordSets"?`},
-			{"[{},\n{\"Wieght\": 1}]", 2, `[1]: unknown field "Wieght"; did you mean "Weight"?`},
-			{`[{"set_identifier": "a"}]`, 1, `did you mean "SetIdentifier"?`},
-			{`[{"AliasTarget": {"ZoneId": "Z"}}]`, 1, `did you mean "HostedZoneId"?`},
-			{`[{"GeoLocation": {"\u001bx": 1}}]`, 1, `"\x1bx"; the fields here are ContinentCode, CountryCode, SubdivisionCode`},
+			{`{"ResourceRecordSet": []}`, 1, `under ResourceRecordSets; found an object with the field "ResourceRecordSet"`},
+			{"[{\"Type\": \"A\"},\n{\"Wieght\": 1}]", 2, `[1]: unknown field "Wieght"; did you mean "Weight"?`},
+			{`[{"Type": "A", "set_identifier": "a"}]`, 1, `did you mean "SetIdentifier"?`},
+			{`[{"Type": "A", "AliasTarget": {"ZoneId": "Z"}}]`, 1, `did you mean "HostedZoneId"?`},
+			{`[{"Type": "A", "GeoLocation": {"\u001bx": 1}}]`, 1, `"\x1bx"; the fields here are ContinentCode, CountryCode, SubdivisionCode`},
 			{`[{"TTL": 1.5}]`, 1, `TTL: "1.5" is not a whole number`},
 			{`[{"TTL": "3.000"}]`, 1, "not a whole number"},
 			{`[{"Weight": ""}]`, 1, "not a whole number"},
@@ -171,14 +179,44 @@ func TestYAMLRefusals(t *testing.T) {
 		{"ResourceRecordSets:\n", 1, "missing or null"},
 		{"- Name: a\n  Type: 'A", 2, "invalid YAML"},
 		{"- Type: A\n  Name: *.example.com\n", 2, "put quotes around"},
+		{"- Type: A\n  Name: @\n", 2, "starts with * or @"},
+		{"%TAG ! tag:example.com,2026:\n---\n[]\n", 0, "%TAG is not supported"},
 		{"- Name: a\n  Type:\u00a0A\n  TTL: 1\n", 2, "no-break space"},
 		{"- Name: !Sub www.${Zone}\n", 1, `the YAML tag "!Sub"`},
 		{"- ResourceRecords: !Split [a, b]\n", 1, `the YAML tag "!Split"`},
-		{"- <<: {TTL: 1}\n  <<: {TTL: 2}\n", 2, "<< is given twice"},
+		{"- <<: {TTL: 1}\n  <<: {TTL: 2}\n", 1, "<< is given twice"},
 		{"- <<: {TTL: 1, ttl: 2}\n", 1, "TTL is given twice"},
 		{"- <<: a\n", 1, "<< takes an object"},
 		{"- &a {<<: *a}\n", 1, "refer to themselves"},
 		{merges + "]", 1, "expand too far"},
 		{"[&s {Name: " + strings.Repeat("x", 1<<16) + "}, " + repeat("*s", 2000)[1:], 1, "expand too far"},
 	})
+}
+
+func TestOriginField(t *testing.T) {
+	wantLines(t, "a.yaml", `
+ResourceRecordSets:
+- {Name: "@", Type: MX, ResourceRecords: [10 mail, 20 mx.example.net, "30  @", 40 mx.example.com, 50 db.internal, 0 ., bad]}
+- {Name: www, Type: cname, ResourceRecords: [web.v2]}
+- {Name: web.v2, Type: A}
+- {Name: web.blue, Type: TXT, ResourceRecords: [www]}
+- {Name: "*.a", Type: NAPTR, ResourceRecords: ['1 2 "a  b" "" "" sip']}
+- {Name: b.Example.com, Type: A, AliasTarget: {DNSName: "@"}}
+- {Name: c.example.net., Type: A, AliasTarget: {DNSName: d1.cloudfront.net}}
+- {Name: '\100', Type: A, AliasTarget: {DNSName: web.blue}}
+- {Name: "", Type: A}
+Origin: Example.com
+`,
+		"example.com. - MX 10 mail.example.com. | 20 mx.example.net | 30  example.com. | 40 mx.example.com | 50 db.internal | 0 . | bad",
+		"www.example.com. - cname web.v2.example.com.",
+		"web.v2.example.com. - A ",
+		"web.blue.example.com. - TXT www",
+		`*.a.example.com. - NAPTR 1 2 "a  b" "" "" sip.example.com.`,
+		"b.Example.com - A alias example.com.",
+		"c.example.net. - A alias d1.cloudfront.net",
+		`\100.example.com. - A alias web.blue.example.com.`,
+		" - A ",
+	)
+	wantLines(t, "a.yaml", `[{Name: "@", Type: CNAME, ResourceRecords: [www]}]`, "@ - CNAME www")
+	wantRefusals(t, "a.yaml", []refusal{{"ResourceRecordSets: []\nOrigin: a..b\n", 2, "Origin: name 'a..b' has an empty label"}})
 }

@@ -1,48 +1,89 @@
-// Package recordfile reads record sets from the files that people have: the
-// JSON or YAML that "aws route53 list-resource-record-sets" prints, a bare
-// list of sets in either, and BIND zone files.
+// Package recordfile reads and writes record sets in the files that people
+// have: the JSON or YAML that "aws route53 list-resource-record-sets" prints, a
+// bare list of sets in either, and zone files as DNS hosts export them. It also
+// reads change batches.
 //
 // A set that a reader drops is a set that the planner deletes, so whatever
 // could lose or alter a record is refused with an [*Error] that gives the
 // file, the line and the cause. That includes a misspelt or repeated field,
-// one page of a longer listing, an empty file and another tool's format. An
-// explicit empty list is valid.
+// one page of a longer listing, an empty file, a file for another zone and
+// text that has two readings. An explicit empty list is valid.
 //
 // The readers keep the file's text and order, and leave missing fields nil.
 // Normalising names and values and checking Route 53's rules is left to the
-// planner. Zone files change only as far as Route 53's notation demands:
-// names become absolute, decimal escapes become octal, and the records of one
-// name and type become one set.
+// planner. Text changes only as far as Route 53's notation demands: relative
+// names become absolute, a zone file's decimal escapes become octal, and its
+// records of one name and type become one set.
 //
-// Files are UTF-8, or UTF-16 with a byte-order mark, and at most 256 MiB.
+// Files are UTF-8, or UTF-16 with a byte-order mark. They hold at most 128 MiB,
+// 250,000 sets and 500,000 values; docs/files.md has the other limits.
 package recordfile
 
 import (
 	"io"
 	"os"
+	"strconv"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/internal/text"
 )
 
-// An Option changes how zone files are read. JSON and YAML ignore it.
-type Option func(*options)
-
-type options struct {
-	origin  string
-	include bool
+// A Position is a place in a file.
+type Position struct {
+	File string // the name given to the reader, or the path of an included file
+	Line int    // from 1; 0 for the whole file
 }
 
-// Origin sets the name that completes a zone file's relative names until the
-// file gives an $ORIGIN. Without either, a relative name is an error.
-func Origin(zone string) Option {
-	return func(o *options) { o.origin = zone }
+// String returns "file:line", with unprintable characters escaped.
+func (p Position) String() string {
+	if p.Line == 0 {
+		return text.Escape(p.File)
+	}
+	return text.Escape(p.File) + ":" + strconv.Itoa(p.Line)
 }
 
-// AllowInclude lets a zone file's $INCLUDE read other files, relative to the
-// including file. Use it only for trusted input: any path can be named, and
-// errors quote what they find there.
-func AllowInclude() Option {
-	return func(o *options) { o.include = true }
+// A File is the record sets of a file, and what the reader has to say of them.
+type File struct {
+	Sets      []types.ResourceRecordSet
+	Positions []Position // where each of Sets starts
+	Warnings  []*Error   // where the sets differ from the letter of the file
+}
+
+// Load reads all the record sets in r, or none.
+//
+// The name appears in positions and is the base of $INCLUDE paths. If it ends
+// in .json, .yaml or .yml it gives the format; otherwise the content does.
+//
+// One fault is returned as an [*Error]. Several, up to 50, are joined as by
+// [errors.Join], and each is an *Error.
+func Load(r io.Reader, name string, opts ...Option) (*File, error) {
+	o, err := collect(opts)
+	if err != nil {
+		return nil, inFile(name, err)
+	}
+	content, err := readText(r, maxBytes)
+	if err != nil {
+		return nil, inFile(name, err)
+	}
+	format := formatOf(name, content)
+	if format == ZoneFile {
+		return readZone(content, name, o)
+	}
+	d, err := newDecoder(format, content, name)
+	if err != nil {
+		return nil, inFile(name, err)
+	}
+	return readListing(d, o)
+}
+
+// Read is [Load] without the positions and the warnings.
+func Read(r io.Reader, name string, opts ...Option) ([]types.ResourceRecordSet, error) {
+	f, err := Load(r, name, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return f.Sets, nil
 }
 
 // ReadFile reads the record sets in the file at path, as [Read] does.
@@ -53,34 +94,4 @@ func ReadFile(path string, opts ...Option) ([]types.ResourceRecordSet, error) {
 	}
 	defer f.Close()
 	return Read(f, path, opts...)
-}
-
-// Read reads all the record sets in r, or returns none and an [*Error].
-//
-// The name appears in errors and is the base of $INCLUDE paths. If it ends in
-// .json, .yaml or .yml it gives the format; otherwise the content does.
-func Read(r io.Reader, name string, opts ...Option) ([]types.ResourceRecordSet, error) {
-	var o options
-	for _, opt := range opts {
-		if opt != nil {
-			opt(&o)
-		}
-	}
-	text, err := readText(r, maxBytes)
-	if err != nil {
-		return nil, inFile(name, err)
-	}
-	var sets []types.ResourceRecordSet
-	switch formatOf(name, text) {
-	case formatJSON:
-		sets, err = readJSON(text)
-	case formatYAML:
-		sets, err = readYAML(text)
-	case formatZone:
-		sets, err = readZone(text, name, o)
-	}
-	if err != nil {
-		return nil, inFile(name, err)
-	}
-	return sets, nil
 }

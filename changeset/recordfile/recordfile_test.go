@@ -4,76 +4,17 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
 	"unicode"
 
-	"github.com/aws/aws-sdk-go-v2/service/route53/types"
-	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 	textunicode "golang.org/x/text/encoding/unicode"
 
 	"github.com/r53plan/r53plan/changeset/recordfile"
 )
-
-type set = types.ResourceRecordSet
-
-func plain(name string, rrType types.RRType, ttl int64, values ...string) set {
-	s := set{Name: &name, Type: rrType, TTL: &ttl}
-	for _, v := range values {
-		s.ResourceRecords = append(s.ResourceRecords, types.ResourceRecord{Value: &v})
-	}
-	return s
-}
-
-func read(name, text string) ([]set, error) {
-	return recordfile.Read(strings.NewReader(text), name, recordfile.Origin("example.com"))
-}
-
-var sdkFields = cmpopts.IgnoreUnexported(set{}, types.ResourceRecord{}, types.AliasTarget{}, types.GeoLocation{},
-	types.GeoProximityLocation{}, types.Coordinates{}, types.CidrRoutingConfig{}, types.AZAffinity{})
-
-func wantSets(t *testing.T, name, text string, want ...set) {
-	t.Helper()
-	got, err := read(name, text)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if diff := cmp.Diff(want, got, sdkFields, cmpopts.EquateEmpty()); diff != "" {
-		t.Errorf("%s (-want +got):\n%s", name, diff)
-	}
-}
-
-// A refusal is a text that must fail on the given line, with the given words.
-type refusal struct {
-	text  string
-	line  int
-	cause string
-}
-
-func wantError(t *testing.T, err error, file string, line int, cause string) {
-	t.Helper()
-	e, ok := errors.AsType[*recordfile.Error](err)
-	if !ok || e.File != file || e.Line != line || !strings.Contains(e.Error(), cause) {
-		t.Errorf("got %v\nwant %s:%d and %q", err, file, line, cause)
-	}
-}
-
-func wantRefusals(t *testing.T, name string, refusals []refusal) {
-	t.Helper()
-	for _, r := range refusals {
-		t.Run(r.cause, func(t *testing.T) {
-			sets, err := read(name, r.text)
-			wantError(t, err, name, r.line, r.cause)
-			if sets != nil {
-				t.Errorf("got %d sets with the error", len(sets))
-			}
-		})
-	}
-}
 
 // samples are one set in each format.
 var samples = map[string]string{
@@ -142,23 +83,117 @@ func TestRefusesEmptyAndDamagedText(t *testing.T) {
 	})
 }
 
-func TestNamesOtherFormats(t *testing.T) {
-	wantRefusals(t, "stdin", []refusal{
-		{`{"Comment": "x", "Changes": []}`, 1, "a change batch"},
-		{`[{"Changes": []}]`, 1, "a change batch"},
-		{"- Action: CREATE\n  ResourceRecordSet: {}\n", 1, "a change batch"},
-		{"---\n? ''\n: - ttl: 60\n    type: A\n    value: 192.0.2.1\n", 2, "an octoDNS zone"},
-		{"www:\n  type: A\n  values: [192.0.2.1]\n", 1, "an octoDNS zone"},
-		{"Resources:\n  Www:\n    Type: AWS::Route53::RecordSet\n", 1, "a CloudFormation template"},
-		{"# dns\nresource \"aws_route53_record\" \"www\" {\n}\n", 1, "a Terraform file"},
-		{`{"version": 4, "terraform_version": "1.9.0"}`, 1, "a Terraform file"},
-		{"D(\"example.com\", REG,\n  A(\"@\", \"192.0.2.1\"));\n", 1, "a DNSControl file"},
-		{"apiVersion: externaldns.k8s.io/v1alpha1\n", 1, "a Kubernetes manifest"},
-		{`{"HostedZones": []}`, 1, "a description of hosted zones"},
-		{"RESOURCERECORDSETS\texample.com.\t300\tA\n", 1, "text or table output"},
-		{"- ResourceRecordSets: []\n", 1, "a list of pages"},
-		{`{"Name": "example.com."}`, 1, "put even a single record set in a list"},
-	})
+func TestAnotherKindOfFileGetsOneError(t *testing.T) {
+	const listing, zone = "expected a list of record sets", "expected a zone file"
+	for _, r := range []refusal{
+		{`{"Comment": "x", "Changes": []}`, 1, listing},
+		{"- Action: CREATE\n  ResourceRecordSet: {}\n", 1, `found a list of objects with the field "Action"`},
+		{"www:\n  type: A\nmail:\n  type: A\n", 1, listing},
+		{"- ResourceRecordSets: []\n", 1, listing},
+		{`{"Name": "example.com.", "Type": "A"}`, 1, `found an object with the field "Name"`},
+		{"# dns\nresource \"aws_route53_record\" \"www\" {\n}\n", 1, zone},
+		{"RESOURCERECORDSETS\texample.com.\t300\tA\nRESOURCERECORDS\t192.0.2.1\n", 1, zone},
+	} {
+		_, err := read("stdin", r.text)
+		wantOnlyError(t, err, "stdin", r.line, r.cause)
+	}
+}
+
+func TestAFileForAnotherZoneGetsOneError(t *testing.T) {
+	const soa = " 60 SOA ns. admin. 1 2 3 4 5\n"
+	const rest = "a 60 A 192.0.2.1\nb 60 A bad\nc 60 MX 1 mx.example.net\n"
+	for _, r := range []refusal{
+		{"$ORIGIN example.org.\n" + rest, 1, "example.org."},
+		{"$TTL 60\n$ORIGIN example.org\n" + rest, 2, "example.org."},
+		{"$ORIGIN com.\n" + rest, 1, "com."},
+		{"example.org." + soa + rest, 1, "example.org."},
+		{rest + "corp.local" + soa, 4, "corp.local."},
+		{"$ORIGIN sub.example.com\n@" + soa + rest, 2, "sub.example.com."},
+		{"ResourceRecordSets: [{Name: a, TTL: x}]\nOrigin: sub.example.com\n", 2, "sub.example.com."},
+		{"[{\"Name\": \"a.example.org.\"},\n{\"Name\": \"example.org.\", \"Type\": \"SOA\"}]", 2, "example.org."},
+	} {
+		_, err := read("stdin", r.text)
+		wantOnlyError(t, err, "stdin", r.line, "the file is for another zone: "+r.cause+", not example.com.")
+	}
+	for _, text := range []string{
+		"$ORIGIN com.\nexample" + soa,
+		"$ORIGIN .\nexample.com" + soa,
+		"$ORIGIN com.\na.example A 192.0.2.1\n",
+		"$ORIGIN sub.example.com.\na A 192.0.2.1\n",
+	} {
+		if _, err := read("stdin", text); err != nil {
+			t.Errorf("%q: %v", text, err)
+		}
+	}
+}
+
+func TestReportsAllFaults(t *testing.T) {
+	const listing = `[
+{"Name": "a", "Wieght": [1,
+  2], "TTL": "x"},
+{"Name": {"b": [
+  1]}, "ResourceRecords": ["ok", null]},
+7,
+{"Name": "fine"}, {"Name": "c", "name": "d"}]`
+	const zone = `a 60 MX 10 mx.example.net
+b A 192.0.2.256
+c TXT "open
+  TXT "a line that is only under a fault"
+d TXT two words
+e CNMAE x
+$TTL soon
+f A 192.0.2.1 )
+ok A 192.0.2.1
+ok RRSIG A 13 3 60 1 2 3 example.com. abcd
+ok NSEC a.example.com. A
+$GENERATE 1-9 g$ A 192.0.2.x
+`
+	for _, tt := range []struct {
+		name, text string
+		lines      []int
+	}{
+		{"a.json", listing, []int{2, 3, 4, 5, 6, 7}},
+		{"a.yaml", listing, []int{2, 3, 4, 5, 6, 7}},
+		{"a.zone", zone, []int{1, 2, 3, 5, 6, 7, 8, 10, 12}},
+	} {
+		_, err := read(tt.name, tt.text)
+		var lines []int
+		for _, e := range faults(t, err) {
+			lines = append(lines, e.Line)
+		}
+		if !slices.Equal(lines, tt.lines) {
+			t.Errorf("%s: want faults on lines %v, got\n%v", tt.name, tt.lines, err)
+		}
+	}
+}
+
+func TestFaultsAreCapped(t *testing.T) {
+	for name, text := range map[string]string{
+		"a.json":    "[" + strings.Repeat(`{"TTL": "x"},`, 99) + "{}]",
+		"a.yaml":    strings.Repeat("- TTL: x\n", 99),
+		"a.zone":    strings.Repeat("a A x\n", 99),
+		"dots.zone": strings.Repeat("a NS ns.example.net\n", 99),
+	} {
+		_, err := read(name, text)
+		all := faults(t, err)
+		if len(all) != 51 {
+			t.Fatalf("%s: got %d faults", name, len(all))
+		}
+		wantError(t, all[50], name, 0, "more faults than these 50")
+	}
+}
+
+func TestPositions(t *testing.T) {
+	for name, text := range map[string]string{
+		"a.json": "[\r{\"Name\":\r\"a\"},\r\r{}]",
+		"a.yaml": "# sets\n- &a\n  Name: a\n\n- *a\n",
+		"a.zone": "; sets\r\na TXT (\r\n x )\r\n\r\nb TXT y\r\na TXT z\r\n",
+	} {
+		want := []recordfile.Position{{File: name, Line: 2}, {File: name, Line: 5}}
+		if got := load(t, name, text).Positions; !slices.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
 }
 
 func TestReadFailures(t *testing.T) {
@@ -177,41 +212,26 @@ func TestReadFailures(t *testing.T) {
 	wantError(t, err, "a\x1b[2J", 0, `a\x1b[2J: the reader is nil`)
 }
 
-type endlessSpaces struct{}
-
-func (endlessSpaces) Read(p []byte) (int, error) {
-	for i := range p {
-		p[i] = ' '
-	}
-	return len(p), nil
-}
-
-func TestRefusesOver256MiB(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "big.json")
-	if err := errors.Join(os.WriteFile(path, nil, 0o600), os.Truncate(path, 256<<20+1)); err != nil {
-		t.Fatal(err)
-	}
-	_, err := recordfile.ReadFile(path)
-	wantError(t, err, path, 0, "256 MiB")
-
-	_, err = recordfile.Read(endlessSpaces{}, "stdin")
-	wantError(t, err, "stdin", 0, "256 MiB")
-}
-
 func FuzzRead(f *testing.F) {
 	for _, text := range samples {
 		f.Add(text)
 	}
 	f.Add("- &a {Name: a, TTL: 1}\n- <<: [*a]\n")
 	f.Add("$GENERATE 1-3 h${1,2,x} 1h IN TXT ( \"\\065$\" b )\n@ HTTPS 1 . alpn=\"h2\"\n CAA 0 issue \"a\"\n")
+	f.Add("Origin: example.com\nResourceRecordSets: [{Name: a, Type: SRV, ResourceRecords: [1 2 3 a]}]\n")
+	f.Add(`[{"Changes": [{"Action": "CREATE", "ResourceRecordSet": {"Name": "a"}}]}, {"Changes": []}]`)
+	f.Add("$ORIGIN example.com\n@ SOA a b.net 1 2h 3 4 5\nx.@ [AGE:1] NAPTR 1 2 u \"a b\" \"\" c\n DS 1 8 2 ab cd\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, name := range []string{"a.json", "a.yaml", "stdin"} {
 			sets, err := read(name, text)
-			if err == nil {
-				continue
-			}
-			if _, ok := errors.AsType[*recordfile.Error](err); !ok || sets != nil || strings.ContainsFunc(err.Error(), unicode.IsControl) {
+			if err != nil && sets != nil {
 				t.Errorf("%s: got %d sets and %q", name, len(sets), err)
+			}
+			_, changesErr := recordfile.LoadChanges(strings.NewReader(text), name)
+			for _, e := range slices.Concat(faults(t, err), faults(t, changesErr)) {
+				if strings.ContainsFunc(e.Error(), unicode.IsControl) {
+					t.Errorf("%s: got %q", name, e)
+				}
 			}
 		}
 	})

@@ -1,6 +1,7 @@
 package recordfile
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
@@ -11,11 +12,8 @@ import (
 	"golang.org/x/text/transform"
 )
 
-const maxBytes = 256 << 20
-
-var errTooLarge = errors.New("the input is over the limit of 256 MiB")
-
-// readText returns the content of r, at most limit bytes, as sound UTF-8.
+// readText returns the content of r, at most limit bytes, as sound UTF-8
+// whose lines end in \n.
 func readText(r io.Reader, limit int64) (string, error) {
 	if r == nil {
 		return "", errors.New("the reader is nil")
@@ -32,10 +30,14 @@ func readText(r io.Reader, limit int64) (string, error) {
 	if int64(len(data)) > limit {
 		return "", errTooLarge
 	}
-	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
+	var decoded strings.Builder
+	decoded.Grow(len(data))
+	_, err = io.Copy(&decoded, transform.NewReader(bytes.NewReader(data), unicode.BOMOverride(transform.Nop)))
+	if err != nil {
 		return "", err
 	}
-	text := string(data)
+	text := strings.ReplaceAll(decoded.String(), "\r\n", "\n")
+	text = strings.ReplaceAll(text, "\r", "\n")
 	return text, checkText(text)
 }
 

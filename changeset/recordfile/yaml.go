@@ -9,43 +9,57 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 	"go.yaml.in/yaml/v3"
 )
 
-// Aliases and merges may expand a document to yamlSlack bytes plus yamlGrowth
-// times its size, counting each node as its text plus yamlNodeCost.
-const (
-	yamlSlack     = 64 << 20
-	yamlGrowth    = 16
-	yamlNodeCost  = 16
-	maxMergeDepth = 32
-)
+// A %TAG directive's prefix is copied to each node that uses it, however long.
+var tagDirective = regexp.MustCompile(`(^|[\n\x{85}\x{2028}\x{2029}\x{feff}])%TAG`)
 
-var errExpansion = errors.New("the YAML aliases and merges expand too far, or refer to themselves")
-
-func readYAML(text string) ([]types.ResourceRecordSet, error) {
-	root, err := onlyDocument(text)
+func parseYAML(text string) (cursor, error) {
+	if countMarks(text) > maxYAMLMarks {
+		return nil, errTooManyMarks
+	}
+	if strings.Contains(text, "%TAG") && tagDirective.MatchString(text) {
+		return nil, errors.New("the YAML directive %TAG is not supported")
+	}
+	document, err := onlyDocument(text)
 	if err != nil {
 		return nil, err
 	}
-	c := &yamlCursor{
-		stack:  [][]*yaml.Node{{root}},
-		budget: yamlSlack + yamlGrowth*int64(len(text)),
+	return &yamlCursor{
+		stack:  [][]*yaml.Node{{document}},
+		budget: min(yamlSlack+yamlGrowth*int64(len(text)), maxBytes),
+	}, nil
+}
+
+// countMarks counts the punctuation that can start a node or a comment, even
+// inside quotes. The parser makes at most three nodes for each.
+func countMarks(text string) int {
+	marks := 0
+	for i := range len(text) {
+		switch text[i] {
+		case ',', '[', '{', '#':
+			marks++
+		case ':', '-', '?':
+			// Some of YAML's line breaks are outside ASCII.
+			if i+1 == len(text) || text[i+1] <= ' ' || text[i+1] > '~' {
+				marks++
+			}
+		}
 	}
-	return readListing(c, text)
+	return marks
 }
 
 // onlyDocument returns the root of the one document that is not blank.
 func onlyDocument(text string) (*yaml.Node, error) {
-	var root *yaml.Node
+	var only *yaml.Node
 	for dec := yaml.NewDecoder(strings.NewReader(text)); ; {
 		var doc yaml.Node
 		switch err := dec.Decode(&doc); {
-		case errors.Is(err, io.EOF) && root == nil:
+		case errors.Is(err, io.EOF) && only == nil:
 			return nil, errEmpty
 		case errors.Is(err, io.EOF):
-			return root, nil
+			return only, nil
 		case err != nil:
 			return nil, yamlSyntaxError(text, err)
 		}
@@ -53,38 +67,37 @@ func onlyDocument(text string) (*yaml.Node, error) {
 			if n.ShortTag() == "!!null" && n.Value == "" && len(n.Content) == 0 {
 				continue
 			}
-			if root != nil {
-				return nil, errorAt(doc.Line, "a second YAML document starts here; join the record sets in one list")
+			if only != nil {
+				return nil, errorAt(doc.Line, "a second YAML document starts here; join the lists into one")
 			}
-			root = n
+			only = n
 		}
 	}
 }
 
 var (
 	yamlMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
-	bareStar    = regexp.MustCompile(`(?m)^[^#\n]*[:-] +\*(\.|\s*$)`)
+	bareSign    = regexp.MustCompile(`(?m)^[^#\n]*(?:[:-] +|\[ *)(?:\*(?:[.,}\]]|\s*$)|@)`)
 )
 
 func yamlSyntaxError(text string, err error) error {
 	m := yamlMessage.FindStringSubmatch(err.Error())
 	line, _ := strconv.Atoi(m[1]) // 0 where the parser gives none
-	if strings.Contains(m[2], "alphabetic or numeric") {
-		if at := bareStar.FindStringIndex(text); at != nil {
-			return errorAt(lineAt(text, at[0]), "invalid YAML: put quotes around a value that starts with *")
+	if strings.Contains(m[2], "alphabetic or numeric") || strings.Contains(m[2], "cannot start any token") {
+		if at := bareSign.FindStringIndex(text); at != nil {
+			return errorAt(lineAt(text, at[0]), "invalid YAML: put quotes around a value that starts with * or @")
 		}
 	}
 	if at := strings.Index(text, ":\u00a0"); at >= 0 {
 		return errorAt(lineAt(text, at), "invalid YAML: a no-break space follows a colon; use a plain space")
 	}
-	return errorAt(line, "invalid YAML: %s", m[2])
+	return errorAt(line, "invalid YAML: %.200s", m[2])
 }
 
 // A yamlCursor walks nodes rather than decoded values, so that each scalar
 // keeps its text: NO is Norway, and 1.10 is not 1.1.
 type yamlCursor struct {
 	stack  [][]*yaml.Node // what is left of each open list or object
-	last   *yaml.Node     // the node last looked at
 	budget int64          // bytes of expansion left
 }
 
@@ -95,13 +108,10 @@ func resolve(n *yaml.Node) *yaml.Node {
 	return n
 }
 
-func (c *yamlCursor) peek() *yaml.Node {
-	c.last = c.stack[len(c.stack)-1][0]
-	return resolve(c.last)
-}
+func (c *yamlCursor) peek() *yaml.Node { return c.stack[len(c.stack)-1][0] }
 
 func (c *yamlCursor) kind() kind {
-	switch n := c.peek(); {
+	switch n := resolve(c.peek()); {
 	case n.Kind == yaml.MappingNode:
 		return kindObject
 	case n.Kind == yaml.SequenceNode:
@@ -112,7 +122,7 @@ func (c *yamlCursor) kind() kind {
 	return kindText
 }
 
-func (c *yamlCursor) line() int { return c.last.Line }
+func (c *yamlCursor) line() int { return c.peek().Line }
 
 func (c *yamlCursor) skip() {
 	top := &c.stack[len(c.stack)-1]
@@ -122,7 +132,7 @@ func (c *yamlCursor) skip() {
 // take consumes a node. It refuses tags such as !Ref and !!binary, under which
 // the text is not the value.
 func (c *yamlCursor) take() (*yaml.Node, error) {
-	n := c.peek()
+	n := resolve(c.peek())
 	c.skip()
 	switch n.Tag {
 	case "!!str", "!!int", "!!float", "!!bool", "!!timestamp", "!!seq", "!!map":
@@ -145,8 +155,11 @@ func (c *yamlCursor) open() error {
 		return err
 	}
 	content, err := c.expand(n, 0)
+	if err != nil {
+		return err
+	}
 	c.stack = append(c.stack, content)
-	return err
+	return nil
 }
 
 func (c *yamlCursor) more() bool {
@@ -164,7 +177,6 @@ func (c *yamlCursor) expand(n *yaml.Node, depth int) ([]*yaml.Node, error) {
 		c.budget -= yamlNodeCost + int64(len(resolve(child).Value))
 		if n.Kind == yaml.MappingNode && i%2 == 0 && child.Tag == "!!merge" {
 			if merge >= 0 {
-				c.last = child
 				return nil, errors.New("the key << is given twice; merge a list instead, as in <<: [*a, *b]")
 			}
 			merge = i

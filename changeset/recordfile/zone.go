@@ -1,245 +1,230 @@
 package recordfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
-	"github.com/miekg/dns"
+
+	"github.com/r53plan/r53plan/normalize"
 )
 
-const (
-	maxIncludeDepth = 8
-	maxIncludes     = 1000
-)
+// A zone file is read in two stages. A zoneReader turns its entries into
+// records. Only then are their targets completed and their TTLs settled: what a
+// target or a TTL means can depend on a later line.
 
-// A zoneReader gathers the records of a zone file and its includes into sets.
-type zoneReader struct {
-	allowInclude bool
-
-	ttl      *int64 // for a record that gives none
-	ttlFixed bool   // by $TTL; until then the last TTL given carries on (RFC 1035)
-
-	bytesLeft int64 // for $INCLUDE and $GENERATE to add
-	includes  int
-	generated int
-
-	sets  []types.ResourceRecordSet
-	index map[setKey]setPlace
-}
-
-type setKey struct {
-	name   string // from foldName
+// A record is one line of data. The targets in its value may still be relative.
+type record struct {
+	source *source
+	line   int
+	origin string
+	owner  owner
 	rrType types.RRType
+	ttl    *int64 // shared between records; nil if nothing gives one
+	value  string
 }
 
-// A setPlace is a set's index in sets, and where its first record is.
-type setPlace struct {
-	index int
-	file  string
-	line  int
+func (r *record) position() Position { return Position{r.source.name, r.line} }
+
+// An owner is the absolute name of a record.
+type owner struct {
+	text string // as the file spells it
+	name normalize.Name
+}
+
+// A zoneReader gathers the records of a zone file and its includes.
+type zoneReader struct {
+	options
+	names zoneNames
+	ttl   defaultTTL
+
+	records []record
+	owners  owners
+	sources []*source
+	faults  faults
+	sawType bool // so this is a zone file at all
+
+	// The zone that the file says it is for: its first SOA's, or else that of the
+	// $ORIGIN before its first record.
+	claim      normalize.Name
+	claimAt    Position
+	claimIsSOA bool
+
+	made           tally
+	bytesRead      int
+	generated      int
+	generatedBytes int
 }
 
 // A zoneFile is the state that an included file does not pass back.
 type zoneFile struct {
-	name   string
+	*source
 	depth  int
 	origin string // absolute, or empty if there is none
-	owner  string // of the previous record
+	owner  *owner // of the previous record
 }
 
-func readZone(text, name string, o options) ([]types.ResourceRecordSet, error) {
-	z := &zoneReader{allowInclude: o.include, bytesLeft: maxBytes - int64(len(text)), index: map[setKey]setPlace{}}
-	f := &zoneFile{name: name}
-	if origin := strings.TrimSpace(o.origin); origin != "" {
-		f.origin = dns.Fqdn(decimalEscapes(origin))
-		if _, ok := dns.IsDomainName(f.origin); !ok {
-			return nil, fmt.Errorf("the origin %.80q is not a domain name", o.origin)
-		}
+const aZoneFile = `a zone file, with records such as "www 300 IN A 192.0.2.1", or record sets in JSON or YAML`
+
+func readZone(text, name string, o options) (*File, error) {
+	z := &zoneReader{options: o, names: zoneNames{o.zone, o.undotted}, owners: owners{}}
+	z.readFile(&zoneFile{source: &source{name: name}, origin: o.origin}, text)
+	switch {
+	case z.isForOtherZone():
+		return nil, otherZone(z.claimAt, z.claim, z.zone)
+	case !z.sawType && z.faults.has(errNotAType):
+		// Every line of another kind of file would be a fault.
+		first := z.faults.found[0]
+		return nil, Position{first.File, first.Line}.error(fmt.Errorf("expected %s (%w)", aZoneFile, first.Err))
+	case z.faults.stopped:
+		return nil, z.faults.err()
+	case len(z.records) == 0 && len(z.faults.found) == 0:
+		return nil, inFile(name, errEmpty)
 	}
-	switch err := z.file(f, text); {
-	case err != nil && len(z.sets) == 0:
-		return nil, withLookalike(text, err)
-	case err != nil:
+	warnings := completeRecords(z.records, z.names, z.owners, &z.faults)
+	if err := z.faults.err(); err != nil {
 		return nil, err
-	case len(z.sets) == 0:
-		return nil, errEmpty
 	}
-	return z.sets, nil
+	warnings = append(warnings, undoCloudflare(z.records, z.sources)...)
+	f, err := makeSets(z.records)
+	if err != nil {
+		return nil, err
+	}
+	f.Warnings = append(f.Warnings, warnings...)
+	slices.SortStableFunc(f.Warnings, byPosition)
+	return f, nil
 }
 
-func (z *zoneReader) file(f *zoneFile, text string) error {
+func (z *zoneReader) isForOtherZone() bool {
+	if z.zone == noName || z.claim == noName {
+		return false
+	}
+	if z.claimIsSOA {
+		return z.claim != z.zone
+	}
+	// An origin may lie below the zone, or above it if the names lead back in.
+	outside := func(r record) bool { return !r.owner.name.In(z.zone) }
+	return !z.claim.In(z.zone) && slices.ContainsFunc(z.records, outside)
+}
+
+// noteClaim records the zone that the file says it is for. It stands in for the
+// caller's, if the caller gave none.
+func (z *zoneReader) noteClaim(zone normalize.Name, at Position) {
+	z.claim, z.claimAt = zone, at
+	z.names.zone = cmp.Or(z.zone, zone)
+}
+
+// note records a fault, if err is one.
+func (z *zoneReader) note(f *zoneFile, line int, err error) {
+	if err == nil || errors.Is(err, errSigned) && z.faults.has(errSigned) {
+		return
+	}
+	z.faults.add(Position{f.name, line}.error(err))
+}
+
+func (z *zoneReader) readFile(f *zoneFile, text string) {
+	z.bytesRead += len(text)
+	z.sources = append(z.sources, f.source)
 	s := zoneScanner{rest: text, line: 1}
-	e, err := s.next(nil)
-	if err == nil && len(e.fields) == 0 {
-		return errEmpty
-	}
-	for ; err == nil && len(e.fields) > 0; e, err = s.next(e.fields) {
-		if err := z.entry(f, e); err != nil {
-			return located(e.line, err)
+	var e entry
+	empty := true
+	for s.rest != "" && !z.faults.stopped {
+		s.scan(&e)
+		for _, comment := range e.comments {
+			f.learn(comment, e.line)
+			z.note(f, e.line, checkComment(comment))
 		}
+		empty = empty && len(e.fields) == 0
+		z.note(f, e.line, z.readEntry(f, e))
 	}
-	return err
+	if empty && len(z.faults.found) == 0 {
+		z.note(f, 0, errEmpty)
+	}
 }
 
-func (z *zoneReader) entry(f *zoneFile, e entry) (err error) {
-	first, args := e.fields[0], e.fields[1:]
-	if first[0] == '#' || strings.HasPrefix(first, "//") {
+func (z *zoneReader) readEntry(f *zoneFile, e entry) error {
+	switch {
+	case len(e.fields) == 0:
+		return e.err
+	case e.fields[0][0] == '#' || strings.HasPrefix(e.fields[0], "//"):
 		return errors.New("comments in a zone file start with a semicolon")
-	}
-	if first[0] != '$' {
-		return z.record(f, e)
-	}
-	switch directive := strings.ToUpper(first); {
-	case directive == "$ORIGIN" && len(args) == 1:
-		f.origin, err = absolute(args[0], f.origin)
-	case directive == "$TTL" && len(args) == 1:
-		z.ttl, err = parseTTL(args[0])
-		z.ttlFixed = true
-	case directive == "$INCLUDE" && (len(args) == 1 || len(args) == 2):
-		err = z.include(f, args)
-	case directive == "$GENERATE" && len(args) >= 4:
-		err = z.generate(*f, e.line, args[0], args[1:])
-	default:
-		err = fmt.Errorf("%.80q is not one of $ORIGIN name, $TTL time, $INCLUDE file [origin] and $GENERATE range name type data",
-			strings.Join(e.fields, " "))
-	}
-	return err
-}
-
-func (z *zoneReader) include(from *zoneFile, args []string) (err error) {
-	if !z.allowInclude {
-		return errors.New("$INCLUDE is not allowed; for trusted files, use the AllowInclude option")
-	}
-	if z.includes++; z.includes > maxIncludes || from.depth == maxIncludeDepth {
-		return fmt.Errorf("$INCLUDE goes more than %d deep or reads more than %d files; does a file include itself?", maxIncludeDepth, maxIncludes)
-	}
-	f := &zoneFile{name: strings.Trim(args[0], `"`), depth: from.depth + 1, origin: from.origin}
-	if !filepath.IsAbs(f.name) {
-		f.name = filepath.Join(filepath.Dir(from.name), f.name)
-	}
-	if len(args) == 2 {
-		if f.origin, err = absolute(args[1], from.origin); err != nil {
-			return err
+	case e.err != nil:
+		if !e.indented {
+			f.owner = &owner{} // so that the indented lines after it are no faults too
 		}
+		return e.err
+	case e.fields[0][0] == '$':
+		return z.readDirective(f, e)
+	case isTransferSignature(e.fields):
+		return nil
 	}
-	r, err := os.Open(f.name)
-	if err != nil {
-		return fmt.Errorf("$INCLUDE: %w", err)
-	}
-	defer r.Close()
-	text, err := readText(r, z.bytesLeft)
-	if err == nil {
-		z.bytesLeft = max(z.bytesLeft-int64(len(text)), 0)
-		err = z.file(f, text)
-	}
-	if err != nil {
-		return inFile(f.name, err)
-	}
-	return nil
+	return z.readRecord(f, e)
 }
 
-func (z *zoneReader) record(f *zoneFile, e entry) (err error) {
+func (z *zoneReader) readRecord(f *zoneFile, e entry) error {
 	fields := e.fields
 	if !e.indented {
-		if f.owner, err = absolute(fields[0], f.origin); err != nil {
-			return err
-		}
 		fields = fields[1:]
-	} else if f.owner == "" {
-		return errors.New("the line is indented, so it takes the name of the record before it, but there is none")
 	}
-	ttl, rrType, data, err := parseHeader(fields)
+	h, data, err := parseHeader(fields)
 	if err != nil {
+		if !e.indented {
+			f.owner = &owner{}
+		}
 		if e.indented && errors.Is(err, errNotAType) {
 			return fmt.Errorf("%w; if it is the record's name, remove the space before it", err)
 		}
 		return err
 	}
-	if ttl == nil && z.ttl != nil {
-		ttl = new(*z.ttl)
-	} else if !z.ttlFixed {
-		z.ttl = ttl
+	z.sawType = true
+	z.note(f, e.line, z.readOwner(f, e, h))
+	if f.windows {
+		z.note(f, e.line, checkWindowsEscapes(e.fields))
 	}
-	value, err := recordValue(rrType, data, f.origin)
+	if h.rrType == types.RRTypeSoa && !z.claimIsSOA {
+		z.claimIsSOA = true
+		z.noteClaim(f.owner.name, Position{f.name, e.line})
+	}
+	value, err := recordValue(h.rrType, data, e.touching)
 	if err != nil {
 		return err
 	}
-	return z.add(f, e.line, rrType, ttl, value)
+	if h.rrType == types.RRTypeSoa {
+		z.ttl = z.ttl.afterSOA(h, soaMinimum(value), f.windows)
+	}
+	z.ttl = z.ttl.after(h)
+	*extend(&z.records) = record{f.source, e.line, f.origin, *f.owner, h.rrType, cmp.Or(h.ttl, z.ttl.ttl), value}
+	z.made.values++
+	z.made.bytes += len(f.owner.text) + len(value)
+	return z.made.check()
 }
 
-// add puts a value in the set of the current owner, wherever that set began.
-func (z *zoneReader) add(f *zoneFile, line int, rrType types.RRType, ttl *int64, value string) error {
-	key := setKey{foldName(f.owner), rrType}
-	first, ok := z.index[key]
-	if !ok {
-		first = setPlace{len(z.sets), f.name, line}
-		z.index[key] = first
-		*extend(&z.sets) = types.ResourceRecordSet{Name: new(octalName(f.owner)), Type: rrType, TTL: ttl}
+// readOwner sets f.owner to the name of the record in e, even if that has a fault.
+func (z *zoneReader) readOwner(f *zoneFile, e entry, h header) error {
+	if e.indented && f.owner != nil {
+		return nil
 	}
-	set := &z.sets[first.index]
-	if (ttl == nil) != (set.TTL == nil) || ttl != nil && *ttl != *set.TTL {
-		return fmt.Errorf("%s %s has %s here and %s at %s:%d; Route 53 keeps one TTL for a name and type",
-			*set.Name, rrType, describeTTL(ttl), describeTTL(set.TTL), first.file, first.line)
+	f.owner = &owner{}
+	switch {
+	case e.indented:
+		return errors.New("the line is indented, so it takes the name of the record before it, but there is none")
+	case e.fields[0] == "IN" && !h.hasClass:
+		return errors.New(`IN may be the record's name or its class; write "in" for the name, or indent the line to continue the name before it`)
 	}
-	set.ResourceRecords = append(set.ResourceRecords, types.ResourceRecord{Value: &value})
-	return nil
-}
-
-func describeTTL(ttl *int64) string {
-	if ttl == nil {
-		return "no TTL"
+	written, err := octalName(e.fields[0])
+	if err != nil {
+		return err
 	}
-	return fmt.Sprint("TTL ", *ttl)
-}
-
-var (
-	route53Types = types.RRType("").Values()
-	errNotAType  = errors.New("is not a TTL, a class or a record type")
-)
-
-// parseHeader reads a TTL and a class, both optional and in either order, and
-// then the type.
-func parseHeader(fields []string) (ttl *int64, rrType types.RRType, data []string, err error) {
-	for i, field := range fields {
-		switch word := strings.ToUpper(field); {
-		case word == "IN":
-		case slices.Contains(route53Types, types.RRType(word)):
-			return ttl, types.RRType(word), fields[i+1:], nil
-		case isDigit(word[0]) && ttl == nil:
-			ttl, err = parseTTL(field)
-		case isAlias(word):
-			err = errAlias
-		case dns.StringToClass[word] != 0 || strings.HasPrefix(word, "CLASS"):
-			err = fmt.Errorf("the class is %.80q, and Route 53 has only IN", field)
-		case dns.StringToType[word] != 0 || strings.HasPrefix(word, "TYPE"):
-			err = fmt.Errorf("the record type %.80q is not one that Route 53 has", field)
-		default:
-			err = fmt.Errorf("%.80q %w", field, errNotAType)
-		}
-		if err != nil {
-			return nil, "", nil, err
-		}
+	absolute := z.names.owner
+	if h.rrType == types.RRTypeSoa {
+		absolute = z.names.soaOwner
 	}
-	return nil, "", nil, errors.New("the record has no type; the file may have been cut short")
-}
-
-// parseTTL reads seconds, or BIND's units as in 1h30m.
-func parseTTL(s string) (*int64, error) {
-	if n, err := strconv.ParseUint(s, 10, 32); err == nil {
-		return new(int64(n)), nil
-	}
-	// The dns package reads units only as part of a record, and lets a very
-	// long number wrap round.
-	if isDigit(s[0]) && len(s) <= 14 {
-		if rr, err := dns.NewRR(". " + s + " NS ."); err == nil && rr != nil {
-			return new(int64(rr.Header().Ttl)), nil
-		}
-	}
-	return nil, fmt.Errorf("%.80q is not a TTL; write seconds, or units as in 1h30m", s)
+	text, doubt := absolute(written, f.origin)
+	name, invalid := normalize.ParseName(text)
+	f.owner.text, f.owner.name = text, name
+	z.owners[name] = true
+	return cmp.Or(doubt, invalid)
 }

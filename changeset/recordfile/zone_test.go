@@ -1,8 +1,10 @@
 package recordfile_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -25,7 +27,13 @@ func TestZoneValues(t *testing.T) {
 		{"SOA ns first\\.last (\n1 ; serial\n2h 15m\n2w 1d)", `ns.example.com. first\056last.example.com. 1 7200 900 1209600 86400`},
 		{"TXT (\"one \" ; comment\n\n\"two\"\n\"\")", `"one " "two" ""`},
 		{`TXT "a""b"`, `"a" "b"`},
-		{`TXT two words`, `"two" "words"`},
+		{`TXT word ; a comment`, `"word"`},
+		{`TXT a\;\ b`, `"a;\040b"`},
+		{`TXT "a";comment`, `"a"`},
+		{`CNAME www.@`, `www.example.com.`},
+		{`CNAME a\.@`, `a\056@.example.com.`},
+		{`CNAME \@`, `\100.example.com.`},
+		{`NAPTR 1 2 s "SIP D2U" "" next`, `1 2 "s" "SIP D2U" "" next.example.com.`},
 		{`TXT ""`, `""`},
 		{`TXT "a;b\;c (d) “e”"`, `"a;b;c (d) “e”"`},
 		{`TXT "caf\195\169 \" \\065 \é"`, `"caf\303\251 \" \\065 é"`},
@@ -34,7 +42,7 @@ func TestZoneValues(t *testing.T) {
 		{`SPF "v=spf1 -all"`, `"v=spf1 -all"`},
 		{`CAA 0 issue ca.example.net`, `0 issue "ca.example.net"`},
 		{`CAA 0 issue ""`, `0 issue ""`},
-		{`NAPTR 1 2 "u" "E2U+sip" "!(.*)!\\1\064x!" next`, `1 2 "u" "E2U+sip" "!(.*)!\\1\100x!" next.example.com.`},
+		{`NAPTR 1 2 "u" "E2U+sip" "!(.*)!\\1\064x!" .`, `1 2 "u" "E2U+sip" "!(.*)!\\1\100x!" .`},
 		{"DS 1 RSASHA256 2 ( aB\ncd )", `1 8 2 aBcd`},
 		{`TLSA 3 1 1 ab cd`, `3 1 1 abcd`},
 		{`SSHFP 4 2 ab cd`, `4 2 abcd`},
@@ -43,7 +51,7 @@ func TestZoneValues(t *testing.T) {
 	} {
 		t.Run(tt.record, func(t *testing.T) {
 			rrType := types.RRType(strings.Fields(tt.record)[0])
-			wantSets(t, "a.zone", "x 60 IN "+tt.record, plain("x.example.com.", rrType, 60, tt.want))
+			wantSets(t, "a.zone", "@ 60 IN "+tt.record, plain("example.com.", rrType, 60, tt.want))
 		})
 	}
 }
@@ -66,6 +74,7 @@ func TestZones(t *testing.T) {
 		{"an indented line has the last name", "a 0 A 192.0.2.1\n; note\n\n\tA 192.0.2.2\n", []set{a("a", 0, ip1, ip2)}},
 		{"a name may look like a type or a TTL", "mx 1 A 192.0.2.1\n300 A 192.0.2.1\n", []set{a("mx", 1, ip1), a("300", 1, ip1)}},
 		{"no TTL is invented", "a IN A 192.0.2.1\n", []set{noTTL}},
+		{"a TTL on one record serves its set", "a A 192.0.2.1\na 60 A 192.0.2.2\n", []set{a("a", 60, ip1, ip2)}},
 		{"$TTL beats the last TTL", "$ttl 1h30m\na 5 A 192.0.2.1\nb A 192.0.2.1\n", []set{a("a", 5, ip1), a("b", 5400, ip1)}},
 		{
 			"$ORIGIN may be relative or the root", "$ORIGIN sub\na 1 A 192.0.2.1\n$ORIGIN .\nb.example.com A 192.0.2.1\n",
@@ -92,8 +101,21 @@ func TestZones(t *testing.T) {
 func TestZoneRefusals(t *testing.T) {
 	const ok = "ok 60 A 192.0.2.1\n"
 	wantRefusals(t, "a.zone", []refusal{
-		{ok + "b A 192.0.2.1\nOK 61 A 192.0.2.2\n", 3, "has TTL 61 here and TTL 60 at a.zone:1"},
-		{"a A 192.0.2.1\na 60 A 192.0.2.2\n", 2, "TTL 60 here and no TTL"},
+		{ok + "a TXT v=spf1 mx -all\n", 2, `may mean "v=spf1 mx -all" or "v=spf1" "mx" "-all"; write`},
+		{ok + "a TXT v=DMARC1; p=reject\n", 2, `may mean "v=DMARC1; p=reject" or "v=DMARC1" and a comment`},
+		{ok + "a TXT v=DMARC1;\n", 2, `may mean "v=DMARC1;" or`},
+		{ok + "a SPF \"v=spf1\" -all\n", 2, "not in quotes"},
+		{ok + "a TXT 'v=spf1 -all'\n", 2, "not in quotes"},
+		{ok + "a TXT \"a\"b\n", 2, "text outside its quotes"},
+		{ok + "a CAA 0 issue ca.example.net; account=1\n", 2, `may mean "ca.example.net; account=1"`},
+		{ok + "IN MX 10 mx.example.net.\n", 2, "IN may be the record's name or its class"},
+		{ok + "@ 600 IN A WebsiteBuilder Site\n", 2, "not an IPv4 address"},
+		{ok + "@ 60 AZURE ALIAS A /subscriptions/1\n", 2, "alias record"},
+		{ok + "@ DNSKEY 257 3 13 abcd\n", 2, "DNSSEC"},
+		{ok + "; Transfer failed.\n", 2, "records may be missing"},
+		{";  Database file example.com.dns for example.com zone.\nmy\\040pc A 192.0.2.1\n", 2, `\040 is decimal in a zone file, but may be octal`},
+		{ok + "a CNAME " + strings.Repeat("x.", 124) + "x\n", 2, "too long"},
+		{"$ORIGIN a..b.\n" + ok, 1, "has an empty label"},
 		{ok + "a CH TXT x\n", 2, "has only IN"},
 		{ok + "a HINFO x y\n", 2, `"HINFO" is not one that Route 53 has`},
 		{ok + "a IN CNMAE x\n", 2, `"CNMAE" is not a TTL, a class or a record type`},
@@ -109,13 +131,13 @@ func TestZoneRefusals(t *testing.T) {
 		{ok + "a TXT x \\\ny\n", 2, "ends with a backslash"},
 		{ok + "a TXT “v=spf1 -all”\n", 2, "U+201C"},
 		{ok + "\ufeffa A 192.0.2.1\n", 2, "U+FEFF"},
-		{ok + "a A 192.0.2.256\n", 2, `invalid A record: bad A A: "192.0.2.256"`},
-		{ok + "a A 192.0.2.1 192.0.2.2\n", 2, "garbage after"},
+		{ok + "a A 192.0.2.256\n", 2, "the A record's value '192.0.2.256' is not an IPv4 address"},
+		{ok + "a A 192.0.2.1 192.0.2.2\n", 2, "too many fields"},
 		{ok + `a A \# 4 c0000201`, 2, "generic"},
 		{ok + `a TXT "\351"`, 2, `\351 is not three decimal digits`},
 		{ok + `a\1 A 192.0.2.1`, 2, `\1 is not three decimal digits`},
 		{ok + `\052.example.com. A 192.0.2.1`, 2, "write * or 4"},
-		{ok + "a..b A 192.0.2.1\n", 2, "not a domain name"},
+		{ok + "a..b A 192.0.2.1\n", 2, "has an empty label"},
 		{ok + "a CNAME \"b\"\n", 2, "in quotes"},
 		{ok + "#old 60 A 192.0.2.1\n", 2, "start with a semicolon"},
 		{ok + "a 1y A 192.0.2.1\n", 2, `"1y" is not a TTL`},
@@ -134,6 +156,31 @@ func TestZoneRefusals(t *testing.T) {
 	})
 }
 
+func TestTheSOAsMinimumIsTheLastResort(t *testing.T) {
+	const soa = " SOA ns. admin. 1 2 3 4 500\n"
+	for text, want := range map[string]int64{
+		"@" + soa + "b 7 TXT x\na TXT x\n":                          500,
+		"a TXT x\n@ 60" + soa:                                       500,
+		"@ 60" + soa + "a TXT x\n":                                  60,
+		"$TTL 9\n@" + soa + "a TXT x\n":                             9,
+		"@" + soa + "$TTL 9\na TXT x\n":                             9,
+		"; Database file z.dns for z zone.\n@ 60" + soa + "a TXT x": 500,
+	} {
+		got := lines(load(t, "a.zone", text).Sets)
+		if !slices.Contains(got, fmt.Sprintf(`a.example.com. %d TXT "x"`, want)) {
+			t.Errorf("%q: want TTL %d, got %q", text, want, got)
+		}
+	}
+}
+
+func TestWarningsOfMixedTTLsAreCapped(t *testing.T) {
+	warnings := load(t, "a.zone", "$GENERATE 1-60 h$ 9 TXT x\n$GENERATE 1-60 h$ 5 TXT y\n").Warnings
+	if len(warnings) != 51 {
+		t.Fatalf("got %d warnings", len(warnings))
+	}
+	wantError(t, warnings[50], "a.zone", 1, "10 more sets")
+}
+
 func TestOrigin(t *testing.T) {
 	const text = "1 60 PTR host.example.com.\n"
 	_, err := recordfile.Read(strings.NewReader(text), "z")
@@ -141,6 +188,13 @@ func TestOrigin(t *testing.T) {
 
 	_, err = recordfile.Read(strings.NewReader(text), "z", recordfile.Origin("a..b"))
 	wantError(t, err, "z", 0, "not a domain name")
+
+	for _, own := range []string{"$ORIGIN example.com\nwww 60 TXT x\n", "example.com 60 SOA a. b. 1 2 3 4 5\n"} {
+		sets, err := recordfile.Read(strings.NewReader(own), "z")
+		if err != nil || !strings.HasSuffix(*sets[0].Name, "example.com.") {
+			t.Errorf("%q names its own zone: got %q, %v", own, lines(sets), err)
+		}
+	}
 
 	const listed = `0\05726.2.0.192.in-addr.arpa.`
 	sets, err := recordfile.Read(strings.NewReader(text), "z", recordfile.Origin(listed))
@@ -179,13 +233,27 @@ func TestInclude(t *testing.T) {
 		}
 	}
 
-	got, err := recordfile.ReadFile(path("main"), recordfile.AllowInclude())
+	main, err := os.Open(path("main"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer main.Close()
+	got, err := recordfile.Load(main, path("main"), recordfile.AllowInclude())
+	if err != nil {
+		t.Fatal(err)
+	}
 	want := []set{
 		plain("a.example.com.", "TXT", 60, `"1"`, `"2"`), plain("c.lab.example.com.", "TXT", 60, `"4"`),
 		plain("d.example.net.", "TXT", 60, `"5"`), plain("b.example.com.", "TXT", 60, `"3"`),
 	}
-	if diff := cmp.Diff(want, got, sdkFields); diff != "" {
-		t.Error(err, diff)
+	if diff := cmp.Diff(want, got.Sets, sdkFields); diff != "" {
+		t.Error(diff)
+	}
+	places := []recordfile.Position{
+		{File: path("main"), Line: 2}, {File: path("sub/part"), Line: 1}, {File: path("sub/leaf"), Line: 2}, {File: path("main"), Line: 5},
+	}
+	if diff := cmp.Diff(places, got.Positions); diff != "" {
+		t.Error(diff)
 	}
 
 	for _, tt := range []struct {

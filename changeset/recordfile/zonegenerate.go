@@ -5,66 +5,111 @@ import (
 	"fmt"
 	"regexp"
 	"strconv"
+	"strings"
 )
-
-// maxGenerated bounds the records of all $GENERATE lines together.
-const maxGenerated = 1 << 16
 
 var (
 	generateRange = regexp.MustCompile(`^(\d{1,9})-(\d{1,9})(?:/([1-9]\d{0,8}))?$`)
-	// generateToken matches an escape, $$, or $ with or without braces.
-	generateToken    = regexp.MustCompile(`\\.|\$\$|\$(\{[^}]*\}?)?`)
+	// generateToken matches $ with or without braces, $$, an escape, or plain text.
+	generateToken    = regexp.MustCompile(`\\.|\$\$|\$(\{[^}]*\}?)?|[^\\$]+`)
 	generateModifier = regexp.MustCompile(`^\$(?:\{([-+]?\d{1,9})(?:,(\d{1,2})(?:,([doxX]))?)?\})?$`)
+
+	errGeneratesTooMuch = finalf("$GENERATE makes more than %d records or %d MiB in all", maxGenerated, maxGeneratedBytes>>20)
 )
+
+// maxTemplate bounds the bytes of a $GENERATE line.
+const maxTemplate = 4096
+
+// A template is one field of a $GENERATE line.
+type template []piece
+
+// A piece is plain text or, if it has a format, the counter plus an offset.
+type piece struct {
+	text   string
+	format string
+	offset int
+}
 
 // generate adds a record for each number of a range such as 1-9 or 0-254/2.
 // It takes a copy of f, because the next indented line continues the record
 // before the $GENERATE.
-func (z *zoneReader) generate(f zoneFile, line int, span string, template []string) error {
+func (z *zoneReader) generate(f zoneFile, e entry) error {
+	span, fields := e.fields[1], e.fields[2:]
 	m := generateRange.FindStringSubmatch(span)
 	if m == nil || number(m[1]) > number(m[2]) {
 		return fmt.Errorf("%.80q is not a $GENERATE range; write start-stop or start-stop/step, counting up", span)
 	}
 	start, stop, step := number(m[1]), number(m[2]), max(number(m[3]), 1)
-	if z.generated += (stop-start)/step + 1; z.generated > maxGenerated {
-		return fmt.Errorf("$GENERATE makes more than %d records in all", maxGenerated)
+	templates, err := parseTemplates(fields, start)
+	if err != nil {
+		return err
 	}
-	fields := make([]string, len(template))
-	for n := start; n <= stop; n += step {
-		for i, t := range template {
-			var err error
-			if fields[i], err = substitute(t, n); err != nil {
-				return err
-			}
-			if z.bytesLeft -= int64(len(fields[i])); z.bytesLeft < 0 {
-				return errTooLarge
-			}
-		}
-		if err := z.record(&f, entry{line: line, fields: fields}); err != nil {
-			return err
-		}
+
+	// No record is longer than the last, and none costs less than its template.
+	count := (stop-start)/step + 1
+	longest := max(len(strings.Join(expand(templates, stop), " ")), len(strings.Join(fields, " ")))
+	if count > maxGenerated-z.generated || longest > (maxGeneratedBytes-z.generatedBytes)/count {
+		return errGeneratesTooMuch
+	}
+	z.generated += count
+	z.generatedBytes += count * longest
+
+	// The first record with a fault stands for the others.
+	known := len(z.faults.found)
+	for n := start; n <= stop && len(z.faults.found) == known && !z.faults.stopped; n += step {
+		generated := entry{line: e.line, fields: expand(templates, n), touching: e.touching}
+		z.note(&f, e.line, z.readRecord(&f, generated))
 	}
 	return nil
 }
 
-// substitute puts n in place of each $ or ${offset,width,base}.
-func substitute(template string, n int) (string, error) {
-	var err error
-	s := generateToken.ReplaceAllStringFunc(template, func(token string) string {
-		switch {
-		case token == "$$":
-			return "$"
-		case token[0] == '\\':
-			return token
+// parseTemplates reads fields in which $ or ${offset,width,base} is the counter.
+func parseTemplates(fields []string, start int) ([]template, error) {
+	if len(strings.Join(fields, " ")) > maxTemplate {
+		return nil, fmt.Errorf("the $GENERATE line is over the limit of %d bytes", maxTemplate)
+	}
+	templates := make([]template, len(fields))
+	for i, field := range fields {
+		for _, token := range generateToken.FindAllString(field, -1) {
+			p, err := parsePiece(token, start)
+			if err != nil {
+				return nil, err
+			}
+			templates[i] = append(templates[i], p)
 		}
-		m := generateModifier.FindStringSubmatch(token)
-		if m == nil || n+number(m[1]) < 0 {
-			err = fmt.Errorf("%.80q is not ${offset,width,base} with a base of d, o, x or X and a result of 0 or more", token)
-			return ""
+	}
+	return templates, nil
+}
+
+func parsePiece(token string, start int) (piece, error) {
+	switch {
+	case token == "$$":
+		return piece{text: "$"}, nil
+	case token[0] != '$':
+		return piece{text: token}, nil
+	}
+	m := generateModifier.FindStringSubmatch(token)
+	if m == nil || start+number(m[1]) < 0 {
+		return piece{}, fmt.Errorf("%.80q is not ${offset,width,base} with a base of d, o, x or X and a result of 0 or more", token)
+	}
+	return piece{format: "%0" + m[2] + cmp.Or(m[3], "d"), offset: number(m[1])}, nil
+}
+
+// expand returns the fields of the record for the number n.
+func expand(templates []template, n int) []string {
+	fields := make([]string, len(templates))
+	var field []byte
+	for i, t := range templates {
+		field = field[:0]
+		for _, p := range t {
+			field = append(field, p.text...)
+			if p.format != "" {
+				field = fmt.Appendf(field, p.format, n+p.offset)
+			}
 		}
-		return fmt.Sprintf("%0*"+cmp.Or(m[3], "d"), number(m[2]), n+number(m[1]))
-	})
-	return s, err
+		fields[i] = string(field)
+	}
+	return fields
 }
 
 // number reads digits that a pattern has matched, or 0 for a part left out.

@@ -1,86 +1,112 @@
 package recordfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
 	"unicode"
 )
 
-// An entry is one directive or record of a zone file.
+// An entry is one directive or record of a zone file, or a line with neither.
 type entry struct {
 	line     int      // where it starts
 	indented bool     // so its owner is the previous record's
 	fields   []string // as written, with quotes and escapes
+	comments []string
+	touching string // the first comment with neither a space nor a quote before it
+	err      error  // the first fault of syntax
 }
 
 // A zoneScanner splits a zone file into entries.
 //
-// The dns package parses the data of each record, but is not given the whole
-// file. It would drop a last line that was cut short, ignore $TTL in
-// $GENERATE, hide comments that stand alone, and not say where a record was.
+// The dns package's parser would stop at the first fault, drop a last line that
+// was cut short, hide comments that stand alone, and not say where a record was
+// or whether a name had its final dot.
 type zoneScanner struct {
 	rest string
 	line int
 }
 
-// next returns the next entry, which has no fields at the end of the file. It
-// reuses the memory of fields.
-func (s *zoneScanner) next(fields []string) (entry, error) {
-	e := entry{fields: fields[:0]}
-	depth, lineStart := 0, true
+var (
+	errUnopened      = errors.New("a ) has no ( before it")
+	errUnclosed      = errors.New("a ( is never closed; the file may have been cut short")
+	errTooManyFields = fmt.Errorf("the record has more than %d fields and comments", maxFields)
+)
+
+// scan reads the next entry into e, whose memory it reuses.
+func (s *zoneScanner) scan(e *entry) {
+	*e = entry{line: s.line, indented: s.rest[0] == ' ' || s.rest[0] == '\t', fields: e.fields[:0], comments: e.comments[:0]}
+	depth := 0
+	afterWord := false
 	for s.rest != "" {
-		if lineStart && depth == 0 {
-			if len(e.fields) > 0 {
-				return e, nil
-			}
-			e.line, e.indented = s.line, s.rest[0] == ' ' || s.rest[0] == '\t'
-		}
-		lineStart = false
-		n := 1
-		var err error
-		switch s.rest[0] {
+		token, err := nextToken(s.rest)
+		s.rest = s.rest[len(token):]
+		switch token[0] {
 		case ' ', '\t':
-		case '\r', '\n':
-			if strings.HasPrefix(s.rest, "\r\n") {
-				n = 2
-			}
+		case '\n':
 			s.line++
-			lineStart = true
-		case ';':
-			if n = strings.IndexAny(s.rest, "\r\n"); n < 0 {
-				n = len(s.rest)
+			if depth == 0 {
+				return
 			}
-			err = checkComment(s.rest[:n])
 		case '(':
 			depth++
 		case ')':
-			if depth--; depth < 0 {
-				err = errors.New("a ) has no ( before it")
+			if depth == 0 {
+				err = errUnopened
 			}
+			depth = max(depth-1, 0)
 		default:
-			n, err = fieldLength(s.rest)
-			e.fields = append(e.fields, s.rest[:n])
+			err = cmp.Or(err, e.add(token, afterWord))
 		}
-		if err != nil {
-			return e, located(s.line, err)
-		}
-		s.rest = s.rest[n:]
+		e.err = cmp.Or(e.err, err)
+		afterWord = !isSeparator(rune(token[0])) && token[len(token)-1] != '"'
 	}
-	if depth > 0 {
-		return e, errorAt(e.line, "a ( is never closed; the file may have been cut short")
+	if depth > 0 && (e.err == nil || errors.Is(e.err, errTooManyFields)) {
+		e.err = errUnclosed
 	}
-	return e, nil
 }
 
-// fieldLength measures the field at the start of s. Quotes may open inside a
-// field, as in alpn="h2,h3".
-func fieldLength(s string) (int, error) {
+// add appends a field or a comment.
+func (e *entry) add(token string, afterWord bool) error {
+	switch {
+	case len(e.fields)+len(e.comments) == maxFields:
+		return errTooManyFields
+	case token[0] != ';':
+		e.fields = append(e.fields, token)
+	default:
+		e.comments = append(e.comments, token)
+		if afterWord && e.touching == "" {
+			e.touching = token
+		}
+	}
+	return nil
+}
+
+func isSeparator(r rune) bool {
+	return r == ' ' || r == '\t' || r == '\n' || r == ';' || r == '(' || r == ')'
+}
+
+// nextToken returns the comment, separator or field that s starts with, even if
+// it has a fault.
+func nextToken(s string) (string, error) {
+	switch {
+	case s[0] == ';':
+		comment, _, _ := strings.Cut(s, "\n")
+		return comment, nil
+	case isSeparator(rune(s[0])):
+		return s[:1], nil
+	}
+	return nextField(s)
+}
+
+// nextField lets quotes open inside a field, as in alpn="h2,h3".
+func nextField(s string) (string, error) {
 	quoted, escaped := false, false
-	end := len(s)
+	var stray error
 	for i, r := range s {
-		if r == '\n' || r == '\r' || !quoted && !escaped && strings.ContainsRune(" \t;()", r) {
-			end = i
+		if r == '\n' || !quoted && !escaped && isSeparator(r) {
+			s = s[:i]
 			break
 		}
 		switch {
@@ -90,17 +116,19 @@ func fieldLength(s string) (int, error) {
 			escaped = true
 		case r == '"':
 			quoted = !quoted
-		case !quoted && isStray(r):
-			return 0, fmt.Errorf("the character %#U is outside quotes; use plain spaces and straight quotes", r)
+		case !quoted && stray == nil && isStray(r):
+			stray = fmt.Errorf("the character %#U is outside quotes; use plain spaces and straight quotes", r)
 		}
 	}
 	switch {
+	case stray != nil:
+		return s, stray
 	case quoted:
-		return 0, errors.New(`a quote is not closed on its line; write long text as ( "one" "two" ), a string to a line`)
+		return s, errors.New(`a quote is not closed on its line; write long text as ( "one" "two" ), a string to a line`)
 	case escaped:
-		return 0, errors.New("the line ends with a backslash; use parentheses to continue a record")
+		return s, errors.New("the line ends with a backslash; use parentheses to continue a record")
 	}
-	return end, nil
+	return s, nil
 }
 
 // isStray reports whether r is what a word processor or a web page leaves in

@@ -1,113 +1,125 @@
 package recordfile
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
-	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 	"github.com/miekg/dns"
+
+	"github.com/r53plan/r53plan/normalize"
 )
 
-// dataShapes gives how many fields a type needs, since the dns package fills in
-// some missing ones with zeros, and which of them are domain names.
-var dataShapes = map[types.RRType]struct {
-	fields int
-	names  []int
-}{
-	types.RRTypeCname: {1, []int{0}},
-	types.RRTypeNs:    {1, []int{0}},
-	types.RRTypePtr:   {1, []int{0}},
-	types.RRTypeMx:    {2, []int{1}},
-	types.RRTypeSrv:   {4, []int{3}},
-	types.RRTypeSoa:   {7, []int{0, 1}},
-	types.RRTypeNaptr: {6, []int{5}},
-	types.RRTypeSvcb:  {2, []int{1}},
-	types.RRTypeHttps: {2, []int{1}},
-	types.RRTypeCaa:   {3, nil},
-	types.RRTypeDs:    {4, nil},
-	types.RRTypeTlsa:  {4, nil},
-	types.RRTypeSshfp: {3, nil},
-}
+// maxValueBytes is over what any record of the DNS can hold, however escaped.
+const maxValueBytes = 4 << 16
 
-// recordValue turns the data of a record into a Route 53 value. It overwrites
-// data.
-func recordValue(rrType types.RRType, data []string, origin string) (string, error) {
-	shape := dataShapes[rrType]
-	switch {
-	case len(data) == 0:
-		return "", fmt.Errorf("the %s record has no data; the file may have been cut short", rrType)
-	case data[0] == `\#`:
-		return "", fmt.Errorf(`the generic \# notation is not supported; write the %s record's data in its usual form`, rrType)
-	case len(data) < shape.fields:
-		return "", fmt.Errorf("the %s record has %d of its %d fields", rrType, len(data), shape.fields)
-	}
-	for _, field := range data {
-		if err := checkEscapes(field); err != nil {
-			return "", err
-		}
-	}
-	for _, i := range shape.names {
-		var err error
-		if data[i], err = absolute(data[i], origin); err != nil {
-			return "", err
-		}
-	}
-	rr, err := parseData(rrType, data)
-	if err != nil {
+// recordValue turns the data of a record into a valid Route 53 value, in which
+// names may still be relative. The fields keep their text, except where zone
+// files have a notation that Route 53 lacks. It overwrites data.
+//
+// touching is the comment that touches a field of the record, if one does.
+func recordValue(rrType types.RRType, data []string, touching string) (string, error) {
+	if err := checkData(rrType, data, touching); err != nil {
 		return "", err
 	}
-	for _, i := range shape.names {
-		data[i] = octalName(data[i])
+	shape := shapes[rrType]
+	for i, field := range data {
+		converted, err := convertField(rrType, shape, i, field)
+		if err != nil {
+			return "", err
+		}
+		data[i] = converted
 	}
-	return formatValue(rr, data), nil
+	if shape.hex {
+		last := shape.fields - 1
+		data = append(data[:last], strings.Join(data[last:], ""))
+	}
+	value := strings.Join(data, " ")
+	canonical, err := normalize.Value(rrType, value)
+	if err != nil {
+		return "", fmt.Errorf("the %s record's %w", rrType, err)
+	}
+	if isText(rrType) && slices.ContainsFunc(data, needsSplitting) {
+		return canonical, nil
+	}
+	return value, nil
 }
 
-// dnsMessage takes the cause out of an error of the dns package, whose position
-// is not the file's.
-var dnsMessage = regexp.MustCompile(`(?s)^dns: (.*) at line: \d+:\d+$`)
+func isText(rrType types.RRType) bool { return rrType == types.RRTypeTxt || rrType == types.RRTypeSpf }
 
-func parseData(rrType types.RRType, data []string) (dns.RR, error) {
-	p := dns.NewZoneParser(strings.NewReader(". 0 "+string(rrType)+" "+strings.Join(data, " ")+"\n"), "", "")
-	rr, ok := p.Next()
-	if !ok {
-		err := cmp.Or(p.Err(), errors.New("no record"))
-		return nil, fmt.Errorf("invalid %s record: %.200s", rrType, dnsMessage.ReplaceAllString(err.Error(), "$1"))
-	}
-	return rr, nil
+func isBare(field string) bool { return field[0] != '"' }
+
+// needsSplitting reports whether a quoted field may hold more than one string.
+func needsSplitting(field string) bool {
+	inside := field[1 : len(field)-1]
+	return len(inside) > 255 || strings.Contains(inside, `""`)
 }
 
-// formatValue keeps the fields as written, except where zone files have a
-// notation that Route 53 lacks: unquoted text, times with units, names for
-// algorithms, and hexadecimal in pieces. The names in data are already done.
-func formatValue(rr dns.RR, data []string) string {
-	switch rr := rr.(type) {
-	case *dns.TXT:
-		return quote(rr.Txt...)
-	case *dns.SPF:
-		return quote(rr.Txt...)
-	case *dns.CAA:
-		return fmt.Sprintf("%d %s %s", rr.Flag, rr.Tag, quote(rr.Value))
-	case *dns.NAPTR:
-		return fmt.Sprintf("%d %d %s %s", rr.Order, rr.Preference, quote(rr.Flags, rr.Service, rr.Regexp), data[5])
-	case *dns.SOA:
-		return fmt.Sprintf("%s %s %d %d %d %d %d", data[0], data[1], rr.Serial, rr.Refresh, rr.Retry, rr.Expire, rr.Minttl)
-	case *dns.DS:
-		return fmt.Sprintf("%d %d %d %s", rr.KeyTag, rr.Algorithm, rr.DigestType, rr.Digest)
-	case *dns.TLSA:
-		return fmt.Sprintf("%d %d %d %s", rr.Usage, rr.Selector, rr.MatchingType, rr.Certificate)
-	case *dns.SSHFP:
-		return fmt.Sprintf("%d %d %s", rr.Algorithm, rr.Type, rr.FingerPrint)
-	case *dns.SVCB, *dns.HTTPS:
-		for i := 2; i < len(data); i++ {
-			data[i] = octalText(data[i])
+// checkData refuses data that is incomplete or has two readings.
+func checkData(rrType types.RRType, data []string, touching string) error {
+	size := 0
+	for _, field := range data {
+		size += len(field)
+	}
+	switch fewest := shapes[rrType].fields; {
+	case len(data) == 0:
+		return fmt.Errorf("the %s record has no data; the file may have been cut short", rrType)
+	case size > maxValueBytes:
+		return fmt.Errorf("the %s record's data is over the limit of %d KiB", rrType, maxValueBytes>>10)
+	case data[0] == `\#`:
+		return fmt.Errorf(`the generic \# notation is not supported; write the %s record's data in its usual form`, rrType)
+	case len(data) < fewest:
+		return fmt.Errorf("the %s record has %d of its %d fields", rrType, len(data), fewest)
+	case isText(rrType):
+		return checkBareText(data, touching)
+	case rrType == types.RRTypeCaa && len(data) == fewest:
+		return checkBareText(data[2:], touching)
+	}
+	return nil
+}
+
+// checkBareText refuses unquoted text that BIND would cut up, and that a host
+// which exports text without quotes means whole.
+func checkBareText(data []string, touching string) error {
+	if !slices.ContainsFunc(data, isBare) || len(data) == 1 && touching == "" {
+		return nil
+	}
+	var asBIND []string
+	for _, field := range data {
+		asBIND = append(asBIND, `"`+strings.Trim(field, `"`)+`"`)
+	}
+	comment := ""
+	if touching != "" {
+		comment = " and a comment"
+	}
+	return fmt.Errorf(`the text is not in quotes, so it may mean "%.300s" or %.300s%s; write the one that you mean`,
+		strings.TrimSpace(strings.Join(data, " ")+touching), strings.Join(asBIND, " "), comment)
+}
+
+// convertField returns the field at index i of a record's data as Route 53 spells it.
+func convertField(rrType types.RRType, shape shape, i int, field string) (string, error) {
+	switch {
+	case isText(rrType) || slices.Contains(shape.strings, i):
+		if isBare(field) {
+			field = `"` + field + `"`
+		}
+	case slices.Contains(shape.targets, i):
+		return octalName(field)
+	case slices.Contains(shape.times, i):
+		seconds, err := parseTTL(field)
+		return strconv.FormatInt(seconds, 10), err
+	case rrType == types.RRTypeDs && i == 1:
+		if algorithm, named := dns.StringToAlgorithm[strings.ToUpper(field)]; named {
+			return strconv.Itoa(int(algorithm)), nil
 		}
 	}
-	return strings.Join(data, " ")
+	return octalText(field)
 }
 
-func quote(texts ...string) string {
-	return `"` + octalText(strings.Join(texts, `" "`)) + `"`
+// soaMinimum returns the last field of a value that recordValue has made.
+func soaMinimum(value string) int64 {
+	minimum, _ := strconv.ParseInt(value[strings.LastIndexByte(value, ' ')+1:], 10, 64)
+	return minimum
 }
