@@ -3,6 +3,7 @@ package strictzone
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 )
@@ -11,10 +12,10 @@ import (
 // shadow one of them.
 var awsDomains = []string{
 	"amazonaws.com.", "amazonaws.com.cn.", "amazonaws.eu.", "aws.", "awsapprunner.com.",
-	"awsglobalaccelerator.com.", "cloudfront.net.", "elasticbeanstalk.com.",
+	"awsglobalaccelerator.com.", "cloudfront.cn.", "cloudfront.net.", "elasticbeanstalk.com.",
 }
 
-// aliasFault enforces alias-types and alias-zone-match.
+// aliasFault enforces alias-types, alias-zone-match and alias-service-domain.
 func (z *Zone) aliasFault(r *record) string {
 	if r.Type == types.RRTypeNs || r.Type == types.RRTypeSoa {
 		return r.notPermitted("as an alias")
@@ -22,7 +23,7 @@ func (z *Zone) aliasFault(r *record) string {
 	alias := r.set.AliasTarget
 	target, fault := parseName(*alias.DNSName)
 	if fault != "" {
-		return fatal(fault, *alias.DNSName)
+		return fault
 	}
 	if !z.mayHold(*alias.HostedZoneId, target) {
 		return r.targetFault("the alias target name does not lie within the target zone")
@@ -31,13 +32,21 @@ func (z *Zone) aliasFault(r *record) string {
 }
 
 // mayHold reports whether an alias may look for target in the zone with the
-// given ID. An unknown ID is taken to be an AWS service's, whose zone cannot
-// hold this zone's names.
+// given current ID. An unknown ID is taken to be an AWS service's, whose zone
+// cannot hold this zone's names.
 func (z *Zone) mayHold(id, target string) bool {
-	switch {
-	case id == z.id:
+	if id == z.id {
 		return z.Contains(target)
-	case z.SameAccount != nil && z.SameAccount(id):
+	}
+	if z.SameAccount(id) {
+		return false
+	}
+	domain, certain := z.ServiceDomain(id)
+	if certain && !within(target, domain+".") {
+		return false
+	}
+	targetsID, certain := z.ServiceZoneID(strings.TrimSuffix(target, "."))
+	if certain && id != targetsID {
 		return false
 	}
 	return !z.Contains(target) || slices.ContainsFunc(awsDomains, func(domain string) bool { return within(target, domain) })

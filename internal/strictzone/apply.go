@@ -19,7 +19,8 @@ func (z *Zone) Apply(batch types.ChangeBatch) error {
 		return err
 	}
 	changes, faults := z.readChanges(batch)
-	if faults = append(z.sizeFaults(changes), faults...); len(faults) == 0 {
+	faults = append(z.sizeFaults(changes), faults...)
+	if len(faults) == 0 {
 		faults = z.transact(changes)
 	}
 	if len(faults) > 0 {
@@ -36,8 +37,8 @@ type transaction struct {
 	removed map[key]*record
 	// upsertsAhead counts each group's UPSERTs that have not yet run.
 	upsertsAhead map[Group]int
-	// rewired is set once an alias points where it did not before the batch.
-	rewired bool
+	// hasNewLink is set once an alias points where it did not before the batch.
+	hasNewLink bool
 }
 
 func (z *Zone) transact(changes []change) (faults faultList) {
@@ -78,11 +79,11 @@ func (tx *transaction) delete(c change) string {
 	switch {
 	case old == nil:
 		return tried + c.String() + " but it was not found"
-	case !old.restatedBy(*c.sent):
+	case !tx.restates(c.record, old):
 		return tried + c.String() + " but the values provided do not match the current values"
 	}
 	tx.take(old)
-	return cmp.Or(tx.orphanFault(old), tx.trafficFault(old))
+	return ""
 }
 
 func (tx *transaction) write(c change) string {
@@ -117,11 +118,11 @@ func (tx *transaction) linkFault(r, upserted *record) string {
 		return ""
 	}
 	if old := tx.removed[r.key]; old == nil || old.target != r.target {
-		tx.rewired = true
+		tx.hasNewLink = true
 	}
 	// Only a link that was not there a moment ago can close a cycle.
 	kept := upserted != nil && upserted.target == r.target
-	if tx.rewired && !kept && tx.leadsTo(r.target, r.Group) {
+	if tx.hasNewLink && !kept && tx.leadsTo(r.target, r.Group) {
 		return r.loopFault()
 	}
 	if !tx.reachable(r.target) || tx.upsertsAhead[r.target] > 0 {
@@ -131,11 +132,12 @@ func (tx *transaction) linkFault(r, upserted *record) string {
 }
 
 // resultFaults judges the final state, but only where the batch touched it:
-// what was already wrong with the zone blocks nothing.
+// what was already wrong with the zone blocks nothing. The optional guardrails
+// see no other state (guard-result).
 func (tx *transaction) resultFaults(changes []change) (faults faultList) {
 	for _, c := range changes {
 		if c.action == types.ChangeActionDelete {
-			faults.add(tx.orphanFault(c.record))
+			faults.add(tx.deletionFault(c.record))
 		} else if c.isInZoneAlias() && !tx.reachable(c.target) {
 			faults.add(c.targetFault(targetNotFound))
 		}

@@ -1,6 +1,7 @@
 package strictzone
 
 import (
+	"cmp"
 	"fmt"
 	"unicode/utf8"
 
@@ -16,18 +17,18 @@ type change struct {
 }
 
 // readChanges puts a well-formed batch in listed form, and returns the faults
-// that do not depend on the zone's records.
+// that do not depend on the order of its changes.
 func (z *Zone) readChanges(batch types.ChangeBatch) (changes []change, faults faultList) {
 	changes = make([]change, 0, len(batch.Changes))
 	last := make(map[key]types.ChangeAction, len(batch.Changes))
 	for _, c := range batch.Changes {
 		sent := c.ResourceRecordSet
-		name, err := ListedName(*sent.Name)
-		if err != nil {
-			faults.add(err.Error())
+		name, fault := readName(sent)
+		if fault != "" {
+			faults.add(fault)
 			continue
 		}
-		r := z.newRecord(name, *sent)
+		r := z.newRecord(name, z.withCurrentZoneID(*sent))
 		changes = append(changes, change{c.Action, sent, r})
 
 		// key-replace is the only way to name a key twice.
@@ -36,9 +37,7 @@ func (z *Zone) readChanges(batch types.ChangeBatch) (changes []change, faults fa
 			faults.add(fmt.Sprintf("The request contains an invalid set of changes for a resource record set '%s %s'", r.Type, r.Name))
 		}
 		last[r.key] = c.Action
-		if comment, protected := z.Protections[r.Group]; protected {
-			faults.add(protectionFault(r, comment))
-		}
+		faults.add(z.protectionFault(c.Action, r))
 		if !deletes {
 			faults.add(z.ownFault(r))
 		}
@@ -46,12 +45,35 @@ func (z *Zone) readChanges(batch types.ChangeBatch) (changes []change, faults fa
 	return changes, faults
 }
 
-func protectionFault(r *record, comment string) string {
-	fault := "Tried to change resource record set " + r.String() + " but it is protected"
-	if comment != "" {
-		fault += ": " + comment
+// readName returns the listed form of a set's name, or else a fault in that
+// name or in the characters of its alias target.
+func readName(set *types.ResourceRecordSet) (name, fault string) {
+	fault = asciiFault(*set.Name)
+	if set.AliasTarget != nil {
+		fault = cmp.Or(fault, asciiFault(*set.AliasTarget.DNSName))
 	}
-	return fault
+	if fault != "" {
+		return "", fault
+	}
+	return parseName(*set.Name)
+}
+
+// protectionFault refuses any change to a protected group but an UPSERT that
+// leaves its set as it is.
+func (z *Zone) protectionFault(action types.ChangeAction, r *record) string {
+	comment, protected := z.Protections[r.Group]
+	if !protected {
+		return ""
+	}
+	old := z.find(r.key)
+	if action == types.ChangeActionUpsert && old != nil && r.respells(old) {
+		return ""
+	}
+	fault := "RRSet with DNS name " + r.Name + ", type " + string(r.Type) + " is protected and cannot be changed."
+	if comment != "" {
+		fault += ` Protection comment: "` + comment + `".`
+	}
+	return fault + " Call DeleteResourceRecordSetProtections for this record set before changing it."
 }
 
 // sizeFaults enforces limit-elements and limit-chars, counting as dearly as

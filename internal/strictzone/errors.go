@@ -33,6 +33,11 @@ func refusal(code string, messages ...string) *Error {
 	return &Error{Code: code, Messages: messages}
 }
 
+// NoSuchHealthCheck is the refusal of a health check's ID.
+func NoSuchHealthCheck(id string) *Error {
+	return refusal(CodeNoSuchHealthCheck, "A health check with id "+id+" does not exist.")
+}
+
 // schemaError words a fault as the service's XML validator does.
 func schemaError(value, facet, typ string) *Error {
 	return refusal(CodeInvalidInput, fmt.Sprintf(
@@ -43,7 +48,8 @@ func incompleteError(element string) *Error {
 	return refusal(CodeInvalidInput, "Invalid XML ; The content of element '"+element+"' is not complete.")
 }
 
-// fatal words a syntax fault, given as "CODE (text)", in a name or value.
+// fatal words a syntax fault, given as "CODE (text)", in a name or value. The
+// text is the input that caused it or, for some codes, a further explanation.
 func fatal(fault, text string) string {
 	return "FATAL problem: " + fault + " encountered with '" + text + "'"
 }

@@ -2,50 +2,89 @@ package strictzone
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 )
 
-// guardrailFault returns the refusal of a change to r if the guardrail is on.
-func (z *Zone) guardrailFault(name types.ChangeGuardrailName, r *record, why string) string {
-	if !slices.Contains(z.Guardrails, name) {
-		return ""
-	}
+// This file has the optional guardrails. They run on the zone as a whole batch
+// leaves it (guard-result).
+
+func (z *Zone) guards(name types.ChangeGuardrailName) bool {
+	return slices.Contains(z.Guardrails, name)
+}
+
+func guardrailFault(name types.ChangeGuardrailName, r *record, why string) string {
 	return fmt.Sprintf("The change to resource record set %s was rejected by Change Guardrail %s: %s", r.key, name, why)
 }
 
-// orphanFault judges the removal of r by the aliases that it leaves dangling.
-func (z *Zone) orphanFault(r *record) string {
-	if z.has(r.Group) || len(z.aliasesTo[r.Group]) == 0 {
-		return ""
+// deletionFault judges a record that the batch deleted, as if it received queries.
+func (z *Zone) deletionFault(r *record) string {
+	const (
+		aliasTarget      = types.ChangeGuardrailNameAliasTargetCheck
+		activeRecord     = types.ChangeGuardrailNameActiveRecordCheck
+		activeDelegation = types.ChangeGuardrailNameActiveDelegationCheck
+	)
+	if z.find(r.key) != nil {
+		return "" // it was replaced
 	}
-	return z.guardrailFault(types.ChangeGuardrailNameAliasTargetCheck, r, "an alias record points to it")
+	left := z.members(r.Group)
+	isNS := r.Type == types.RRTypeNs
+	switch {
+	case z.guards(aliasTarget) && len(left) == 0 && len(z.aliasesTo[r.Group]) > 0:
+		return guardrailFault(aliasTarget, r, "an alias record points to it")
+	case z.guards(activeDelegation) && isNS && r.Name != z.name && len(left) == 0:
+		return guardrailFault(activeDelegation, r, "resolvers are still referred to it")
+	case z.guards(activeRecord) && !isNS && !slices.ContainsFunc(left, r.yieldsTo):
+		return guardrailFault(activeRecord, r, "it still receives DNS queries that no other record would answer")
+	}
+	return ""
 }
 
-// trafficFault judges the removal of r as if every record received queries.
-func (z *Zone) trafficFault(r *record) string {
-	if r.Type == types.RRTypeNs && r.Name != z.name {
-		if fault := z.guardrailFault(types.ChangeGuardrailNameActiveDelegationCheck, r, "resolvers are still referred to it"); fault != "" {
-			return fault
-		}
+// yieldsTo reports whether other, a member of r's group, stands in for r
+// (guard-active). Only a member that serves one location needs a particular one.
+func (r *record) yieldsTo(other *record) bool {
+	switch {
+	case !r.policy.isByLocation() || other.answersEveryone():
+		return true
+	case other.policy != r.policy:
+		return false
+	case r.policy == geolocation:
+		return locationOf(other.set.GeoLocation).contains(locationOf(r.set.GeoLocation))
+	case r.policy == azAffinity:
+		return azContains(other.set.AZAffinity, r.set.AZAffinity)
+	default:
+		return reflect.DeepEqual(other.set.CidrRoutingConfig, r.set.CidrRoutingConfig)
 	}
-	if z.has(r.Group) {
-		return ""
+}
+
+func (p policy) isByLocation() bool { return p == geolocation || p == azAffinity || p == cidr }
+
+func (r *record) answersEveryone() bool {
+	switch r.policy {
+	case geolocation:
+		return locationOf(r.set.GeoLocation).country == anywhere
+	case azAffinity:
+		return r.set.AZAffinity.LocationType == types.AZAffinityLocationTypeGlobal
+	case cidr:
+		return aws.ToString(r.set.CidrRoutingConfig.LocationName) == anywhere
+	default:
+		return true
 	}
-	return z.guardrailFault(types.ChangeGuardrailNameActiveRecordCheck, r, "it still receives DNS queries")
 }
 
 // occlusionFault judges a written record that a delegation hides, or that is a
-// delegation and hides others.
+// delegation and hides others (guard-occlusion).
 func (z *Zone) occlusionFault(r *record) string {
 	const name = types.ChangeGuardrailNameNsOcclusionCheck
-	if !slices.Contains(z.Guardrails, name) {
+	if !z.guards(name) {
 		return ""
 	}
 	for _, cut := range slices.AppendSeq([]string{r.Name}, ancestors(r.Name, z.name)) {
 		if z.hides(cut, r) {
-			return z.guardrailFault(name, r, "it lies under the delegation of "+cut)
+			return guardrailFault(name, r, "it lies under the delegation of "+cut)
 		}
 	}
 	if r.Type != types.RRTypeNs || r.Name == z.name {
@@ -57,7 +96,7 @@ func (z *Zone) occlusionFault(r *record) string {
 		}
 		for _, other := range n.records {
 			if z.hides(r.Name, other) {
-				return z.guardrailFault(name, r, "it would hide "+other.String())
+				return guardrailFault(name, r, "it would hide "+other.String())
 			}
 		}
 	}

@@ -55,6 +55,12 @@ func (s set) ttl(n int64) set          { s.TTL = &n; return s }
 func (s set) id(id string) set         { s.SetIdentifier = &id; return s }
 func (s set) checked(id string) set    { s.HealthCheckId = &id; return s }
 
+func (s set) evaluated() set {
+	s.AliasTarget = new(*s.AliasTarget)
+	s.AliasTarget.EvaluateTargetHealth = true
+	return s
+}
+
 func (s set) weight(id string, n int64) set { s.Weight = &n; return s.id(id) }
 func (s set) multi(id string) set           { s.MultiValueAnswer = new(true); return s.id(id) }
 

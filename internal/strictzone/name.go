@@ -7,14 +7,16 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 const (
 	maxLabelBytes = 63
-	// The most generous reading of name-length (open-name-edge).
-	maxNameBytes = 255
+	// maxNameBytes leaves out the final dot (open-name-edge).
+	maxNameBytes = 253
 
-	emptyLabel = "DomainLabelEmpty (Domain label is empty)"
+	emptyLabel           = "DomainLabelEmpty (Domain label is empty)"
+	unsupportedCharacter = "UnsupportedCharacter (Value contains unsupported characters)"
 )
 
 // ListedName returns a name as Route 53 lists it: in lower case, with a final
@@ -22,7 +24,7 @@ const (
 func ListedName(text string) (string, error) {
 	name, fault := parseName(text)
 	if fault != "" {
-		return "", errors.New(fatal(fault, text))
+		return "", errors.New(fault)
 	}
 	return name, nil
 }
@@ -31,37 +33,58 @@ func ListedName(text string) (string, error) {
 func parseName(text string) (name, fault string) {
 	switch text {
 	case "":
-		return "", emptyLabel
+		return "", fatal(emptyLabel, text)
 	case ".":
 		return text, ""
 	}
 	out := make([]byte, 0, len(text)+1)
-	label, total := 0, 0
+	total := -1 // the final dot does not count
 	for rest := text; rest != ""; {
-		b, width := decodeByte(rest)
-		rest = rest[width:]
-		if width == 1 && b == '.' {
-			if label == 0 {
-				return "", emptyLabel
+		var label string
+		label, rest = cutLabel(rest)
+		if label == "" {
+			return "", fatal(emptyLabel, text)
+		}
+		size := 0
+		for i := 0; i < len(label); size++ {
+			b, width := decodeByte(label[i:])
+			if width == 1 && (b <= ' ' || b == 0x7f) {
+				return "", fatal(unsupportedCharacter, label[i:i+1])
 			}
-			if rest == "" {
-				break
-			}
-			out, label, total = append(out, '.'), 0, total+1
-			continue
+			out = appendListed(out, b)
+			i += width
 		}
-		if width == 1 && (b <= ' ' || b == 0x7f) {
-			return "", "UnsupportedCharacter (Value contains unsupported characters)"
+		if size > maxLabelBytes {
+			return "", fatal("DomainLabelTooLong (Domain label is too long)", label)
 		}
-		if label++; label > maxLabelBytes {
-			return "", "DomainLabelTooLong (Domain label is too long)"
-		}
-		out, total = appendListed(out, b), total+1
+		out = append(out, '.')
+		total += size + 1
 	}
 	if total > maxNameBytes {
-		return "", "DomainNameTooLong (Domain name is too long)"
+		return "", fatal("DomainNameTooLong (Domain name is too long)", text)
 	}
-	return string(append(out, '.')), ""
+	return string(out), ""
+}
+
+// cutLabel cuts text around its first dot that is not escaped.
+func cutLabel(text string) (label, rest string) {
+	for i := 0; i < len(text); {
+		if text[i] == '.' {
+			return text[:i], text[i+1:]
+		}
+		_, width := decodeByte(text[i:])
+		i += width
+	}
+	return text, ""
+}
+
+// asciiFault refuses a name or value with a raw byte beyond ASCII, which the
+// service reports as a question mark.
+func asciiFault(text string) string {
+	if strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return fatal(unsupportedCharacter, "?")
+	}
+	return ""
 }
 
 // decodeByte reads the first byte that non-empty text stands for. A backslash

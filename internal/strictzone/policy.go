@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
@@ -35,8 +34,7 @@ const regionForm = `[a-z]+(?:-[a-z]+)+-[0-9]+`
 
 var (
 	regionPattern      = regexp.MustCompile(`^` + regionForm + `$`)
-	continentPattern   = regexp.MustCompile(`^(?i:AF|AN|AS|EU|OC|NA|SA)$`)
-	countryPattern     = regexp.MustCompile(`^(?:[A-Za-z]{2}|\*)$`)
+	localZonePattern   = regexp.MustCompile(`^` + regionForm + `-[a-z]+-[0-9]+$`)
 	azLocationPatterns = map[types.AZAffinityLocationType]*regexp.Regexp{
 		types.AZAffinityLocationTypeAvailabilityZone:      regexp.MustCompile(`^[a-z0-9]+-az[0-9]+$`),
 		types.AZAffinityLocationTypeAvailabilityZoneGroup: regexp.MustCompile(`^` + regionForm + `-zg-[0-9]+$`),
@@ -70,19 +68,59 @@ func policyOf(set *types.ResourceRecordSet) (kind policy, fields int) {
 
 // policyFault returns what is wrong with the record's routing, whatever else
 // its group holds.
-func (r *record) policyFault() string {
-	set := &r.set
-	switch {
-	case !r.policy.supports(r.Type):
+func (z *Zone) policyFault(r *record) string {
+	if !r.policy.supports(r.Type) {
 		return r.subject() + " cannot be created because this type of RRSet is not supported."
-	case r.policy == multivalue && r.isAlias():
-		return "Multivalue answer rrset should not be an alias rrset. No changes made."
-	case set.Failover == types.ResourceRecordSetFailoverPrimary && !r.isAlias() && set.HealthCheckId == nil:
+	}
+	set := &r.set
+	switch r.policy {
+	case simple:
+		if set.HealthCheckId != nil && !z.hasHealthCheck(r.key) {
+			return "DNS name must have alternate ResourceRecordSet responses configured via a routing policy " +
+				"(e.g., Weight, Region, etc.) if a health check is attached. No changes made."
+		}
+	case multivalue:
+		if r.isAlias() {
+			return "Multivalue answer rrset should not be an alias rrset. No changes made."
+		}
+	case failover:
+		return r.primaryFault()
+	case latency:
+		if !regionPattern.MatchString(string(set.Region)) {
+			return "Cannot find region '" + string(set.Region) + "'. No changes made."
+		}
+	case geolocation:
+		return locationFault(set.GeoLocation)
+	case geoproximity:
+		group := set.GeoProximityLocation.LocalZoneGroup
+		if group != nil && !localZonePattern.MatchString(*group) {
+			return "Cannot find GeoProximityLocation with LocalZoneGroup = " + *group + ". No changes made."
+		}
+	case cidr:
+		if z.Private {
+			return r.subject() + " cannot be created because CIDR RRSet is not supported with private hosted zone."
+		}
+	}
+	return ""
+}
+
+// hasHealthCheck is the exception in health-check-simple: where a simple set is
+// listed with a health check, the service has evidently allowed one.
+func (z *Zone) hasHealthCheck(k key) bool {
+	r := z.find(k)
+	return r != nil && r.set.HealthCheckId != nil
+}
+
+// primaryFault is failover-health.
+func (r *record) primaryFault() string {
+	switch {
+	case r.set.Failover != types.ResourceRecordSetFailoverPrimary || r.set.HealthCheckId != nil:
+		return ""
+	case !r.isAlias():
 		return "A non-alias primary ResourceRecordSet must have an associated health check. No changes made."
-	case r.policy == latency && !regionPattern.MatchString(string(set.Region)):
-		return "Cannot find region '" + string(set.Region) + "'. No changes made."
-	case r.policy == geolocation && !validLocation(set.GeoLocation):
-		return "Cannot find location: '" + r.slot() + "'.  No changes made."
+	case !r.set.AliasTarget.EvaluateTargetHealth:
+		return r.subject() + " cannot be a primary without EvaluateTargetHealth set to true or an associated health check " +
+			"as a secondary would never be returned."
 	}
 	return ""
 }
@@ -101,14 +139,6 @@ func (p policy) supports(typ types.RRType) bool {
 	}
 }
 
-// validLocation is geo-fields.
-func validLocation(geo *types.GeoLocation) bool {
-	if geo.ContinentCode != nil {
-		return continentPattern.MatchString(*geo.ContinentCode) && geo.CountryCode == nil && geo.SubdivisionCode == nil
-	}
-	return countryPattern.MatchString(aws.ToString(geo.CountryCode)) && checkLength(geo.SubdivisionCode, 1, 3, "") == nil
-}
-
 // slot returns what the record cannot share with a sibling, or "". The slots
 // of open-slots are left out.
 func (r *record) slot() string {
@@ -118,8 +148,7 @@ func (r *record) slot() string {
 	case failover:
 		return string(set.Failover)
 	case geolocation:
-		geo := set.GeoLocation
-		return strings.ToUpper(aws.ToString(geo.ContinentCode) + "/" + aws.ToString(geo.CountryCode) + "/" + aws.ToString(geo.SubdivisionCode))
+		return locationOf(set.GeoLocation).String()
 	case geoproximity:
 		return aws.ToString(set.GeoProximityLocation.AWSRegion)
 	case azAffinity:
@@ -139,10 +168,9 @@ func (r *record) groupFault(siblings []*record) string {
 		case slot != "" && slot == other.slot():
 			return r.slotFault()
 		case r.policy == weighted && r.set.TTL != nil && other.set.TTL != nil && *r.set.TTL != *other.set.TTL:
-			return fmt.Sprintf("RRSet with DNS name %s and type %s, SetIdentifier %s cannot be created as weighted sets must contain the same TTL.",
-				r.Name, r.Type, r.setID)
-		case r.policy == cidr && *r.set.CidrRoutingConfig.CollectionId != aws.ToString(other.set.CidrRoutingConfig.CollectionId):
-			return r.subject() + " cannot be created because RRSets with the same name and type must use the same CIDR collection."
+			return r.subject() + " cannot be created as weighted sets must contain the same TTL."
+		case r.policy == cidr && r.collection() != other.collection():
+			return r.routedSubject() + " cannot be created because a CIDR RRSets with a different collection id (" + other.collection() + ") already exist"
 		}
 	}
 	if limit, ok := maxMembers[r.policy]; ok && len(siblings) >= limit {
@@ -160,17 +188,35 @@ func (r *record) mixedPolicyFault() string {
 	case weighted:
 		return r.subject() + " cannot be created as a non-weighted set exists with the same name and type."
 	default:
-		return r.subject() + " cannot be created because a non-" + string(r.policy) + " RRSet with the same name and type already exists."
+		return r.routedSubject() + " cannot be created because a non-" + string(r.policy) + " RRSet with the same name and type already exists."
 	}
 }
 
 func (r *record) slotFault() string {
-	subject, slot := r.subject(), "location"
-	if r.policy == latency {
-		subject, slot = subject+", and Region Name="+string(r.set.Region), "region"
-	}
-	if r.policy == failover {
+	slot := "location"
+	switch r.policy {
+	case latency:
+		slot = "region"
+	case failover:
 		slot = "failover role"
+	case geolocation:
+		slot = "routing to " + r.slot()
 	}
-	return fmt.Sprintf("%s cannot be created because a %s RRSet with the same name, type and %s already exists.", subject, r.policy, slot)
+	return fmt.Sprintf("%s cannot be created because a %s RRSet with the same name, type and %s already exists.", r.routedSubject(), r.policy, slot)
 }
+
+// routedSubject opens a message about a conflict in the record's group.
+func (r *record) routedSubject() string {
+	switch r.policy {
+	case latency:
+		return r.subject() + ", and Region Name=" + r.slot()
+	case geolocation:
+		return r.subject() + ", and routing to " + r.slot()
+	case cidr:
+		return r.subject() + ", and routing to CidrCollectionId=" + r.collection() + " CidrLocationId=" + aws.ToString(r.set.CidrRoutingConfig.LocationName)
+	default:
+		return r.subject()
+	}
+}
+
+func (r *record) collection() string { return aws.ToString(r.set.CidrRoutingConfig.CollectionId) }

@@ -78,11 +78,24 @@ func (r *record) notPermitted(why string) string {
 	return "RRSet of type " + string(r.Type) + " with DNS name " + r.Name + " is not permitted " + why
 }
 
-// restatedBy reports whether a DELETE repeats the record to the letter
-// (delete-exact, read strictly). Only the owner name may be respelled.
-func (r *record) restatedBy(set types.ResourceRecordSet) bool {
-	set.Name = r.set.Name
-	return reflect.DeepEqual(r.set, set)
+// restates reports whether r, as a DELETE gave it, repeats a stored record
+// (delete-exact). Names may be respelled, and values reordered, as
+// delete-as-created allows. Nothing else may differ (open-delete-match).
+func (z *Zone) restates(r, stored *record) bool {
+	set := z.withCurrentZoneID(stored.set)
+	set.ResourceRecords = r.set.ResourceRecords
+	return reflect.DeepEqual(r.set, set) && slices.Equal(r.sortedValues(), stored.sortedValues())
+}
+
+// withCurrentZoneID returns set with a legacy zone ID replaced (elb-legacy-zone).
+func (z *Zone) withCurrentZoneID(set types.ResourceRecordSet) types.ResourceRecordSet {
+	if set.AliasTarget == nil || set.AliasTarget.HostedZoneId == nil {
+		return set
+	}
+	alias := *set.AliasTarget
+	alias.HostedZoneId = new(z.CurrentZoneID(*alias.HostedZoneId))
+	set.AliasTarget = &alias
+	return set
 }
 
 // respells reports whether r differs from old at most in final dots, IPv6
@@ -93,52 +106,20 @@ func (r *record) respells(old *record) bool {
 	return reflect.DeepEqual(set, old.set) && slices.Equal(r.plainValues(), old.plainValues())
 }
 
-func (r *record) plainValues() []string {
+func (r *record) sortedValues() []string {
 	values := make([]string, len(r.set.ResourceRecords))
 	for i, rr := range r.set.ResourceRecords {
-		values[i] = plainValue(r.Type, aws.ToString(rr.Value))
+		values[i] = aws.ToString(rr.Value)
 	}
 	slices.Sort(values)
 	return values
 }
 
-// Clone returns a copy of set that shares no memory with it.
-func Clone(set types.ResourceRecordSet) types.ResourceRecordSet {
-	detach(&set.Name, &set.SetIdentifier, &set.HealthCheckId, &set.TrafficPolicyInstanceId)
-	detach(&set.TTL, &set.Weight)
-	detach(&set.MultiValueAnswer)
-	set.ResourceRecords = slices.Clone(set.ResourceRecords)
-	for i := range set.ResourceRecords {
-		detach(&set.ResourceRecords[i].Value)
+func (r *record) plainValues() []string {
+	values := r.sortedValues()
+	for i, value := range values {
+		values[i] = plainValue(r.Type, value)
 	}
-	if detach(&set.AliasTarget); set.AliasTarget != nil {
-		detach(&set.AliasTarget.DNSName, &set.AliasTarget.HostedZoneId)
-	}
-	if detach(&set.AZAffinity); set.AZAffinity != nil {
-		detach(&set.AZAffinity.LocationId)
-	}
-	if detach(&set.CidrRoutingConfig); set.CidrRoutingConfig != nil {
-		detach(&set.CidrRoutingConfig.CollectionId, &set.CidrRoutingConfig.LocationName)
-	}
-	if detach(&set.GeoLocation); set.GeoLocation != nil {
-		detach(&set.GeoLocation.ContinentCode, &set.GeoLocation.CountryCode, &set.GeoLocation.SubdivisionCode)
-	}
-	if detach(&set.GeoProximityLocation); set.GeoProximityLocation != nil {
-		near := set.GeoProximityLocation
-		detach(&near.AWSRegion, &near.LocalZoneGroup)
-		detach(&near.Bias)
-		if detach(&near.Coordinates); near.Coordinates != nil {
-			detach(&near.Coordinates.Latitude, &near.Coordinates.Longitude)
-		}
-	}
-	return set
-}
-
-// detach points each field that is not nil at a shallow copy of its value.
-func detach[T comparable](fields ...**T) {
-	for _, field := range fields {
-		if *field != nil {
-			*field = new(**field)
-		}
-	}
+	slices.Sort(values)
+	return values
 }

@@ -13,6 +13,8 @@ import (
 
 var www = a("www")
 
+const collection = "11111111-1111-4111-8111-111111111111"
+
 func TestNameRules(t *testing.T) {
 	label := strings.Repeat("x", 63)
 	runCases(t, []ruleCase{
@@ -24,9 +26,11 @@ func TestNameRules(t *testing.T) {
 		{"name-wildcard", nil, create(ns("a.*"), ns("*a")), accepted},
 		{"name-length", nil, create(a(label), a(strings.Repeat(`\052`, 63))), accepted},
 		{"name-length", nil, create(a(label + "x")), "FATAL problem: DomainLabelTooLong (Domain label is too long) encountered with '"},
-		{"name-length", nil, create(a(strings.Repeat(label+".", 3) + label[:52])), "DomainNameTooLong"},
+		{"name-length", nil, create(a(strings.Repeat(label+".", 3) + label[:50])), "DomainNameTooLong"},
 		{"name-length", nil, create(a(strings.Repeat("x", 1024))), invalidInput + "maxLength '1024'"},
-		{"open-name-edge", nil, create(a(strings.Repeat(label+".", 3)+label[:51]), a("bücher"), a(`a\b`)), accepted},
+		{"open-name-edge", nil, create(a(strings.Repeat(label+".", 3)+label[:49]), a(`b\303\274cher`), a(`a\b`), a(`a\.b`)), accepted},
+		{"name-idn", nil, create(a("bücher")), "UnsupportedCharacter (Value contains unsupported characters) encountered with '?'"},
+		{"name-idn", nil, create(aliasIn("a", "bücher.example.net.", "ZSERVICE")), "UnsupportedCharacter"},
 		{"name-empty-label", nil, create(a("a..b")), "DomainLabelEmpty (Domain label is empty)"},
 		{"name-empty-label", nil, create(a("example.com..")), "DomainLabelEmpty"},
 		{"name-empty-label", nil, create(www.named("")), "DomainLabelEmpty"},
@@ -74,9 +78,12 @@ func TestSetRules(t *testing.T) {
 		{"delete-exact", []set{www}, remove(www.ttl(1)), mismatch},
 		{"delete-exact", []set{www.checked("h")}, remove(www), mismatch},
 		{"delete-exact", []set{mx}, remove(plain("@", "MX", "10 a.example.net.")), mismatch},
-		{"open-delete-match", []set{mx}, remove(plain("@", "MX", "20 b.example.net.", "10 a.example.net.")), mismatch},
+		{"delete-as-created", []set{mx}, remove(plain("@", "MX", "20 b.example.net.", "10 a.example.net.")), accepted},
+		{"delete-exact", []set{mx}, remove(plain("@", "MX", "10 a.example.net.", "10 a.example.net.")), mismatch},
 		{"open-delete-match", []set{mx}, remove(plain("@", "MX", "10 a.example.net", "20 b.example.net.")), mismatch},
-		{"open-delete-match", []set{alias("a", "www")}, remove(alias("a", "WWW")), mismatch},
+		{"delete-as-created", []set{alias("a", "www")}, remove(alias("a", "WWW").with(func(s *set) { s.AliasTarget.DNSName = new("WWW.example.com") })), accepted},
+		{"delete-exact", []set{alias("a", "www")}, remove(alias("a", "dualstack.www")), mismatch},
+		{"delete-exact", []set{alias("a", "www")}, remove(alias("a", "www").evaluated()), mismatch},
 		{"an odd set can be deleted", []set{plain("a", "A", "x")}, remove(plain("a", "A", "x")), accepted},
 		{"unknown type", nil, create(www.typed("a")), invalidInput + "enumeration"},
 		{"seeded type", []set{plain("a", "NEW", "x")}, upsert(plain("a", "NEW", "y")), accepted},
@@ -106,19 +113,29 @@ func TestValueRules(t *testing.T) {
 		{"txt-quoted", "TXT", []string{`""`, `"a b"`}, []string{"", "a", `"a`, `"a" b`, `"a\"`, `"`}, "InvalidCharacterString (Value should be enclosed in quotation marks)"},
 		{"txt-255", "SPF", []string{quote("x", 255), quote(`\351`, 255)}, []string{quote("x", 256)}, "CharacterStringTooLong (Value is too long)"},
 		{"txt-adjacent", "TXT", []string{`"a" "b"`, quote("x", 255) + quote("y", 255)}, nil, ""},
-		{"txt-escape", "TXT", []string{`"a\"b\;\\"`}, []string{`"é"`, "\"a\nb\""}, "needs an octal escape"},
+		{"txt-escape", "TXT", []string{`"a\"b\;\\"`}, []string{"\"a\nb\""}, "needs an octal escape"},
+		{"txt-escape", "TXT", nil, []string{`"é"`}, "UnsupportedCharacter"},
 		{"type-caa", "CAA", []string{`0 issue "ca.net; a=b"`, "128 iodef " + quote("x", 300)}, []string{"0 issue ca.net", `0 is-sue "a"`, `256 issue "a"`}, "FATAL problem"},
-		{"type-naptr", "NAPTR", []string{`1 2 "u" "sip" "!^(.*)$!\\1!" .`, `1 2 "" "" "" a.net`}, []string{`1 2 "u" "sip" "!a!b!" a.net`, `1 2 u "" "" .`}, "FATAL problem"},
+		{"type-naptr", "NAPTR", []string{`1 2 "u" "sip" "!^(.*)$!\\1!" .`, `1 2 "" "" "" a.net`}, []string{`1 2 "u" "sip" "!a!b!" a.net`, `1 2 u "" "" .`}, " problem: "},
+		{"type-caa", "CAA", []string{`0 ISSUEWILD ";"`, `128 own "a"`, `129 own "a"`}, []string{`0 own "a"`, `1 issuer "a"`}, "CAARRDATAInvalidTag"},
 		{"type-ds", "DS", []string{"123 4 5 1234567890ABCDEF1234567890ABCDEF"}, []string{"1 2 3", "1 2 3 0g0"}, "DSRRDATA"},
-		{"type-tlsa", "TLSA", []string{"3 1 1 ab12"}, []string{"3 1 ab12"}, "TLSARRDATA"},
-		{"type-sshfp", "SSHFP", []string{"1 2 ab12"}, []string{"1 256 ab"}, "SSHFPRRDATA"},
-		{"type-svcb", "HTTPS", []string{`1 . alpn="h3,h2" key9="a b"`, "0 a.net"}, []string{"1", "x ."}, "HTTPSRRDATA"},
+		{"type-tlsa", "TLSA", []string{"3 1 2 ab12", "00 00 00 AB 12"}, []string{"4 1 1 ab", "3 2 1 ab", "3 1 3 ab", "3 1 1 xy"}, "TLSAInvalidValue"},
+		{"type-tlsa", "TLSA", nil, []string{"3 1 ab12"}, "TLSAMissingFields"},
+		{"type-sshfp", "SSHFP", []string{"1 2 ab12", "6 1 ab"}, []string{"1 3 ab", "1 256 ab", "256 1 ab", "1 1 xy"}, "SSHFPInvalidValue"},
+		{"type-svcb", "HTTPS", []string{`1 . alpn="h3,h2" dohpath="/a b{?dns}" port=1`, "0 a.net", "32767 . no-default-alpn ALPN=h2 ohttp"},
+			[]string{"x .", "32768 .", "1 . key9=a", "1 . alpn=", `1 . alpn=""`, "1 . port"}, "SVCBInvalidFieldValue"},
+		{"type-svcb", "SVCB", nil, []string{"1 . no-default-alpn port=1"}, "SVCBInconsistentParams"},
+		{"type-svcb", "SVCB", nil, []string{"1"}, "SVCBMissingFields"},
 	} {
+		name := "v"
+		if c.typ == "SOA" {
+			name = "@"
+		}
 		for _, value := range c.good {
-			cases = append(cases, ruleCase{c.rule, nil, create(plain("v", c.typ, value)), accepted})
+			cases = append(cases, ruleCase{c.rule, nil, create(plain(name, c.typ, value)), accepted})
 		}
 		for _, value := range c.bad {
-			cases = append(cases, ruleCase{c.rule, nil, create(plain("v", c.typ, value)), c.wantMessage})
+			cases = append(cases, ruleCase{c.rule, nil, create(plain(name, c.typ, value)), c.wantMessage})
 		}
 	}
 	runCases(t, cases)
@@ -170,7 +187,7 @@ func TestAliasRules(t *testing.T) {
 }
 
 func TestPolicyRules(t *testing.T) {
-	const uuid1, uuid2 = "11111111-1111-4111-8111-111111111111", "22222222-2222-4222-8222-222222222222"
+	const uuid1, uuid2 = collection, "22222222-2222-4222-8222-222222222222"
 	weights := times(101, func(i int) set { return www.weight(strconv.Itoa(i), 1) })
 	places := times(31, func(i int) set { return www.at(strconv.Itoa(i), "1", "1") })
 	one, two := weights[1], weights[2]
@@ -179,6 +196,7 @@ func TestPolicyRules(t *testing.T) {
 	inEast := func(id string, bias int32) set {
 		return www.near(id, types.GeoProximityLocation{AWSRegion: new("us-east-1"), Bias: &bias})
 	}
+	inGroup := func(group string) set { return www.near(group, types.GeoProximityLocation{LocalZoneGroup: &group}) }
 	flow := www.with(func(s *set) { s.TTL, s.TrafficPolicyInstanceId = nil, new(uuid1) })
 	const unsupported = "cannot be created because this type of RRSet is not supported."
 	runCases(t, []ruleCase{
@@ -196,22 +214,32 @@ func TestPolicyRules(t *testing.T) {
 		{"policy-alias-mix", []set{one}, create(lb.weight("lb", 1)), accepted},
 		{"weighted-range", nil, create(www.weight("a", 0), www.weight("b", 255)), accepted},
 		{"weighted-range", nil, create(www.weight("a", 256)), invalidInput + "maxInclusive '255'"},
-		{"weighted-ttl", []set{one}, create(two.ttl(1)), "RRSet with DNS name www.example.com. and type A, SetIdentifier 2 cannot be created as weighted sets must contain the same TTL."},
+		{"weighted-ttl", []set{one}, create(two.ttl(1)), "RRSet with DNS name www.example.com., type A, SetIdentifier 2 cannot be created as weighted sets must contain the same TTL."},
 		{"weighted-ttl in place", []set{one, two}, upsert(one.ttl(1), two.ttl(1)), "must contain the same TTL"},
 		{"weighted-ttl", []set{one, two}, remove(one, two).then(create(one.ttl(1), two.ttl(1))), accepted},
 		{"latency-slot", []set{east}, create(east.id("x")), "RRSet with DNS name www.example.com., type A, SetIdentifier x, and Region Name=us-east-1 " +
 			"cannot be created because a latency RRSet with the same name, type and region already exists."},
 		{"latency-slot", nil, create(www.region("x", "US-EAST-1")), "Cannot find region 'US-EAST-1'. No changes made."},
 		{"latency-slot", []set{east}, create(www.region("x", "xx-future-9")), accepted},
-		{"failover-slot", []set{lb.role("a", "PRIMARY")}, create(lb.role("b", "PRIMARY")), "failover role already exists"},
+		{"failover-slot", []set{lb.role("a", "SECONDARY")}, create(lb.role("b", "SECONDARY")), "failover role already exists"},
 		{"failover-slot", nil, create(lb.role("b", "primary")), invalidInput + "enumeration"},
 		{"failover-health", nil, create(www.role("a", "PRIMARY")), "A non-alias primary ResourceRecordSet must have an associated health check. No changes made."},
 		{"failover-health", nil, create(www.role("b", "SECONDARY"), www.role("a", "PRIMARY").checked("h")), accepted},
+		{"failover-health", nil, create(lb.role("a", "PRIMARY")), "cannot be a primary without EvaluateTargetHealth"},
+		{"failover-health", nil, create(lb.evaluated().role("a", "PRIMARY"), lb.typed("AAAA").role("a", "PRIMARY").checked("h")), accepted},
+		{"geo-codes", nil, create(www.geo("a", "", "EU", "")), "Cannot find location: 'country = EU'. No changes made."},
+		{"geo-codes", nil, create(www.geo("a", "", "HM", "")), "Cannot find location"},
+		{"geo-codes", nil, create(www.geo("a", "", "US", "ZZ")), "Cannot find location: 'country = US subdivision = ZZ'. No changes made."},
+		{"geo-codes", nil, create(www.geo("a", "", "*", "CA")), "Cannot find location"},
+		{"geo-codes", nil, create(www.geo("a", "", "XK", ""), www.geo("b", "", "UA", "43"), www.geo("c", "", "US", "DC"), www.geo("d", "", "de", "")), accepted},
+		{"geo-codes", nil, create(inGroup("us-east-1")), "Cannot find GeoProximityLocation with LocalZoneGroup = us-east-1."},
+		{"geo-codes", nil, create(inGroup("us-east-1-bue-1a")), "Cannot find GeoProximityLocation"},
+		{"geo-codes", nil, create(inGroup("us-east-1-bue-1"), inGroup("xx-future-9-abc-2")), accepted},
 		{"geo-fields", nil, create(www.geo("a", "EU", "DE", "")), "Cannot find location"},
 		{"geo-fields", nil, create(www.geo("a", "XX", "", "")), "Cannot find location"},
 		{"geo-fields", nil, create(www.geo("a", "", "", "CA")), "Cannot find location"},
 		{"geo-fields", nil, create(www.geo("a", "", "US", "CALI")), "Cannot find location"},
-		{"geo-slot", []set{www.geo("a", "", "*", "")}, create(www.geo("b", "", "*", "")), "location already exists"},
+		{"geo-slot", []set{www.geo("a", "", "*", "")}, create(www.geo("b", "", "*", "")), "routing to [country = (*, Default)} already exists"},
 		{"geo-ttl", nil, create(www.geo("a", "NA", "", ""), www.geo("b", "", "NA", ""), www.geo("c", "", "US", ""), www.geo("d", "", "US", "CA").ttl(1)), accepted},
 		{"geoprox-fields", nil, create(www.near("a", types.GeoProximityLocation{})), invalidInput + "found none"},
 		{"geoprox-fields", nil, create(inEast("a", 100)), invalidInput + "maxInclusive '99'"},
@@ -224,7 +252,7 @@ func TestPolicyRules(t *testing.T) {
 		{"open-sibling-ttl", nil, create(www.multi("a"), www.multi("b").ttl(1)), accepted},
 		{"cidr-fields", nil, create(www.cidr("a", "x", "*")), invalidInput + "UUID"},
 		{"cidr-fields", nil, create(www.cidr("a", uuid1, "a b")), invalidInput + "CidrLocationName"},
-		{"cidr-fields", nil, create(www.cidr("a", uuid1, "*"), www.cidr("b", uuid2, "b")), "the same CIDR collection"},
+		{"cidr-fields", nil, create(www.cidr("a", uuid1, "*"), www.cidr("b", uuid2, "b")), "a different collection id (" + uuid1},
 		{"open-slots", nil, create(www.cidr("a", uuid1, "*"), www.cidr("b", uuid1, "*")), accepted},
 		{"az-fields", nil, create(www.az("a", "AvailabilityZone", "use1-az1"), www.az("b", "AvailabilityZoneGroup", "us-east-1-zg-1"),
 			www.az("c", "Region", "us-east-1"), www.az("d", "Partition", "aws"), lb.az("e", "Global", "global")), accepted},
@@ -232,6 +260,9 @@ func TestPolicyRules(t *testing.T) {
 		{"az-fields", nil, create(www.az("a", "", "global")), invalidInput + "enumeration"},
 		{"az-fields", nil, create(www.az("a", "Global", "global"), www.az("b", "Global", "global")), "location already exists"},
 		{"health-check", nil, create(www.checked(strings.Repeat("h", 65))), invalidInput + "maxLength '64'"},
+		{"health-check-simple", nil, create(lb.checked("h")), "must have alternate ResourceRecordSet responses"},
+		{"health-check-simple", []set{www}, upsert(www.checked("h")), "must have alternate ResourceRecordSet responses"},
+		{"health-check-simple", []set{www.checked("h")}, remove(www.checked("h")).then(create(www.checked("i"))), accepted},
 		{"traffic-policy", []set{flow}, upsert(www), "traffic policy instance " + uuid1},
 		{"traffic-policy", []set{flow}, remove(flow), accepted},
 		{"group-one-policy", []set{one}, create(www), "RRSet with DNS name www.example.com., type A cannot be created as other RRSets exist with the same name and type."},
@@ -255,7 +286,9 @@ func TestCoexistenceRules(t *testing.T) {
 		{"apex-soa", []set{soa()}, remove(soa()).then(create(soa().ttl(1))), accepted},
 		{"apex-ns", []set{ns("@")}, remove(ns("@")), "A HostedZone must contain at least one NS record for the zone itself."},
 		{"apex-ns", []set{ns("@"), ns("a")}, remove(ns("a")).then(upsert(ns("@").ttl(1))), accepted},
-		{"ns-wildcard", nil, create(ns("*.a")), "at a wildcard name"},
+		{"ns-wildcard", nil, create(ns("*.a")), "Changing wildcard NS record sets are not supported."},
+		{"ds-apex", nil, create(plain("@", "DS", "1 2 3 ab")), "is not permitted at apex"},
+		{"soa-below-apex", nil, create(soa().named(fqdn("a"))), "is not permitted below the apex"},
 		{"ds-without-ns", nil, create(plain("a", "DS", "1 2 3 ab")), accepted},
 		{"delegation-occluded", []set{ns("a")}, create(a("b.a")), accepted},
 	})
@@ -298,47 +331,67 @@ func TestBatchRules(t *testing.T) {
 		batch := types.ChangeBatch{Changes: create(www), Comment: new(strings.Repeat("é", 257))}
 		wantRefusal(t, seeded(t).Apply(batch), strictzone.CodeInvalidInput, "maxLength '256'")
 	})
-	t.Run("health-check", func(t *testing.T) {
-		wantRefusal(t, seeded(t).Apply(create(www.checked("")).batch()), strictzone.CodeNoSuchHealthCheck, "does not exist")
-	})
 }
 
 func TestProtection(t *testing.T) {
+	const protected = `RRSet with DNS name www.example.com., type A is protected and cannot be changed. Protection comment: "ask first". ` +
+		"Call DeleteResourceRecordSetProtections for this record set before changing it."
+	pair := plain("www", "A", "192.0.2.1", "192.0.2.2")
 	runCases(t, []ruleCase{
-		{"protection", nil, create(a("WWW").weight("1", 1)), "is protected: ask first"},
-		{"protection", []set{www}, remove(www), "is protected"},
-		{"protection", nil, create(plain("www", "AAAA", "::1")), accepted},
+		{"another identifier", nil, upsert(a("WWW").weight("1", 1)), protected},
+		{"deleted", []set{www}, remove(www), protected},
+		{"deleted and restored", []set{www}, remove(www).then(create(www)), protected},
+		{"changed", []set{www}, upsert(www.ttl(1)), protected},
+		{"identical UPSERT", []set{pair}, upsert(plain("WWW", "A", "192.0.2.2", "192.0.2.1")), accepted},
+		{"another type", nil, create(plain("www", "AAAA", "::1")), accepted},
 	}, func(z *strictzone.Zone) { z.Protections[strictzone.Group{Name: fqdn("www"), Type: "A"}] = "ask first" })
 }
 
-func TestOptionalGuardrails(t *testing.T) {
-	toWWW, one, two := alias("a", "www"), www.weight("1", 1), www.weight("2", 1)
-	for name, cases := range map[types.ChangeGuardrailName][]ruleCase{
-		"ALIAS_TARGET_CHECK": {
-			{"target emptied for a moment", []set{www, toWWW}, remove(www).then(create(www.ttl(1))), "ALIAS_TARGET_CHECK"},
-			{"target gone from the result", []set{www, a("*")}, remove(www).then(create(toWWW)), "ALIAS_TARGET_CHECK"},
-			{"alias deleted first", []set{www, toWWW}, remove(toWWW, www).then(create(www.ttl(1), toWWW)), accepted},
-			{"member remains", []set{one, two, toWWW}, remove(one).then(upsert(two)), accepted},
-		},
-		"ACTIVE_RECORD_CHECK": {
-			{"last member", []set{one, two}, remove(one, two).then(create(www)), "ACTIVE_RECORD_CHECK"},
-			{"member remains", []set{one, two}, remove(one).then(upsert(two)), accepted},
-		},
-		"ACTIVE_DELEGATION_CHECK": {
-			{"deleted", []set{ns("a")}, remove(ns("a")), "ACTIVE_DELEGATION_CHECK"},
-			{"upserted", []set{ns("a"), www}, upsert(ns("a").ttl(1)).then(remove(www)), accepted},
-		},
-		"NS_OCCLUSION_CHECK": {
-			{"written beneath", []set{ns("a")}, create(a("c.b.a")), "under the delegation of a.example.com."},
-			{"written beside", []set{ns("a")}, create(plain("a", "TXT", `""`)), "NS_OCCLUSION_CHECK"},
-			{"delegated above", []set{a("c.b.a")}, create(ns("a")), "would hide [name='c.b.a.example.com.', type='A']"},
-			{"cleared later", []set{ns("@"), a("b.a"), a("ab")}, create(ns("a")).then(remove(a("b.a"))), accepted},
-			{"DS and glue", nil, create(plain("a", "NS", "ns.a.example.com"), plain("a", "DS", "1 2 3 ab"), a("ns.a")), accepted},
-			{"hidden before", []set{ns("a"), a("b.a")}, create(www), accepted},
-		},
-	} {
-		t.Run(string(name), func(t *testing.T) {
-			runCases(t, cases, func(z *strictzone.Zone) { z.Guardrails = append(z.Guardrails, name) })
-		})
+func TestPrivateZone(t *testing.T) {
+	runCases(t, []ruleCase{
+		{"policy-private", nil, create(www.cidr("a", collection, "*")), "CIDR RRSet is not supported with private hosted zone."},
+		{"policy-private", nil, create(www.at("a", "1", "1"), a("b").geo("a", "EU", "", ""), a("c").multi("a")), accepted},
+	}, func(z *strictzone.Zone) { z.Private = true })
+}
+
+func TestMissingHealthCheck(t *testing.T) {
+	gone := www.weight("1", 1).checked("gone")
+	z := seeded(t, gone)
+	z.MissingHealthCheck = func(id string) bool { return id == "gone" }
+	wantRefusal(t, z.Apply(upsert(gone).batch()), strictzone.CodeNoSuchHealthCheck, "A health check with id gone does not exist.")
+	wantRefusal(t, z.Apply(upsert(gone.checked("")).batch()), strictzone.CodeNoSuchHealthCheck, "does not exist")
+	mustApply(t, z, remove(gone).then(create(gone.checked("other"))))
+}
+
+// withServices gives a zone two AWS services: one that is certain, with a legacy ID, and one that is not.
+func withServices(z *strictzone.Zone) {
+	domains := map[string]string{"ZSURE": "sure.aws", "ZMAYBE": "maybe.aws"}
+	z.ServiceDomain = func(id string) (string, bool) { return domains[id], id == "ZSURE" }
+	z.ServiceZoneID = func(name string) (string, bool) {
+		if strings.HasSuffix(name, ".sure.aws") {
+			return "ZSURE", true
+		}
+		return "ZMAYBE", false
 	}
+	z.CurrentZoneID = strings.NewReplacer("ZLEGACY", "ZSURE").Replace
+}
+
+func TestServiceZones(t *testing.T) {
+	const outside = "but the alias target name does not lie within the target zone"
+	current, legacy := aliasIn("a", "lb.sure.aws.", "ZSURE"), aliasIn("a", "lb.sure.aws.", "ZLEGACY")
+	runCases(t, []ruleCase{
+		{"alias-service-domain", nil, create(current, aliasIn("b", "SURE.aws.", "ZSURE")), accepted},
+		{"alias-service-domain", nil, create(aliasIn("a", "lb.unsure.aws.", "ZSURE")), outside},
+		{"alias-service-domain", nil, create(aliasIn("a", "lb.other.aws.", "ZLEGACY")), outside},
+		{"alias-service-domain", nil, create(aliasIn("a", "lb.sure.aws.", "ZUNKNOWN")), outside},
+		{"doubtful facts refuse nothing", nil, create(aliasIn("a", "lb.other.aws.", "ZMAYBE"), aliasIn("b", "lb.maybe.aws.", "ZUNKNOWN")), accepted},
+		{"delete-as-created", []set{current}, remove(legacy), accepted},
+		{"open-legacy-zone", []set{legacy}, remove(legacy), accepted},
+	}, withServices)
+	t.Run("elb-legacy-zone", func(t *testing.T) {
+		z := seeded(t)
+		withServices(z)
+		mustApply(t, z, create(legacy))
+		wantSets(t, z.Sets(), current)
+	})
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // This file has the checks that come before the zone is looked at. The first
-// fault ends the request, as InvalidInput.
+// fault ends the request, as InvalidInput or NoSuchHealthCheck.
 
 var (
 	uuidPattern         = regexp.MustCompile(`^[0-9a-f]{8}-(?:[0-9a-f]{4}-){3}[0-9a-f]{12}$`)
@@ -34,7 +34,7 @@ func (z *Zone) checkRequest(batch types.ChangeBatch) *Error {
 		if set == nil {
 			return incompleteError("Change")
 		}
-		err := cmp.Or(checkEnum(c.Action, c.Action.Values(), "ChangeAction"), z.checkFields(set), checkShape(c), checkPolicyFields(c))
+		err := cmp.Or(checkEnum(c.Action, c.Action.Values(), "ChangeAction"), z.checkFields(set), checkShape(c), checkPolicyFields(c), z.checkHealthCheck(c))
 		if err != nil {
 			return err
 		}
@@ -53,8 +53,6 @@ func (z *Zone) checkFields(set *types.ResourceRecordSet) *Error {
 		return incompleteError("AliasTarget")
 	case !z.KnowsType(set.Type):
 		return checkEnum(set.Type, set.Type.Values(), "RRType")
-	case set.HealthCheckId != nil && *set.HealthCheckId == "":
-		return refusal(CodeNoSuchHealthCheck, "A health check with id '' does not exist.")
 	}
 	err := cmp.Or(
 		checkLength(set.Name, 0, 1024, "DNSName"),
@@ -73,6 +71,18 @@ func (z *Zone) checkFields(set *types.ResourceRecordSet) *Error {
 		err = cmp.Or(err, checkLength(rr.Value, 0, 4000, "RData"))
 	}
 	return err
+}
+
+// checkHealthCheck lets a DELETE name a health check that has since gone.
+func (z *Zone) checkHealthCheck(c types.Change) *Error {
+	id := c.ResourceRecordSet.HealthCheckId
+	if id == nil || c.Action == types.ChangeActionDelete {
+		return nil
+	}
+	if *id == "" || z.MissingHealthCheck(*id) {
+		return NoSuchHealthCheck(*id)
+	}
+	return nil
 }
 
 // KnowsType reports whether the SDK lists the type or a seeded set had it.

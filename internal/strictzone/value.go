@@ -2,164 +2,48 @@ package strictzone
 
 import (
 	"net/netip"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 )
 
-// A field is one blank-separated part of a value.
-type field int
-
-const (
-	fieldIPv4 field = iota
-	fieldIPv6
-	fieldHost
-	fieldUint8
-	fieldUint16
-	fieldUint32
-	fieldMXPriority
-	fieldHex
-	fieldTag
-	fieldString     // quoted, at most 255 bytes
-	fieldLongString // quoted
-	fieldFree
-)
-
-// A grammar is the fields of one type's values.
-type grammar struct {
-	fields []field
-	// more is what any number of further fields hold, if the type has such.
-	more *field
-}
-
-var grammars = map[types.RRType]grammar{
-	types.RRTypeA:     {fields: []field{fieldIPv4}},
-	types.RRTypeAaaa:  {fields: []field{fieldIPv6}},
-	types.RRTypeCname: {fields: []field{fieldHost}},
-	types.RRTypeNs:    {fields: []field{fieldHost}},
-	types.RRTypePtr:   {fields: []field{fieldHost}},
-	types.RRTypeMx:    {fields: []field{fieldMXPriority, fieldHost}},
-	types.RRTypeSrv:   {fields: []field{fieldUint16, fieldUint16, fieldUint16, fieldHost}},
-	types.RRTypeSoa:   {fields: []field{fieldHost, fieldHost, fieldUint32, fieldUint32, fieldUint32, fieldUint32, fieldUint32}},
-	types.RRTypeCaa:   {fields: []field{fieldUint8, fieldTag, fieldLongString}},
-	types.RRTypeNaptr: {fields: []field{fieldUint16, fieldUint16, fieldString, fieldString, fieldString, fieldHost}},
-	types.RRTypeTxt:   {[]field{fieldString}, new(fieldString)},
-	types.RRTypeSpf:   {[]field{fieldString}, new(fieldString)},
-	types.RRTypeDs:    {[]field{fieldUint16, fieldUint8, fieldUint8, fieldHex}, new(fieldHex)},
-	types.RRTypeTlsa:  {[]field{fieldUint8, fieldUint8, fieldUint8, fieldHex}, new(fieldHex)},
-	types.RRTypeSshfp: {[]field{fieldUint8, fieldUint8, fieldHex}, new(fieldHex)},
-	types.RRTypeSvcb:  {[]field{fieldUint16, fieldHost}, new(fieldFree)},
-	types.RRTypeHttps: {[]field{fieldUint16, fieldHost}, new(fieldFree)},
-}
-
-const notQuoted = "InvalidCharacterString (Value should be enclosed in quotation marks)"
-
-// valueFault returns the syntax fault of a value as "CODE (text)", or "".
+// valueFault returns the syntax fault of a value, or "".
 func valueFault(typ types.RRType, value string) string {
 	g, known := grammars[typ]
 	if !known {
 		return ""
 	}
+	if fault := asciiFault(value); fault != "" {
+		return fault
+	}
 	parts := splitValue(value)
 	if len(parts) < len(g.fields) || len(parts) > len(g.fields) && g.more == nil {
-		return g.countFault(typ, value)
+		return g.countFault(value)
 	}
 	for i, part := range parts {
-		f := g.more
+		check := g.more
 		if i < len(g.fields) {
-			f = &g.fields[i]
+			check = g.fields[i]
 		}
-		if fault := f.fault(typ, part); fault != "" {
+		if fault := check(part, value); fault != "" {
 			return fault
 		}
 	}
-	if typ == types.RRTypeNaptr && parts[4] != `""` && parts[5] != "." {
-		return "NAPTRRRDATARegexpAndReplacement (NAPTR record has both a regexp and a replacement)"
+	if g.together == nil {
+		return ""
 	}
-	return ""
-}
-
-func (g grammar) countFault(typ types.RRType, value string) string {
-	n := len(g.fields)
-	if n == 1 {
-		return g.fields[0].fault(typ, value)
-	}
-	word := [...]string{2: "Two", "Three", "Four", "Five", "Six", "Seven"}[n]
-	return string(typ) + "RRDATANot" + word + "Fields (" + string(typ) + " record doesn't have " + strconv.Itoa(n) + " fields)"
-}
-
-func (f field) fault(typ types.RRType, text string) string {
-	const digits = "0123456789"
-	switch f {
-	case fieldIPv4:
-		if addr, err := netip.ParseAddr(text); err != nil || !addr.Is4() {
-			return "ARRDATAIllegalIPv4Address (Value is not a valid IPv4 address)"
-		}
-	case fieldIPv6:
-		if addr, err := netip.ParseAddr(text); err != nil || !addr.Is6() || addr.Zone() != "" {
-			return "AAAARRDATAIllegalIPv6Address (Value is not a valid IPv6 address)"
-		}
-	case fieldHost:
-		_, fault := parseName(text)
-		return fault
-	case fieldUint8:
-		return numberFault(typ, "Number", text, 8)
-	case fieldUint16:
-		return numberFault(typ, "Number", text, 16)
-	case fieldUint32:
-		return numberFault(typ, "Number", text, 32)
-	case fieldMXPriority:
-		return numberFault(typ, "Priority", text, 16)
-	case fieldHex:
-		if strings.Trim(text, digits+"abcdefABCDEF") != "" {
-			return string(typ) + "RRDATAIllegalHex (Value is not hexadecimal)"
-		}
-	case fieldTag:
-		if strings.Trim(text, digits+"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ") != "" {
-			return "CAARRDATAIllegalTag (Tag is not alphanumeric)"
-		}
-	case fieldString, fieldLongString:
-		size, fault := stringSize(text)
-		if fault == "" && f == fieldString && size > 255 {
-			return "CharacterStringTooLong (Value is too long)"
-		}
-		return fault
-	case fieldFree:
-	}
-	return ""
-}
-
-func numberFault(typ types.RRType, what, text string, bits int) string {
-	if _, err := strconv.ParseUint(text, 10, bits); err != nil {
-		return string(typ) + "RRDATA" + what + "OutOfBounds (" + what + " is not between 0 and " +
-			strconv.FormatUint(1<<bits-1, 10) + ")"
-	}
-	return ""
-}
-
-// stringSize returns the number of bytes that a quoted string stands for.
-func stringSize(text string) (size int, fault string) {
-	rest, quoted := strings.CutPrefix(text, `"`)
-	for ; quoted && rest != ""; size++ {
-		if rest == `"` {
-			return size, ""
-		}
-		b, width := decodeByte(rest)
-		if width < 4 && (b < ' ' || b >= 0x7f) { // txt-escape
-			return 0, "InvalidCharacterString (Value contains a character that needs an octal escape)"
-		}
-		rest = rest[width:]
-	}
-	return 0, notQuoted
+	return g.together(parts, value)
 }
 
 // splitValue cuts a value at blanks. A part that opens with a quote runs to
-// the closing quote instead, and needs no blank after it (txt-adjacent).
+// the closing quote instead, and needs no blank after it (txt-adjacent). So
+// does one of the form key="value".
 func splitValue(value string) []string {
 	var parts []string
 	for {
-		if value = strings.TrimLeft(value, " \t"); value == "" {
+		value = strings.TrimLeft(value, " \t")
+		if value == "" {
 			return parts
 		}
 		n := partLength(value)
@@ -175,6 +59,8 @@ func partLength(text string) int {
 		case width > 1:
 		case quoted && i > 0 && b == '"':
 			return i + 1
+		case b == '"' && strings.HasSuffix(text[:i], "="):
+			quoted = true
 		case !quoted && (b == ' ' || b == '\t'):
 			return i
 		}
@@ -188,11 +74,11 @@ func plainValue(typ types.RRType, value string) string {
 	if addr, err := netip.ParseAddr(value); err == nil && typ == types.RRTypeAaaa {
 		return addr.String()
 	}
-	fields := grammars[typ].fields
+	hosts := grammars[typ].hosts
 	var plain strings.Builder
 	for i, part := range splitValue(value) {
 		blanks, rest, _ := strings.Cut(value, part)
-		if i < len(fields) && fields[i] == fieldHost {
+		if slices.Contains(hosts, i) {
 			part = strings.TrimSuffix(part, ".")
 		}
 		plain.WriteString(blanks)

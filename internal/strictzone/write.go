@@ -11,19 +11,32 @@ import (
 
 const maxValues = 400
 
-// ownFault returns why a record could not be written even to an empty zone.
+// ownFault returns why a record could not be written, whatever its neighbors.
 func (z *Zone) ownFault(r *record) string {
+	fault := cmp.Or(z.placeFault(r), z.policyFault(r))
+	switch {
+	case fault != "":
+		return fault
+	case r.isAlias():
+		return z.aliasFault(r)
+	}
+	return cmp.Or(z.nameServerFault(r), r.valuesFault())
+}
+
+// placeFault returns why the record's type cannot be at its name.
+func (z *Zone) placeFault(r *record) string {
+	apex := r.Name == z.name
 	switch {
 	case !z.Contains(r.Name):
 		return "RRSet with DNS name " + r.Name + " is not permitted in zone " + z.name
-	case r.Type == types.RRTypeCname && r.Name == z.name:
+	case apex && (r.Type == types.RRTypeCname || r.Type == types.RRTypeDs): // cname-apex, ds-apex
 		return r.notPermitted("at apex in zone " + z.name)
+	case !apex && r.Type == types.RRTypeSoa: // soa-below-apex
+		return r.notPermitted("below the apex in zone " + z.name)
 	case r.Type == types.RRTypeNs && strings.HasPrefix(r.Name, wildcardLabel):
-		return r.notPermitted("at a wildcard name in zone " + z.name)
-	case r.isAlias():
-		return cmp.Or(r.policyFault(), z.aliasFault(r))
+		return "Changing wildcard NS record sets are not supported. No changes made."
 	}
-	return cmp.Or(r.policyFault(), r.valuesFault())
+	return ""
 }
 
 func (r *record) valuesFault() string {
@@ -38,7 +51,7 @@ func (r *record) valuesFault() string {
 	for _, rr := range values {
 		value := aws.ToString(rr.Value)
 		if fault := valueFault(r.Type, value); fault != "" {
-			return "Invalid Resource Record: '" + fatal(fault, value) + "'"
+			return "Invalid Resource Record: '" + fault + "'"
 		}
 		if seen[value] {
 			return "Duplicate Resource Record: '" + value + "'"

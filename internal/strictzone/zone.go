@@ -16,7 +16,7 @@ import (
 
 // Zone is one hosted zone. It is not safe for concurrent use.
 type Zone struct {
-	// Private is only recorded: no rule that depends on it is settled.
+	// Private zones refuse CIDR routing, and do not check delegations.
 	Private bool
 	// MaxElements and MaxChars limit one batch, and MaxSets the zone.
 	MaxElements, MaxChars, MaxSets int
@@ -25,9 +25,26 @@ type Zone struct {
 	Guardrails []types.ChangeGuardrailName
 	// Protections holds the comment of each protected group.
 	Protections map[Group]string
-	// SameAccount, if set, reports whether an ID is one of the account's
-	// hosted zones. An alias cannot point into another of those.
+
+	// The rest are facts from outside the zone. New gives each a function that
+	// knows nothing, and so refuses nothing.
+
+	// SameAccount reports whether an ID is one of the account's hosted zones.
+	// An alias cannot point into another of those.
 	SameAccount func(id string) bool
+	// ServiceDomain returns the domain, without the final dot, of the AWS
+	// service's zone that has the ID.
+	ServiceDomain func(id string) (domain string, certain bool)
+	// ServiceZoneID returns the AWS service's zone that a listed name, without
+	// its final dot, lies in.
+	ServiceZoneID func(name string) (id string, certain bool)
+	// CurrentZoneID returns the successor of a legacy ID, and any other as it is.
+	CurrentZoneID func(id string) string
+	// MissingHealthCheck reports whether a health check is known not to exist.
+	MissingHealthCheck func(id string) bool
+	// LameServer reports whether server is a Route 53 name server that is known
+	// not to host the zone child. Both names are in listed form.
+	LameServer func(server, child string) bool
 
 	name, id string
 	store
@@ -44,6 +61,14 @@ func New(name, id string) *Zone {
 		MaxChars:    32000,
 		MaxSets:     10000,
 		Protections: map[Group]string{},
+
+		SameAccount:        func(string) bool { return false },
+		ServiceDomain:      func(string) (string, bool) { return "", false },
+		ServiceZoneID:      func(string) (string, bool) { return "", false },
+		CurrentZoneID:      func(id string) string { return id },
+		MissingHealthCheck: func(string) bool { return false },
+		LameServer:         func(string, string) bool { return false },
+
 		name:        listed,
 		id:          strings.TrimPrefix(id, "/hostedzone/"),
 		store:       newStore(),
