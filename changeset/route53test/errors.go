@@ -8,17 +8,24 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 	"github.com/aws/smithy-go"
+
+	"github.com/r53plan/r53plan/internal/strictzone"
 )
 
 // errorStatus has the codes that are not sent as HTTP 400.
 var errorStatus = map[string]int{
-	"AccessDenied":              http.StatusForbidden,
-	"NoSuchChange":              http.StatusNotFound,
-	"NoSuchHealthCheck":         http.StatusNotFound,
-	"NoSuchHostedZone":          http.StatusNotFound,
-	"UnknownOperationException": http.StatusNotFound,
-	"HostedZoneAlreadyExists":   http.StatusConflict,
-	"InternalFailure":           http.StatusInternalServerError,
+	"AccessDenied":               http.StatusForbidden,
+	"NoSuchChange":               http.StatusNotFound,
+	"NoSuchHealthCheck":          http.StatusNotFound,
+	"NoSuchHostedZone":           http.StatusNotFound,
+	"UnknownOperationException":  http.StatusNotFound,
+	"HostedZoneAlreadyExists":    http.StatusConflict,
+	"VPCAssociationNotFound":     http.StatusNotFound,
+	"HealthCheckAlreadyExists":   http.StatusConflict,
+	"HealthCheckVersionMismatch": http.StatusConflict,
+	codeProtectionExists:         http.StatusConflict,
+	"ServiceUnavailable":         http.StatusServiceUnavailable,
+	"InternalFailure":            http.StatusInternalServerError,
 }
 
 func apiError(code, message string) smithy.APIError {
@@ -27,6 +34,19 @@ func apiError(code, message string) smithy.APIError {
 
 func invalidInput(message string) smithy.APIError {
 	return &types.InvalidInput{Message: &message}
+}
+
+// sdkError returns a refusal as the SDK's client would.
+func sdkError(refusal *strictzone.Error) smithy.APIError {
+	message := refusal.Message()
+	switch refusal.Code {
+	case strictzone.CodeInvalidChangeBatch:
+		return &types.InvalidChangeBatch{Message: &message}
+	case strictzone.CodeNoSuchHealthCheck:
+		return &types.NoSuchHealthCheck{Message: &message}
+	default:
+		return invalidInput(message)
+	}
 }
 
 func unknownOperation(what string) smithy.APIError {
@@ -55,10 +75,22 @@ type errorReply struct {
 	RequestID string                   `xml:"RequestId"`
 }
 
+// faultsReply is the service's other way to refuse a batch (error-shape).
+type faultsReply struct {
+	XMLName   xml.Name `xml:"https://route53.amazonaws.com/doc/2013-04-01/ InvalidChangeBatch"`
+	Messages  []string `xml:"Messages>Message"`
+	RequestID string   `xml:"RequestId"`
+}
+
 func writeError(w http.ResponseWriter, err smithy.APIError) {
+	if batch, ok := err.(*types.InvalidChangeBatch); ok && len(batch.Messages) > 0 {
+		doc := faultsReply{Messages: batch.Messages, RequestID: w.Header().Get(requestIDHeader)}
+		writeXML(w, http.StatusBadRequest, func(e *xml.Encoder) error { return e.Encode(doc) })
+		return
+	}
 	status := cmp.Or(errorStatus[err.ErrorCode()], http.StatusBadRequest)
 	doc := errorReply{Type: "Sender", Code: err.ErrorCode(), Message: err.ErrorMessage(), RequestID: w.Header().Get(requestIDHeader)}
-	if status == http.StatusInternalServerError {
+	if status >= http.StatusInternalServerError {
 		doc.Type = "Receiver"
 	}
 	if batch, ok := err.(protectionsError); ok {

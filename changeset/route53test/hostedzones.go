@@ -2,10 +2,13 @@ package route53test
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 	"github.com/aws/smithy-go"
 
@@ -14,7 +17,7 @@ import (
 
 const (
 	zonesPerPage = 100
-	vpcsPerZone  = 300
+	maxComment   = 256
 )
 
 func (z *zone) wire() hostedZone {
@@ -25,6 +28,9 @@ func (z *zone) wire() hostedZone {
 		Config:                 zoneConfig{Comment: z.comment, PrivateZone: z.Private, HostedZoneTier: z.tier},
 		ResourceRecordSetCount: z.Len(),
 		Guardrails:             z.guardrails(),
+		AcceleratedRecovery:    z.acceleratedRecovery,
+		PublicDNSFallback:      z.publicDNSFallback,
+		LinkedService:          z.linkedService,
 	}
 }
 
@@ -38,38 +44,72 @@ func (s *Server) createHostedZone(c *call) (reply, smithy.APIError) {
 	case in.HostedZoneConfig.PrivateZone && in.VPC == nil:
 		return reply{}, apiError("InvalidVPCId", "A private hosted zone needs a VPC.")
 	}
-	z, err := s.newZone(s.nextZoneID(), in.Name)
+	if err := checkComment(in.HostedZoneConfig.Comment); err != nil {
+		return reply{}, err
+	}
+	id := s.nextZoneID()
+	hasOwnServers := in.VPC == nil && in.DelegationSetID == ""
+	servers := exampleServers
+	if hasOwnServers {
+		servers = s.nextServers()
+	}
+	z, err := s.newZone(id, in.Name, servers)
 	if err != nil {
 		return reply{}, err
 	}
 	z.reference, z.comment = in.CallerReference, in.HostedZoneConfig.Comment
-	z.vpc, z.Private = in.VPC, in.VPC != nil
 	z.tier = cmp.Or(in.HostedZoneConfig.HostedZoneTier, z.tier)
-
-	var enabled []types.ChangeGuardrailName
-	for _, guardrail := range in.ChangeGuardrails {
-		if guardrail.Status == types.ChangeGuardrailStatusEnabled {
-			enabled = append(enabled, guardrail.Name)
-		}
+	if in.DelegationSetID != "" {
+		z.delegationSet.ID = delegationSetPrefix + strings.TrimPrefix(in.DelegationSetID, delegationSetPrefix)
 	}
-	if z.tier != types.HostedZoneTierAdvanced && slices.ContainsFunc(enabled, needsAdvancedTier) {
-		return reply{}, invalidInput("A requested guardrail needs the ADVANCED tier")
+	if in.VPC != nil {
+		z.makePrivate(*in.VPC)
 	}
-	if err := z.setGuardrails(enabled); err != nil {
+	z.Guardrails, err = z.guardrailsAfter(in.ChangeGuardrails)
+	if err != nil {
 		return reply{}, err
 	}
 
-	s.zones[z.id], s.references[z.reference] = z, true
+	s.zones[id], s.references[z.reference] = z, true
+	if hasOwnServers {
+		for _, server := range servers {
+			s.serverZones[server+"."] = id
+		}
+	}
 	doc := z.describe()
-	doc.ChangeInfo, doc.VPC, doc.VPCs = s.newChange(nil), z.vpc, nil
+	doc.ChangeInfo, doc.VPC, doc.VPCs = s.changes.add(nil), in.VPC, nil
+	doc.created = zonePrefix + id
 	return doc, nil
+}
+
+func checkComment(comment string) smithy.APIError {
+	if utf8.RuneCountInString(comment) > maxComment {
+		return invalidInput(fmt.Sprintf("The comment has more than %d characters", maxComment))
+	}
+	return nil
 }
 
 func (z *zone) describe() reply {
 	if z.Private {
-		return reply{HostedZone: new(z.wire()), VPCs: &[]types.VPC{*z.vpc}}
+		return reply{HostedZone: new(z.wire()), VPCs: new(slices.Clone(z.vpcs))}
 	}
-	return reply{HostedZone: new(z.wire()), NameServers: &nameServers}
+	return reply{HostedZone: new(z.wire()), DelegationSet: new(z.delegationSet)}
+}
+
+func (s *Server) updateComment(c *call) (reply, smithy.APIError) {
+	comment := aws.ToString(c.body.Comment)
+	if err := checkComment(comment); err != nil {
+		return reply{}, err
+	}
+	c.zone.comment = comment
+	return reply{HostedZone: new(c.zone.wire())}, nil
+}
+
+func (s *Server) getDNSSEC(c *call) (reply, smithy.APIError) {
+	if c.zone.Private {
+		return reply{}, apiError("InvalidArgument", "Operation is unsupported for private hosted zones.")
+	}
+	return reply{DNSSEC: &types.DNSSECStatus{ServeSignature: new("NOT_SIGNING")}, KeySigningKeys: &struct{}{}}, nil
 }
 
 func (s *Server) getHostedZone(c *call) (reply, smithy.APIError) {
@@ -85,7 +125,7 @@ func (s *Server) deleteHostedZone(c *call) (reply, smithy.APIError) {
 		return reply{}, apiError("HostedZoneNotEmpty", "The specified hosted zone has resource record set protections and so cannot be deleted.")
 	}
 	delete(s.zones, c.zone.id)
-	return reply{ChangeInfo: s.newChange(nil)}, nil
+	return reply{ChangeInfo: s.changes.add(nil)}, nil
 }
 
 func (s *Server) getHostedZoneLimit(c *call) (reply, smithy.APIError) {
@@ -99,7 +139,7 @@ func (s *Server) getHostedZoneLimit(c *call) (reply, smithy.APIError) {
 		if !c.zone.Private {
 			return reply{}, apiError("HostedZoneNotPrivate", "The specified hosted zone is a public hosted zone, not a private hosted zone.")
 		}
-		return answer(typ, vpcsPerZone, 1)
+		return answer(typ, vpcsPerZone, len(c.zone.vpcs))
 	default:
 		return reply{}, invalidInput("Invalid request: unknown limit type " + string(typ))
 	}
@@ -108,12 +148,7 @@ func (s *Server) getHostedZoneLimit(c *call) (reply, smithy.APIError) {
 func (s *Server) listHostedZones(c *call) (reply, smithy.APIError) {
 	marker := c.query.Get("marker")
 	onlyPrivate := c.query.Get("hostedzonetype") == string(types.HostedZoneTypePrivateHostedZone)
-	var zones []*zone
-	for _, id := range slices.Sorted(maps.Keys(s.zones)) {
-		if z := s.zones[id]; id >= marker && (z.Private || !onlyPrivate) {
-			zones = append(zones, z)
-		}
-	}
+	zones := s.zonesFrom(marker, func(z *zone) bool { return z.Private || !onlyPrivate })
 	doc, next, err := zonePage(c, zones)
 	doc.Marker = marker
 	if next != nil {
@@ -122,12 +157,24 @@ func (s *Server) listHostedZones(c *call) (reply, smithy.APIError) {
 	return doc, err
 }
 
+// zonesFrom returns the wanted zones in order of ID, from the given one on.
+func (s *Server) zonesFrom(start string, wanted func(*zone) bool) []*zone {
+	var zones []*zone
+	for _, id := range slices.Sorted(maps.Keys(s.zones)) {
+		if id >= start && wanted(s.zones[id]) {
+			zones = append(zones, s.zones[id])
+		}
+	}
+	return zones
+}
+
 func (s *Server) listHostedZonesByName(c *call) (reply, smithy.APIError) {
 	name, id := c.query.Get("dnsname"), c.query.Get("hostedzoneid")
 	var start string
 	if name != "" {
 		var err error
-		if start, err = strictzone.ListedName(name); err != nil {
+		start, err = strictzone.ListedName(name)
+		if err != nil {
 			return reply{}, apiError("InvalidDomainName", err.Error())
 		}
 	} else if id != "" {
@@ -148,7 +195,7 @@ func (s *Server) listHostedZonesByName(c *call) (reply, smithy.APIError) {
 
 // zonePage returns the first page of zones, and the zone after it if any.
 func zonePage(c *call, zones []*zone) (doc reply, next *zone, err smithy.APIError) {
-	size, err := c.pageSize("maxitems", zonesPerPage)
+	size, err := c.pageSize("maxitems", zonesPerPage, zonesPerPage)
 	if err != nil {
 		return reply{}, nil, err
 	}

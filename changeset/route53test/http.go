@@ -26,16 +26,20 @@ type call struct {
 	query url.Values
 	body  input
 	batch types.ChangeBatch
-	// zone is the zone in the path, for a route that has one.
-	zone *zone
+	// zone and check are what the path names, for a route that has one.
+	zone  *zone
+	check *healthCheck
 }
 
-// A route is an operation's place in the API. Its handler runs with the
-// server's lock held, and the reply is encoded after the lock is released.
+// A handler runs with the server's lock held. Its reply is encoded after the
+// lock is released, so it must share nothing that a later request changes.
+type handler func(*Server, *call) (reply, smithy.APIError)
+
+// A route is an operation's place in the API.
 type route struct {
 	op           Operation
 	method, path string
-	handle       func(*Server, *call) (reply, smithy.APIError)
+	handle       handler
 }
 
 var routes = []route{
@@ -43,24 +47,38 @@ var routes = []route{
 	{OpListHostedZones, http.MethodGet, "/hostedzone", (*Server).listHostedZones},
 	{OpListHostedZonesByName, http.MethodGet, "/hostedzonesbyname", (*Server).listHostedZonesByName},
 	{OpGetHostedZone, http.MethodGet, "/hostedzone/{zone}", (*Server).getHostedZone},
-	{OpDeleteHostedZone, http.MethodDelete, "/hostedzone/{zone}", (*Server).deleteHostedZone},
+	{OpDeleteHostedZone, http.MethodDelete, "/hostedzone/{zone}", unlinked((*Server).deleteHostedZone)},
+	{OpListHostedZonesByVPC, http.MethodGet, "/hostedzonesbyvpc", (*Server).listHostedZonesByVPC},
+	{OpUpdateHostedZoneComment, http.MethodPost, "/hostedzone/{zone}", unlinked((*Server).updateComment)},
+	{OpUpdateHostedZoneFeatures, http.MethodPost, "/hostedzone/{zone}/features", unlinked((*Server).updateFeatures)},
+	{OpAssociateVPCWithHostedZone, http.MethodPost, "/hostedzone/{zone}/associatevpc", (*Server).associateVPC},
+	{OpDisassociateVPCFromHostedZone, http.MethodPost, "/hostedzone/{zone}/disassociatevpc", (*Server).disassociateVPC},
+	{OpGetDNSSEC, http.MethodGet, "/hostedzone/{zone}/dnssec", (*Server).getDNSSEC},
 	{OpGetHostedZoneLimit, http.MethodGet, "/hostedzonelimit/{zone}/{limit}", (*Server).getHostedZoneLimit},
 	{OpListResourceRecordSets, http.MethodGet, "/hostedzone/{zone}/rrset", (*Server).listRecordSets},
-	{OpChangeResourceRecordSets, http.MethodPost, "/hostedzone/{zone}/rrset", (*Server).changeRecordSets},
+	{OpChangeResourceRecordSets, http.MethodPost, "/hostedzone/{zone}/rrset", unlinked((*Server).changeRecordSets)},
 	{OpGetChange, http.MethodGet, "/change/{change}", (*Server).getChange},
 	{OpChangeTagsForResource, http.MethodPost, "/tags/hostedzone/{zone}", (*Server).changeTags},
 	{OpListTagsForResource, http.MethodGet, "/tags/hostedzone/{zone}", (*Server).listTags},
 	{OpListTagsForResources, http.MethodPost, "/tags/hostedzone", (*Server).listTagsOfZones},
-	{OpCreateResourceRecordSetProtections, http.MethodPost, "/hostedzone/{zone}/rrsetprotection", (*Server).createProtections},
+	{OpCreateResourceRecordSetProtections, http.MethodPost, "/hostedzone/{zone}/rrsetprotection", unlinked((*Server).createProtections)},
 	{OpListResourceRecordSetProtections, http.MethodGet, "/hostedzone/{zone}/rrsetprotection", (*Server).listProtections},
-	{OpDeleteResourceRecordSetProtections, http.MethodPost, "/hostedzone/{zone}/rrsetprotection/delete", (*Server).deleteProtections},
+	{OpDeleteResourceRecordSetProtections, http.MethodPost, "/hostedzone/{zone}/rrsetprotection/delete", unlinked((*Server).deleteProtections)},
+	{OpCreateHealthCheck, http.MethodPost, "/healthcheck", (*Server).createHealthCheck},
+	{OpListHealthChecks, http.MethodGet, "/healthcheck", (*Server).listHealthChecks},
+	{OpGetHealthCheck, http.MethodGet, "/healthcheck/{check}", (*Server).getHealthCheck},
+	{OpUpdateHealthCheck, http.MethodPost, "/healthcheck/{check}", (*Server).updateHealthCheck},
+	{OpDeleteHealthCheck, http.MethodDelete, "/healthcheck/{check}", (*Server).deleteHealthCheck},
+	{OpChangeTagsForResource, http.MethodPost, "/tags/healthcheck/{check}", (*Server).changeTags},
+	{OpListTagsForResource, http.MethodGet, "/tags/healthcheck/{check}", (*Server).listTags},
+	{OpListTagsForResources, http.MethodPost, "/tags/healthcheck", (*Server).listTagsOfHealthChecks},
 }
 
 func (rt route) writes() bool {
 	return rt.method != http.MethodGet && rt.op != OpListTagsForResources
 }
 
-func (s *Server) handler() http.Handler {
+func (s *Server) router() http.Handler {
 	mux := http.NewServeMux()
 	for _, rt := range routes {
 		serve := func(w http.ResponseWriter, r *http.Request) { s.serve(rt, w, r) }
@@ -82,13 +100,16 @@ func (s *Server) serve(rt route, w http.ResponseWriter, r *http.Request) {
 		c.batch = c.body.ChangeBatch.sdk()
 	}
 	request := Request{Operation: rt.op, ZoneID: r.PathValue("zone"), Batch: c.batch}
-	fault := s.faultFor(request)
-	if refusal := fault.refusal(rt.op); refusal != nil {
+	conditions := s.currentConditions()
+	s.travel(conditions.latency / 2)
+	fault, refusal := conditions.decide(request)
+	if refusal != nil {
 		err = refusal
 	}
 	doc, err := s.dispatch(rt, c, request, err)
+	s.travel(conditions.latency / 2)
 	if fault == LostReply {
-		panic(http.ErrAbortHandler) // net/http's way to drop a connection
+		dropConnection()
 	}
 	w.Header().Set(requestIDHeader, rand.Text())
 	if err != nil {
@@ -96,12 +117,15 @@ func (s *Server) serve(rt route, w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	status := http.StatusOK
-	if rt.op == OpCreateHostedZone {
+	if doc.created != "" {
 		status = http.StatusCreated
-		w.Header().Set("Location", s.URL+apiPrefix+doc.HostedZone.ID)
+		w.Header().Set("Location", s.URL+apiPrefix+doc.created)
 	}
 	writeXML(w, status, func(e *xml.Encoder) error { return e.EncodeElement(doc, root(string(rt.op))) })
 }
+
+// dropConnection ends the calling handler without a reply, in net/http's way.
+func dropConnection() { panic(http.ErrAbortHandler) }
 
 // dispatch logs the request, and handles it unless err has already refused it.
 func (s *Server) dispatch(rt route, c *call, request Request, err smithy.APIError) (reply, smithy.APIError) {
@@ -110,12 +134,17 @@ func (s *Server) dispatch(rt route, c *call, request Request, err smithy.APIErro
 	if err == nil && request.ZoneID != "" {
 		c.zone, err = s.zone(request.ZoneID)
 	}
+	if err == nil && c.PathValue("check") != "" {
+		c.check, err = s.healthChecks.find(c.PathValue("check"))
+	}
 	var doc reply
 	if err == nil {
 		doc, err = rt.handle(s, c)
 	}
 	request.Committed = err == nil && rt.writes()
-	s.requests = append(s.requests, request)
+	if !s.config.discardRequests {
+		s.requests = append(s.requests, request)
+	}
 	return doc, err
 }
 
@@ -145,10 +174,10 @@ func writeXML(w http.ResponseWriter, status int, encode func(*xml.Encoder) error
 	_, _ = body.WriteTo(w) // a client that has gone cannot be told
 }
 
-// pageSize reads a query parameter that may lower the page size below limit.
-func (c *call) pageSize(parameter string, limit int) (int, smithy.APIError) {
+// pageSize reads the query parameter that asks for a page size, up to limit.
+func (c *call) pageSize(parameter string, usual, limit int) (int, smithy.APIError) {
 	if !c.query.Has(parameter) {
-		return limit, nil
+		return usual, nil
 	}
 	n, err := strconv.Atoi(c.query.Get(parameter))
 	if err != nil || n < 1 {

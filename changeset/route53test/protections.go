@@ -25,7 +25,7 @@ const (
 
 type protection = types.ResourceRecordSetProtection
 
-// Protect makes a zone refuse every batch that touches the name and type,
+// Protect makes a zone refuse every batch that would change the name and type,
 // which need not have a record set yet. The refusal quotes the comment.
 func (s *Server) Protect(zoneID, name string, typ types.RRType, comment string) error {
 	return s.withZone(zoneID, func(z *zone) smithy.APIError {
@@ -129,7 +129,7 @@ func refuseEntries(code string, failed []types.ProtectionError) smithy.APIError 
 }
 
 func (s *Server) listProtections(c *call) (reply, smithy.APIError) {
-	size, err := c.pageSize("maxresults", protectionsPerPage)
+	size, err := c.pageSize("maxresults", protectionsPerPage, protectionsPerPage)
 	if err != nil {
 		return reply{}, err
 	}
@@ -140,7 +140,8 @@ func (s *Server) listProtections(c *call) (reply, smithy.APIError) {
 	groups := slices.SortedFunc(maps.Keys(c.zone.Protections), strictzone.Group.Compare)
 	first, _ := slices.BinarySearchFunc(groups, start, strictzone.Group.Compare)
 	var doc reply
-	if groups = groups[first:]; len(groups) > size {
+	groups = groups[first:]
+	if len(groups) > size {
 		next := groups[size]
 		doc.NextToken = base64.RawURLEncoding.EncodeToString([]byte(next.Name + " " + string(next.Type)))
 		groups = groups[:size]

@@ -30,7 +30,7 @@ func TestProtection(t *testing.T) {
 	f := newFixture(t)
 	check(t, f.Protect(f.id, "WWW.example.com", types.RRTypeA, "ask <ops>"))
 	check(t, f.protect("*.example.com"))
-	wantError(t, f.send(create(host("www"))), "InvalidChangeBatch", "[name='www.example.com.', type='A'] but it is protected: ask <ops>")
+	wantError(t, f.send(create(host("www"))), "InvalidChangeBatch", `www.example.com., type A is protected and cannot be changed. Protection comment: "ask <ops>".`)
 	wantError(t, f.deleteZone(), "HostedZoneNotEmpty", "protections")
 
 	in := &route53.ListResourceRecordSetProtectionsInput{HostedZoneId: &f.id, MaxResults: aws.Int32(1)}
@@ -68,6 +68,7 @@ func TestProtectionRequestsAreAtomic(t *testing.T) {
 		return entries
 	}
 	wantError(t, f.protect(old), "ProtectionAlreadyExists", old)
+	same(t, status(f.protect(old)), 409)
 	same(t, failures(f.protect(fresh, old)), []string{old + " ProtectionAlreadyExists"})
 	same(t, failures(f.protect(old, fresh, fresh, "example.net", "a..b")), []string{fresh + " InvalidInput", "example.net InvalidInput", "a..b InvalidInput"})
 	same(t, failures(f.unprotect(fresh)), []string{fresh + " ProtectionNotFound"})

@@ -1,19 +1,19 @@
 package route53test
 
 import (
-	"fmt"
-	"time"
-
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 	"github.com/aws/smithy-go"
 
 	"github.com/r53plan/r53plan/internal/strictzone"
 )
 
-const setsPerPage = 300
+const (
+	usualSetsPerPage = 100
+	maxSetsPerPage   = 300
+)
 
 func (s *Server) listRecordSets(c *call) (reply, smithy.APIError) {
-	size, err := c.pageSize("maxitems", setsPerPage)
+	size, err := c.pageSize("maxitems", usualSetsPerPage, maxSetsPerPage)
 	if err != nil {
 		return reply{}, err
 	}
@@ -62,31 +62,5 @@ func (s *Server) changeRecordSets(c *call) (reply, smithy.APIError) {
 	if err := c.zone.change(c.batch); err != nil {
 		return reply{}, err
 	}
-	return reply{ChangeInfo: s.newChange(c.batch.Comment)}, nil
-}
-
-// newChange records a pending change and returns a copy.
-func (s *Server) newChange(comment *string) *changeInfo {
-	id := fmt.Sprintf("C%020d", len(s.changes)+1)
-	info := changeInfo{
-		ID:          "/change/" + id,
-		Status:      types.ChangeStatusPending,
-		SubmittedAt: time.Now().UTC().Truncate(time.Millisecond),
-		Comment:     comment,
-	}
-	s.changes[id] = new(info)
-	return &info
-}
-
-// getChange answers PENDING once and then INSYNC. That makes a caller go round
-// its loop, without the test depending on a clock.
-func (s *Server) getChange(c *call) (reply, smithy.APIError) {
-	id := c.PathValue("change")
-	info := s.changes[id]
-	if info == nil {
-		return reply{}, apiError("NoSuchChange", "Could not find resource with ID: "+id)
-	}
-	doc := reply{ChangeInfo: new(*info)}
-	info.Status = types.ChangeStatusInsync
-	return doc, nil
+	return reply{ChangeInfo: s.changes.add(c.batch.Comment)}, nil
 }

@@ -86,6 +86,9 @@ func TestPaging(t *testing.T) {
 		pages := f.pages(1000)
 		same(t, []int{len(pages), len(pages[0])}, []int{2, 300})
 		same(t, slices.Concat(pages...), f.Sets(f.id))
+		usual, err := f.client.ListResourceRecordSets(t.Context(), &route53.ListResourceRecordSetsInput{HostedZoneId: &f.id})
+		check(t, err)
+		same(t, []int{len(usual.ResourceRecordSets), int(*usual.MaxItems)}, []int{100, 100})
 	})
 	t.Run("list-order, name-escape-out, and pages that end inside a group", func(t *testing.T) {
 		f := newFixture(t, host("b.A"), weighted(host("a"), "x&y"), weighted(host("a"), "x +"), host("a-b"), weighted(host("*"), "1"), weighted(host("*"), "2"))
@@ -121,6 +124,58 @@ func TestListStart(t *testing.T) {
 	}
 }
 
+// TestListStartIsALowerBound starts at each key of a full zone, in a zone that lacks most of them.
+func TestListStartIsALowerBound(t *testing.T) {
+	var sets []recordSet
+	for _, label := range []string{"*", "a-b", "a", "*.a", "b.a", "a0", "b"} {
+		for _, typ := range []types.RRType{"A", "AAAA", "TXT"} {
+			set := plain(label+".example.com.", typ, "unchecked")
+			sets = append(sets, weighted(set, "1"), weighted(set, "1 &"), weighted(set, "2"), weighted(set, "é"))
+		}
+	}
+	full := newFixture(t, sets...)
+	keys := full.Sets(full.id)[2:]
+	for _, step := range []int{3, 5, 17} {
+		var kept []recordSet
+		for i := 0; i < len(keys); i += step {
+			kept = append(kept, keys[i])
+		}
+		f := newFixture(t, kept...)
+		for i, key := range keys {
+			out, err := f.client.ListResourceRecordSets(t.Context(), &route53.ListResourceRecordSetsInput{
+				HostedZoneId: &f.id, StartRecordName: key.Name, StartRecordType: key.Type, StartRecordIdentifier: key.SetIdentifier,
+			})
+			check(t, err)
+			same(t, out.ResourceRecordSets, kept[(i+step-1)/step:])
+		}
+	}
+}
+
+func TestAliasesToServices(t *testing.T) {
+	const balancer, current, legacy = "Web-1.us-east-1.elb.amazonaws.com", "Z35SXDOTRQ7X7K", "Z3DZXE0Q79N41H"
+	f := newFixture(t)
+	asCreated := alias("A.example.com", balancer, legacy)
+	check(t, f.send(create(asCreated)))
+	same(t, f.pages(300)[0][2], alias("a.example.com.", "web-1.us-east-1.elb.amazonaws.com.", current)) // elb-legacy-zone
+	check(t, f.send(remove(asCreated)))                                                                 // delete-as-created
+
+	for target, id := range map[string]string{ // alias-service-domain
+		balancer:                             "Z1111111EXAMPLE",
+		"bucket.s3.eu-west-1.amazonaws.com":  "Z1BKCTXD74EZPE",
+		"s3-website.eu-west-1.amazonaws.com": "Z1BKCTXD74EZPE",
+		"d1.cloudfront.cn":                   "Z2FDTNDATAQYW2",
+	} {
+		wantError(t, f.send(upsert(alias("a.example.com", target, id))), "InvalidChangeBatch", "does not lie within the target zone")
+	}
+	for target, id := range map[string]string{
+		"web-1.xx-future-9.elb.amazonaws.com": "Z1111111EXAMPLE",
+		"vpce-1.us-east-1.vpce.amazonaws.com": "Z1111111EXAMPLE", // the table's ID has one source
+		"d1.cloudfront.cn":                    "Z3RFFRIM2A3IF5",
+	} {
+		check(t, f.send(upsert(alias("a.example.com", target, id))))
+	}
+}
+
 func TestGetChange(t *testing.T) {
 	f := newFixture(t)
 	changes := batch(create(host("a")))
@@ -140,6 +195,24 @@ func TestGetChange(t *testing.T) {
 
 	_, err = f.client.GetChange(t.Context(), &route53.GetChangeInput{Id: aws.String("C0")})
 	wantError(t, err, "NoSuchChange", "C0")
+}
+
+func TestOldChangesAreInSync(t *testing.T) {
+	f := newFixture(t)
+	var ids []*string
+	for i := range 1001 {
+		changes := batch(upsert(host("a")))
+		changes.Comment = aws.String(strconv.Itoa(i))
+		out, err := f.client.ChangeResourceRecordSets(t.Context(), &route53.ChangeResourceRecordSetsInput{HostedZoneId: &f.id, ChangeBatch: &changes})
+		check(t, err)
+		ids = append(ids, out.ChangeInfo.Id)
+	}
+	for i, want := range map[int]string{0: "INSYNC ", 1: "PENDING 1", 1000: "PENDING 1000"} {
+		out, err := f.client.GetChange(t.Context(), &route53.GetChangeInput{Id: ids[i]})
+		check(t, err)
+		same(t, out.ChangeInfo.Id, ids[i])
+		same(t, string(out.ChangeInfo.Status)+" "+aws.ToString(out.ChangeInfo.Comment), want)
+	}
 }
 
 func TestRequestLimits(t *testing.T) {
@@ -177,7 +250,7 @@ func BenchmarkChange(b *testing.B) {
 // BenchmarkList reads a page of 300 sets from the middle of the zone.
 func BenchmarkList(b *testing.B) {
 	benchmarkSizes(b, func(b *testing.B, f fixture, sets []recordSet) {
-		in := &route53.ListResourceRecordSetsInput{HostedZoneId: &f.id, StartRecordName: sets[len(sets)/2].Name}
+		in := &route53.ListResourceRecordSetsInput{HostedZoneId: &f.id, StartRecordName: sets[len(sets)/2].Name, MaxItems: aws.Int32(300)}
 		for b.Loop() {
 			_, err := f.client.ListResourceRecordSets(b.Context(), in)
 			check(b, err)

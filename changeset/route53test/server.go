@@ -4,7 +4,7 @@
 // Where most mocks store whatever they are sent, this one refuses what Route 53
 // is documented or has been seen to refuse, with the service's error code and,
 // where it is known, its text. Order within a batch matters, and a DELETE must
-// repeat the set exactly as it is listed.
+// repeat the whole set.
 //
 //	server := route53test.Start(t)
 //	zoneID, err := server.CreateZone("example.com")
@@ -14,6 +14,7 @@
 package route53test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net"
@@ -40,22 +41,29 @@ type Server struct {
 	http      *http.Server
 	transport *http.Transport
 	serving   sync.WaitGroup
+	// closed ends the waits of requests when the server stops.
+	closed     <-chan struct{}
+	markClosed func()
 
 	mu         sync.Mutex
 	zones      map[string]*zone
 	lastZone   int
-	references map[string]bool // the caller references used so far
-	changes    map[string]*changeInfo
-	requests   []Request
-	inject     func(Request) Fault
+	references map[string]bool // the zones' caller references used so far
+	// serverZones has the ID of the zone that each name server was made for.
+	serverZones  map[string]string
+	healthChecks healthChecks
+	changes      changeLog
+	requests     []Request
+	conditions   conditions
 }
 
 // An Option configures a Server.
 type Option func(*config)
 
 type config struct {
-	addr   string
-	limits *requestLimits // nil for the service's
+	addr            string
+	limits          *requestLimits // nil for the service's
+	discardRequests bool
 }
 
 type requestLimits struct{ elements, chars int }
@@ -70,6 +78,12 @@ func Addr(addr string) Option {
 // 32,000 characters, so that a small test can need several batches.
 func RequestLimits(elements, chars int) Option {
 	return func(c *config) { c.limits = &requestLimits{elements, chars} }
+}
+
+// DiscardRequests keeps no log, so that Requests returns nothing and a server
+// that runs for long does not grow with each request.
+func DiscardRequests() Option {
+	return func(c *config) { c.discardRequests = true }
 }
 
 // NewServer starts a server with no zones. The caller must Close it.
@@ -89,15 +103,19 @@ func NewServer(opts ...Option) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("route53test: %w", err)
 	}
+	lifetime, end := context.WithCancel(context.Background())
 	s := &Server{
-		URL:        "http://" + listener.Addr().String(),
-		config:     c,
-		transport:  &http.Transport{},
-		zones:      map[string]*zone{},
-		references: map[string]bool{},
-		changes:    map[string]*changeInfo{},
+		URL:          "http://" + listener.Addr().String(),
+		config:       c,
+		transport:    &http.Transport{},
+		zones:        map[string]*zone{},
+		references:   map[string]bool{},
+		serverZones:  map[string]string{},
+		healthChecks: newHealthChecks(),
+		closed:       lifetime.Done(),
+		markClosed:   end,
 	}
-	s.http = &http.Server{Handler: s.handler(), ReadHeaderTimeout: time.Minute}
+	s.http = &http.Server{Handler: s.router(), ReadHeaderTimeout: time.Minute}
 	// If Serve fails before Close, clients see their connections refused.
 	s.serving.Go(func() { _ = s.http.Serve(listener) })
 	return s, nil
@@ -141,6 +159,7 @@ func Start(t TB, opts ...Option) *Server {
 // Close stops the server and drops its connections. Its zones and requests can
 // still be read.
 func (s *Server) Close() {
+	s.markClosed()
 	s.transport.CloseIdleConnections()
 	_ = s.http.Close() // only a listener that is already broken fails to close
 	s.serving.Wait()

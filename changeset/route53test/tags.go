@@ -3,6 +3,7 @@ package route53test
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -13,21 +14,37 @@ import (
 )
 
 const (
-	tagsPerRequest     = 10
-	tagsPerZone        = 50
-	zonesPerTagListing = 10
-	maxTagKey          = 128
-	maxTagValue        = 256
+	tagsPerRequest      = 10
+	tagsPerResource     = 50
+	resourcesPerListing = 10
+	maxTagKey           = 128
+	maxTagValue         = 256
 )
 
+var tagText = regexp.MustCompile(`^[\p{L}\p{N}\p{Z}_.:/=+\-@]*$`)
+
+// tagged is a resource that has tags.
+type tagged struct {
+	kind types.TagResourceType
+	id   string
+	tags map[string]string
+}
+
+func (c *call) resource() *tagged {
+	if c.check != nil {
+		return &c.check.tagged
+	}
+	return &c.zone.tagged
+}
+
 func (s *Server) changeTags(c *call) (reply, smithy.APIError) {
-	tags := maps.Clone(c.zone.tags)
+	tags := maps.Clone(c.resource().tags)
 	if remove := c.body.RemoveTagKeys; remove != nil {
 		if err := checkCount("RemoveTagKeys", len(remove.Key), tagsPerRequest); err != nil {
 			return reply{}, err
 		}
 		for _, key := range remove.Key {
-			if err := checkTag(key, ""); err != nil {
+			if err := checkTagKey(key); err != nil {
 				return reply{}, err
 			}
 			delete(tags, key)
@@ -45,48 +62,64 @@ func (s *Server) changeTags(c *call) (reply, smithy.APIError) {
 			tags[key] = value
 		}
 	}
-	if len(tags) > tagsPerZone {
-		return reply{}, invalidInput(fmt.Sprintf("A hosted zone cannot have more than %d tags", tagsPerZone))
+	if len(tags) > tagsPerResource {
+		return reply{}, invalidInput(fmt.Sprintf("A resource cannot have more than %d tags", tagsPerResource))
 	}
-	c.zone.tags = tags
+	c.resource().tags = tags
 	return reply{}, nil
 }
 
-func checkTag(key, value string) smithy.APIError {
+func checkTagKey(key string) smithy.APIError {
 	switch {
 	case key == "" || utf8.RuneCountInString(key) > maxTagKey:
 		return invalidInput(fmt.Sprintf("Tag key %q must have 1 to %d characters", key, maxTagKey))
 	case strings.HasPrefix(key, "aws:"):
 		return invalidInput(fmt.Sprintf("Tag key %q has the reserved prefix aws:", key))
-	case utf8.RuneCountInString(value) > maxTagValue:
-		return invalidInput(fmt.Sprintf("The value of tag %q has more than %d characters", key, maxTagValue))
 	}
 	return nil
 }
 
-func (z *zone) tagSet() tagSet {
-	set := tagSet{ResourceType: types.TagResourceTypeHostedzone, ResourceID: z.id}
-	for _, key := range slices.Sorted(maps.Keys(z.tags)) {
-		set.Tags = append(set.Tags, types.Tag{Key: &key, Value: new(z.tags[key])})
+func checkTag(key, value string) smithy.APIError {
+	switch {
+	case utf8.RuneCountInString(value) > maxTagValue:
+		return invalidInput(fmt.Sprintf("The value of tag %q has more than %d characters", key, maxTagValue))
+	case !tagText.MatchString(key + value):
+		return invalidInput("Tags can only contain letters, numbers, spaces, and the following special characters: _ . : / = + - @")
+	}
+	return checkTagKey(key)
+}
+
+func (t *tagged) tagSet() tagSet {
+	set := tagSet{ResourceType: t.kind, ResourceID: t.id}
+	for _, key := range slices.Sorted(maps.Keys(t.tags)) {
+		set.Tags = append(set.Tags, types.Tag{Key: &key, Value: new(t.tags[key])})
 	}
 	return set
 }
 
 func (s *Server) listTags(c *call) (reply, smithy.APIError) {
-	return reply{TagSet: new(c.zone.tagSet())}, nil
+	return reply{TagSet: new(c.resource().tagSet())}, nil
 }
 
 func (s *Server) listTagsOfZones(c *call) (reply, smithy.APIError) {
-	if err := checkCount("ResourceIds", len(c.body.ResourceIDs), zonesPerTagListing); err != nil {
+	return listTagsOf(c.body.ResourceIDs, s.zone)
+}
+
+func (s *Server) listTagsOfHealthChecks(c *call) (reply, smithy.APIError) {
+	return listTagsOf(c.body.ResourceIDs, s.healthChecks.find)
+}
+
+func listTagsOf[R interface{ tagSet() tagSet }](ids []string, find func(id string) (R, smithy.APIError)) (reply, smithy.APIError) {
+	if err := checkCount("ResourceIds", len(ids), resourcesPerListing); err != nil {
 		return reply{}, err
 	}
 	var sets []tagSet
-	for _, id := range c.body.ResourceIDs {
-		z, err := s.zone(id)
+	for _, id := range ids {
+		resource, err := find(id)
 		if err != nil {
 			return reply{}, err
 		}
-		sets = append(sets, z.tagSet())
+		sets = append(sets, resource.tagSet())
 	}
 	return reply{TagSets: &sets}, nil
 }

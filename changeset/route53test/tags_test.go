@@ -26,10 +26,10 @@ func tags(value string, keys ...string) (list []types.Tag) {
 func TestTags(t *testing.T) {
 	f := newFixture(t)
 	check(t, f.retag(tags("old", "a", "b"), nil))
-	check(t, f.retag(tags("", "b", "<c>"), []string{"a", "absent"}))
-	same(t, f.Tags(f.id), map[string]string{"b": "", "<c>": ""})
+	check(t, f.retag(tags("", "b", "Ü 9_.:/=+-@"), []string{"a", "absent"}))
+	same(t, f.Tags(f.id), map[string]string{"b": "", "Ü 9_.:/=+-@": ""})
 
-	want := types.ResourceTagSet{ResourceType: types.TagResourceTypeHostedzone, ResourceId: &f.id, Tags: tags("", "<c>", "b")}
+	want := types.ResourceTagSet{ResourceType: types.TagResourceTypeHostedzone, ResourceId: &f.id, Tags: tags("", "b", "Ü 9_.:/=+-@")}
 	one, err := f.client.ListTagsForResource(t.Context(), &route53.ListTagsForResourceInput{ResourceType: want.ResourceType, ResourceId: &f.id})
 	check(t, err)
 	same(t, one.ResourceTagSet, &want)
@@ -56,6 +56,8 @@ func TestTagLimits(t *testing.T) {
 		"more than 50 tags":                                 f.retag(tags("v", keys[50]), nil),
 		"1 to 128 characters":                               f.retag(tags("v", ""), nil),
 		"more than 256 characters":                          f.retag(tags(strings.Repeat("v", 257), "1"), nil),
+		"Tags can only contain letters":                     f.retag(tags("v", "a,b"), nil),
+		"and the following special characters":              f.retag(tags("(v)", "1"), nil),
 		"reserved prefix":                                   f.retag(nil, []string{"1", "aws:x"}),
 	} {
 		wantError(t, err, "InvalidInput", want)

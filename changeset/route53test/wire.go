@@ -19,7 +19,18 @@ type input struct {
 	VPC                   *types.VPC
 	ChangeGuardrails      []types.ChangeGuardrail `xml:"ChangeGuardrails>ChangeGuardrail"`
 
+	DelegationSetID                                    string `xml:"DelegationSetId"`
+	Comment                                            *string
+	DryRun                                             bool
+	EnableAcceleratedRecovery, EnablePublicDNSFallback *bool
+
 	ChangeBatch changeBatch
+
+	// CreateHealthCheck has the settings in an element, and UpdateHealthCheck bare.
+	HealthCheckConfig *healthCheckConfig
+	healthCheckConfig
+	HealthCheckVersion *int64
+	ResetElements      []types.ResettableElementName `xml:"ResetElements>ResettableElementName"`
 
 	AddTags       *struct{ Tag []types.Tag }
 	RemoveTagKeys *struct{ Key []string }
@@ -32,19 +43,27 @@ type input struct {
 // reply has the elements of every operation's response. Lists are behind
 // pointers because encoding/xml writes the parent element of a nil slice.
 type reply struct {
-	HostedZone  *hostedZone
-	HostedZones *[]hostedZone `xml:"HostedZones>HostedZone"`
-	ChangeInfo  *changeInfo
-	NameServers *[]string `xml:"DelegationSet>NameServers>NameServer"`
-	VPC         *types.VPC
-	VPCs        *[]types.VPC `xml:"VPCs>VPC"`
-	Limit       *types.HostedZoneLimit
-	Count       *int
-	RecordSets  *[]recordSet                         `xml:"ResourceRecordSets>ResourceRecordSet"`
-	Protections *[]types.ResourceRecordSetProtection `xml:"ResourceRecordSetProtections>ResourceRecordSetProtection"`
-	TagSet      *tagSet                              `xml:"ResourceTagSet"`
-	TagSets     *[]tagSet                            `xml:"ResourceTagSets>ResourceTagSet"`
+	HostedZone     *hostedZone
+	HostedZones    *[]hostedZone `xml:"HostedZones>HostedZone"`
+	ChangeInfo     *changeInfo
+	DelegationSet  *delegationSet
+	VPC            *types.VPC
+	VPCs           *[]types.VPC `xml:"VPCs>VPC"`
+	Limit          *types.HostedZoneLimit
+	Count          *int
+	RecordSets     *[]recordSet                         `xml:"ResourceRecordSets>ResourceRecordSet"`
+	Protections    *[]types.ResourceRecordSetProtection `xml:"ResourceRecordSetProtections>ResourceRecordSetProtection"`
+	TagSet         *tagSet                              `xml:"ResourceTagSet"`
+	TagSets        *[]tagSet                            `xml:"ResourceTagSets>ResourceTagSet"`
+	Summaries      *[]types.HostedZoneSummary           `xml:"HostedZoneSummaries>HostedZoneSummary"`
+	DNSSEC         *types.DNSSECStatus                  `xml:"Status"`
+	KeySigningKeys *struct{}
+	HealthCheck    *healthCheck
+	HealthChecks   *[]healthCheck `xml:"HealthChecks>HealthCheck"`
 	paging
+
+	// created is the path of a new resource, for the Location header.
+	created string
 }
 
 type paging struct {
@@ -65,7 +84,24 @@ type hostedZone struct {
 	Name, CallerReference  string
 	Config                 zoneConfig
 	ResourceRecordSetCount int
-	Guardrails             []types.ChangeGuardrail `xml:"Features>ChangeGuardrails>ChangeGuardrail"`
+	Guardrails             []types.ChangeGuardrail         `xml:"Features>ChangeGuardrails>ChangeGuardrail"`
+	AcceleratedRecovery    types.AcceleratedRecoveryStatus `xml:"Features>AcceleratedRecoveryStatus,omitempty"`
+	PublicDNSFallback      types.FeatureStatus             `xml:"Features>PublicDNSFallbackStatus,omitempty"`
+	LinkedService          *types.LinkedService
+}
+
+type delegationSet struct {
+	ID          string   `xml:"Id,omitempty"`
+	NameServers []string `xml:"NameServers>NameServer"`
+}
+
+// healthCheckConfig is the SDK's type, as recordSet is.
+type healthCheckConfig struct {
+	types.HealthCheckConfig
+	EndpointType                 types.EndpointType                 `xml:",omitempty"`
+	InsufficientDataHealthStatus types.InsufficientDataHealthStatus `xml:",omitempty"`
+	ChildHealthChecks            *struct{ ChildHealthCheck []string }
+	Regions                      *struct{ Region []types.HealthCheckRegion }
 }
 
 type zoneConfig struct {

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 	"github.com/aws/smithy-go"
 
+	"github.com/r53plan/r53plan/internal/awsalias"
 	"github.com/r53plan/r53plan/internal/strictzone"
 )
 
@@ -18,25 +18,37 @@ const zonePrefix = "/hostedzone/"
 
 var zoneIDPattern = regexp.MustCompile(`^[A-Za-z0-9]{1,32}$`)
 
-// nameServers are the ones that AWS's documentation uses as examples.
-var nameServers = []string{"ns-2048.awsdns-64.com", "ns-2049.awsdns-65.net", "ns-2050.awsdns-66.org", "ns-2051.awsdns-67.co.uk"}
-
 type zone struct {
 	*strictzone.Zone
-	id, reference, comment string
-	tier                   types.HostedZoneTier
-	vpc                    *types.VPC
-	tags                   map[string]string
+	tagged
+	reference, comment  string
+	delegationSet       delegationSet
+	tier                types.HostedZoneTier
+	acceleratedRecovery types.AcceleratedRecoveryStatus
+	publicDNSFallback   types.FeatureStatus
+	vpcs                []types.VPC
+	linkedService       *types.LinkedService
 }
 
 // newZone returns a zone, not yet stored, with its SOA and NS.
-func (s *Server) newZone(id, name string) (*zone, smithy.APIError) {
+func (s *Server) newZone(id, name string, nameServers []string) (*zone, smithy.APIError) {
 	listed, err := strictzone.ListedName(name)
 	if err != nil || listed == "." || strings.HasPrefix(listed, `\052.`) {
 		return nil, &types.InvalidDomainName{Message: new(fmt.Sprintf("%q is not a valid name for a hosted zone", name))}
 	}
-	z := &zone{Zone: strictzone.New(listed, id), id: id, reference: id, tier: types.HostedZoneTierStandard, tags: map[string]string{}}
+	z := &zone{
+		Zone:          strictzone.New(listed, id),
+		tagged:        tagged{types.TagResourceTypeHostedzone, id, map[string]string{}},
+		reference:     id,
+		delegationSet: delegationSet{NameServers: nameServers},
+		tier:          types.HostedZoneTierStandard,
+	}
 	z.SameAccount = func(id string) bool { return s.zones[id] != nil }
+	z.ServiceDomain = awsalias.Domain
+	z.ServiceZoneID = awsalias.CertainZoneID
+	z.CurrentZoneID = awsalias.Current
+	z.MissingHealthCheck = func(id string) bool { return s.healthChecks.deleted[id] }
+	z.LameServer = s.lameServer
 	if limits := s.config.limits; limits != nil {
 		z.MaxElements, z.MaxChars = limits.elements, limits.chars
 	}
@@ -113,7 +125,7 @@ func (s *Server) CreateZoneWithID(id, name string, sets ...types.ResourceRecordS
 }
 
 func (s *Server) seedZone(id, name string, sets []types.ResourceRecordSet) error {
-	z, err := s.newZone(id, name)
+	z, err := s.newZone(id, name, exampleServers)
 	if err != nil {
 		return err
 	}
@@ -145,8 +157,9 @@ func (s *Server) Tags(zoneID string) (tags map[string]string) {
 }
 
 // Change applies a batch as someone else's edit: it is checked like any other,
-// but is not among the Requests and meets no Fault. The error is one of the
-// SDK's, such as *types.InvalidChangeBatch.
+// but is not among the Requests and meets no Fault. In a linked zone it is the
+// owning service's edit. The error is one of the SDK's, such as
+// *types.InvalidChangeBatch.
 func (s *Server) Change(zoneID string, batch types.ChangeBatch) error {
 	return s.withZone(zoneID, func(z *zone) smithy.APIError { return z.change(batch) })
 }
@@ -156,14 +169,7 @@ func (z *zone) change(batch types.ChangeBatch) smithy.APIError {
 	if !refused {
 		return nil
 	}
-	switch message := refusal.Message(); refusal.Code {
-	case strictzone.CodeInvalidChangeBatch:
-		return &types.InvalidChangeBatch{Message: &message}
-	case strictzone.CodeNoSuchHealthCheck:
-		return &types.NoSuchHealthCheck{Message: &message}
-	default:
-		return invalidInput(message)
-	}
+	return sdkError(refusal)
 }
 
 // SetQuota sets how many record sets a zone may hold, in place of 10,000.
@@ -177,43 +183,30 @@ func (s *Server) SetQuota(zoneID string, n int) error {
 	})
 }
 
-// SetGuardrails turns on the named optional guardrails of a zone and turns off
-// the others. The zone moves to the ADVANCED tier if one of them needs that.
-// Every record is taken to receive queries, and each DELETE is judged where it
-// stands in its batch, even if a later change restores the set.
-func (s *Server) SetGuardrails(zoneID string, names ...types.ChangeGuardrailName) error {
-	return s.withZone(zoneID, func(z *zone) smithy.APIError { return z.setGuardrails(names) })
-}
-
-func (z *zone) setGuardrails(names []types.ChangeGuardrailName) smithy.APIError {
-	for _, name := range names {
-		if !slices.Contains(name.Values(), name) {
-			return invalidInput(fmt.Sprintf("There is no guardrail %q", name))
+// SetLinkedService marks a zone as made by another AWS service, such as Cloud Map
+// ("servicediscovery.amazonaws.com"). GetHostedZone shows the service, and a
+// request to change or delete the zone gets 403 AccessDenied.
+func (s *Server) SetLinkedService(zoneID, principal, description string) error {
+	return s.withZone(zoneID, func(z *zone) smithy.APIError {
+		if principal == "" {
+			return invalidInput("A linked service needs a principal")
 		}
-	}
-	z.Guardrails = slices.Clone(names)
-	if slices.ContainsFunc(names, needsAdvancedTier) {
-		z.tier = types.HostedZoneTierAdvanced
-	}
-	return nil
+		z.linkedService = &types.LinkedService{ServicePrincipal: &principal, Description: &description}
+		return nil
+	})
 }
 
-func needsAdvancedTier(name types.ChangeGuardrailName) bool {
-	return name == types.ChangeGuardrailNameAliasTargetCheck ||
-		name == types.ChangeGuardrailNameActiveRecordCheck ||
-		name == types.ChangeGuardrailNameActiveDelegationCheck
-}
-
-func (z *zone) guardrails() []types.ChangeGuardrail {
-	var all []types.ChangeGuardrail
-	for _, name := range types.ChangeGuardrailName("").Values() {
-		always := name == types.ChangeGuardrailNameNsFormatCheck ||
-			name == types.ChangeGuardrailNameNsDelegationAuthorityCheck && !z.Private
-		status := types.ChangeGuardrailStatusDisabled
-		if always || slices.Contains(z.Guardrails, name) {
-			status = types.ChangeGuardrailStatusEnabled
+// unlinked keeps a handler from a zone that another service owns (linked-service).
+func unlinked(handle handler) handler {
+	return func(s *Server, c *call) (reply, smithy.APIError) {
+		service := c.zone.linkedService
+		if service == nil {
+			return handle(s, c)
 		}
-		all = append(all, types.ChangeGuardrail{Name: name, Status: status})
+		owner := *service.ServicePrincipal
+		if owner == "servicediscovery.amazonaws.com" {
+			owner = "AWS Cloud Map"
+		}
+		return reply{}, apiError("AccessDenied", "The resource hostedzone/"+c.zone.id+" can only be managed through "+owner+" ("+*service.Description+")")
 	}
-	return all
 }

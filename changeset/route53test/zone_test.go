@@ -2,6 +2,7 @@ package route53test_test
 
 import (
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -165,4 +166,135 @@ func TestSetGuardrails(t *testing.T) { // guard-optional
 	wantError(t, f.send(remove(host("www"))), "InvalidChangeBatch", "ALIAS_TARGET_CHECK")
 	check(t, f.SetGuardrails(f.id))
 	check(t, f.send(remove(host("www"))))
+}
+
+func (f fixture) createZone(in route53.CreateHostedZoneInput) *route53.CreateHostedZoneOutput {
+	f.t.Helper()
+	in.CallerReference = in.Name
+	out, err := f.client.CreateHostedZone(f.t.Context(), &in)
+	check(f.t, err)
+	return out
+}
+
+func (f fixture) setComment(comment *string) error {
+	_, err := f.client.UpdateHostedZoneComment(f.t.Context(), &route53.UpdateHostedZoneCommentInput{Id: &f.id, Comment: comment})
+	return err
+}
+
+func TestComment(t *testing.T) {
+	f := newFixture(t)
+	check(t, f.setComment(aws.String("a < b")))
+	wantError(t, f.setComment(aws.String(strings.Repeat("x", 257))), "InvalidInput", "256")
+	same(t, f.describe().HostedZone.Config.Comment, aws.String("a < b"))
+	check(t, f.setComment(nil))
+	same(t, f.describe().HostedZone.Config.Comment, nil)
+}
+
+func TestGetDNSSEC(t *testing.T) {
+	f := newFixture(t)
+	in := &route53.GetDNSSECInput{HostedZoneId: &f.id}
+	out, err := f.client.GetDNSSEC(t.Context(), in)
+	check(t, err)
+	same(t, *out.Status.ServeSignature, "NOT_SIGNING")
+	check(t, f.MakePrivate(f.id))
+	_, err = f.client.GetDNSSEC(t.Context(), in)
+	wantError(t, err, "InvalidArgument", "private")
+}
+
+func TestUpdateFeatures(t *testing.T) {
+	f := newFixture(t)
+	update := func(in route53.UpdateHostedZoneFeaturesInput) error {
+		in.HostedZoneId = &f.id
+		_, err := f.client.UpdateHostedZoneFeatures(t.Context(), &in)
+		return err
+	}
+	turn := func(name types.ChangeGuardrailName, status types.ChangeGuardrailStatus) route53.UpdateHostedZoneFeaturesInput {
+		return route53.UpdateHostedZoneFeaturesInput{ChangeGuardrails: []types.ChangeGuardrail{{Name: name, Status: status}}}
+	}
+	check(t, update(turn("NS_OCCLUSION_CHECK", "ENABLED")))
+	check(t, update(route53.UpdateHostedZoneFeaturesInput{EnableAcceleratedRecovery: aws.Bool(true)}))
+	check(t, update(route53.UpdateHostedZoneFeaturesInput{EnableAcceleratedRecovery: aws.Bool(false), DryRun: true}))
+	wantError(t, update(turn("NS_FORMAT_CHECK", "DISABLED")), "InvalidInput", "cannot be turned off")
+	wantError(t, update(turn("ALIAS_TARGET_CHECK", "ENABLED")), "InvalidInput", "ADVANCED")
+	wantError(t, update(route53.UpdateHostedZoneFeaturesInput{EnablePublicDNSFallback: aws.Bool(true)}), "InvalidInput", "private")
+	zone := f.describe().HostedZone
+	same(t, zone.Features.AcceleratedRecoveryStatus, "ENABLED")
+	same(t, enabledGuardrails(zone), []types.ChangeGuardrailName{"NS_FORMAT_CHECK", "NS_DELEGATION_AUTHORITY_CHECK", "NS_OCCLUSION_CHECK"})
+
+	check(t, f.MakePrivate(f.id))
+	check(t, update(turn("NS_OCCLUSION_CHECK", "DISABLED")))
+	check(t, update(route53.UpdateHostedZoneFeaturesInput{EnablePublicDNSFallback: aws.Bool(false)}))
+	zone = f.describe().HostedZone
+	same(t, zone.Features.PublicDNSFallbackStatus, "DISABLED")
+	same(t, enabledGuardrails(zone), []types.ChangeGuardrailName{"NS_FORMAT_CHECK"})
+}
+
+func TestLinkedService(t *testing.T) {
+	f := newFixture(t)
+	check(t, f.SetLinkedService(f.id, "servicediscovery.amazonaws.com", "ns-1"))
+	same(t, f.describe().HostedZone.LinkedService, &types.LinkedService{ServicePrincipal: aws.String("servicediscovery.amazonaws.com"), Description: aws.String("ns-1")})
+	for _, err := range []error{f.send(create(host("a"))), f.deleteZone(), f.setComment(nil), f.protect("a.example.com")} {
+		wantError(t, err, "AccessDenied", "The resource hostedzone/"+f.id+" can only be managed through AWS Cloud Map (ns-1)")
+		same(t, status(err), 403)
+	}
+	check(t, f.Change(f.id, batch(create(host("a")))))
+	same(t, len(f.pages(300)[0]), 3)
+}
+
+func TestDelegationAuthority(t *testing.T) { // guard-always
+	f := newFixture(t)
+	delegate := func(name string, servers ...string) error {
+		return f.send(upsert(plain(name, types.RRTypeNs, servers...)))
+	}
+	a := f.createZone(route53.CreateHostedZoneInput{Name: aws.String("a.example.com")})
+	b := f.createZone(route53.CreateHostedZoneInput{Name: aws.String("b.example.com")})
+	shared := f.createZone(route53.CreateHostedZoneInput{Name: aws.String("c.example.com"), DelegationSetId: aws.String("N1")})
+	same(t, *shared.DelegationSet.Id, "/delegationset/N1")
+
+	check(t, delegate("a.example.com", a.DelegationSet.NameServers...))
+	check(t, delegate("d.example.com", shared.DelegationSet.NameServers...))
+	check(t, delegate("e.example.com", "ns-1.awsdns-01.com"))
+	wantError(t, delegate("a.example.com", b.DelegationSet.NameServers...), "InvalidChangeBatch", "NS_DELEGATION_AUTHORITY_CHECK")
+	_, err := f.client.DeleteHostedZone(t.Context(), &route53.DeleteHostedZoneInput{Id: b.HostedZone.Id})
+	check(t, err)
+	wantError(t, delegate("b.example.com", b.DelegationSet.NameServers...), "InvalidChangeBatch", "NS_DELEGATION_AUTHORITY_CHECK")
+}
+
+func TestVPCs(t *testing.T) {
+	f := newFixture(t)
+	one, two := types.VPC{VPCId: aws.String("vpc-1"), VPCRegion: "eu-west-1"}, types.VPC{VPCId: aws.String("vpc-2"), VPCRegion: "eu-west-1"}
+	associate := func(vpc types.VPC) error {
+		_, err := f.client.AssociateVPCWithHostedZone(t.Context(), &route53.AssociateVPCWithHostedZoneInput{HostedZoneId: &f.id, VPC: &vpc})
+		return err
+	}
+	disassociate := func(vpc types.VPC) error {
+		_, err := f.client.DisassociateVPCFromHostedZone(t.Context(), &route53.DisassociateVPCFromHostedZoneInput{HostedZoneId: &f.id, VPC: &vpc})
+		return err
+	}
+	zonesOf := func(vpc types.VPC) (names []string) {
+		in := &route53.ListHostedZonesByVPCInput{VPCId: vpc.VPCId, VPCRegion: vpc.VPCRegion, MaxItems: aws.Int32(1)}
+		for {
+			page, err := f.client.ListHostedZonesByVPC(t.Context(), in)
+			check(t, err)
+			for _, summary := range page.HostedZoneSummaries {
+				names = append(names, *summary.Name)
+			}
+			if page.NextToken == nil {
+				return names
+			}
+			in.NextToken = page.NextToken
+		}
+	}
+	wantError(t, associate(one), "PublicZoneVPCAssociation", "")
+	check(t, f.MakePrivate(f.id, one))
+	f.createZone(route53.CreateHostedZoneInput{Name: aws.String("corp.example"), VPC: &two})
+	wantError(t, associate(types.VPC{}), "InvalidInput", "VPC")
+	wantError(t, associate(one), "ConflictingDomainExists", "vpc-1")
+	wantError(t, disassociate(one), "LastVPCAssociation", "")
+	wantError(t, disassociate(two), "VPCAssociationNotFound", "vpc-2")
+	check(t, associate(two))
+	check(t, disassociate(one))
+	same(t, f.describe().VPCs, []types.VPC{two})
+	same(t, zonesOf(one), nil)
+	same(t, zonesOf(two), []string{"example.com.", "corp.example."})
 }
