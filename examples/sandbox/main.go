@@ -3,7 +3,7 @@
 //
 // Usage:
 //
-//	sandbox [-addr 127.0.0.1:PORT] [-zone NAME] [-zone-id ID] [-seed FILE]
+//	sandbox [-addr 127.0.0.1:PORT] [-zone NAME] [-zone-id ID] [-seed FILE] [-latency 100ms]
 //
 // Once it is ready it prints two lines, "endpoint URL" and "zone-id ID". It
 // runs until it is interrupted, and keeps nothing.
@@ -21,6 +21,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
@@ -36,7 +37,10 @@ func main() {
 	os.Exit(status)
 }
 
-type settings struct{ addr, zone, zoneID, seed string }
+type settings struct {
+	addr, zone, zoneID, seed string
+	latency                  time.Duration
+}
 
 // run returns the exit status: 0 done, 1 failed, 2 wrong usage.
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
@@ -47,13 +51,18 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	flags.StringVar(&s.zone, "zone", "", "the zone's `name` (default: the owner of the seed's SOA, else example.com)")
 	flags.StringVar(&s.zoneID, "zone-id", "Z0000000EXAMPLE", "the zone's `ID`")
 	flags.StringVar(&s.seed, "seed", "", "JSON, YAML or zone `file` of record sets to start with, stored unchecked")
-	switch err := flags.Parse(args); {
+	flags.DurationVar(&s.latency, "latency", 0, "`time` to add to each request, such as 100ms")
+	err := flags.Parse(args)
+	switch {
 	case errors.Is(err, flag.ErrHelp):
 		return 0
 	case err != nil:
 		return 2
 	case flags.NArg() > 0:
 		fmt.Fprintf(stderr, "sandbox: unexpected argument %q; name a file with -seed\n", flags.Arg(0))
+		return 2
+	case s.latency < 0:
+		fmt.Fprintln(stderr, "sandbox: -latency cannot be negative")
 		return 2
 	}
 	if err := s.serve(ctx, stdout); err != nil {
@@ -68,11 +77,12 @@ func (s settings) serve(ctx context.Context, stdout io.Writer) error {
 	if err != nil {
 		return err
 	}
-	server, err := route53test.NewServer(route53test.Addr(s.addr))
+	server, err := route53test.NewServer(route53test.Addr(s.addr), route53test.DiscardRequests())
 	if err != nil {
 		return err
 	}
 	defer server.Close()
+	server.SetLatency(s.latency)
 	if err := server.CreateZoneWithID(s.zoneID, cmp.Or(s.zone, soaOwner(sets), "example.com"), sets...); err != nil {
 		return err
 	}
