@@ -180,6 +180,7 @@ func TestYAMLRefusals(t *testing.T) {
 		{"- Name: a\n  Type: 'A", 2, "invalid YAML"},
 		{"- Type: A\n  Name: *.example.com\n", 2, "put quotes around"},
 		{"- Type: A\n  Name: @\n", 2, "starts with * or @"},
+		{"- Name: 'a'\n\tType: A\n", 2, "indented with a tab"},
 		{"%TAG ! tag:example.com,2026:\n---\n[]\n", 0, "%TAG is not supported"},
 		{"- Name: a\n  Type:\u00a0A\n  TTL: 1\n", 2, "no-break space"},
 		{"- Name: !Sub www.${Zone}\n", 1, `the YAML tag "!Sub"`},

@@ -1,7 +1,6 @@
 package recordfile
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"io/fs"
@@ -30,13 +29,11 @@ func readText(r io.Reader, limit int64) (string, error) {
 	if int64(len(data)) > limit {
 		return "", errTooLarge
 	}
-	var decoded strings.Builder
-	decoded.Grow(len(data))
-	_, err = io.Copy(&decoded, transform.NewReader(bytes.NewReader(data), unicode.BOMOverride(transform.Nop)))
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
 	if err != nil {
 		return "", err
 	}
-	text := strings.ReplaceAll(decoded.String(), "\r\n", "\n")
+	text = strings.ReplaceAll(text, "\r\n", "\n")
 	text = strings.ReplaceAll(text, "\r", "\n")
 	return text, checkText(text)
 }

@@ -169,6 +169,12 @@ func TestBackupMovesToAnotherAccount(t *testing.T) {
 	if differences := zt.Differences(created, records); len(differences) > 0 {
 		t.Errorf("want the records with the new zone's ID, and its own NS and SOA left alone: %v", differences)
 	}
+
+	// JSON keeps the old zone's ID, which must not reach the new zone.
+	listing := load(t, "stdin", written(t, recordfile.JSON, records[0], zt.Alias("b", "A", "a"))).Sets
+	if _, err := changeset.Diff(moved, apex, listing); err == nil || !strings.Contains(err.Error(), "b.example.com.") {
+		t.Errorf("JSON in the new zone: got %v", err)
+	}
 }
 
 func TestTrafficPolicySetsAreNeverLostInSilence(t *testing.T) {

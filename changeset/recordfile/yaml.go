@@ -88,6 +88,9 @@ func yamlSyntaxError(text string, err error) error {
 			return errorAt(lineAt(text, at[0]), "invalid YAML: put quotes around a value that starts with * or @")
 		}
 	}
+	if at := strings.Index(text, "\n\t"); at >= 0 && lineAt(text, at+1) == line {
+		return errorAt(line, "invalid YAML: the line is indented with a tab; use spaces")
+	}
 	if at := strings.Index(text, ":\u00a0"); at >= 0 {
 		return errorAt(lineAt(text, at), "invalid YAML: a no-break space follows a colon; use a plain space")
 	}

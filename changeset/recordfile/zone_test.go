@@ -44,7 +44,7 @@ func TestZoneValues(t *testing.T) {
 		{`CAA 0 issue ""`, `0 issue ""`},
 		{`NAPTR 1 2 "u" "E2U+sip" "!(.*)!\\1\064x!" .`, `1 2 "u" "E2U+sip" "!(.*)!\\1\100x!" .`},
 		{"DS 1 RSASHA256 2 ( aB\ncd )", `1 8 2 aBcd`},
-		{`TLSA 3 1 1 ab cd`, `3 1 1 abcd`},
+		{`TLSA 03 00 01 00 cd`, `3 0 1 00cd`},
 		{`SSHFP 4 2 ab cd`, `4 2 abcd`},
 		{`HTTPS 1 . alpn="h3,h2" no-default-alpn`, `1 . alpn="h3,h2" no-default-alpn`},
 		{`SVCB 1 svc key667="a\010"`, `1 svc.example.com. key667="a\012"`},

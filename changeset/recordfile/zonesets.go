@@ -61,7 +61,7 @@ func undoCloudflare(records []record, sources []*source) []*Error {
 		if !warned[r.source] {
 			warned[r.source] = true
 			warnings = append(warnings, r.position().error(fmt.Errorf(
-				"Cloudflare writes TTL 1 for \"automatic\"; it is read as %d, here and below", cloudflareAutoTTL)))
+				`a TTL of 1 is Cloudflare's "automatic", and is read as %d throughout`, cloudflareAutoTTL)))
 		}
 	}
 	for _, s := range sources {

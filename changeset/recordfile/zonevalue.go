@@ -110,9 +110,13 @@ func convertField(rrType types.RRType, shape shape, i int, field string) (string
 	case slices.Contains(shape.times, i):
 		seconds, err := parseTTL(field)
 		return strconv.FormatInt(seconds, 10), err
-	case rrType == types.RRTypeDs && i == 1:
+	case rrType == types.RRTypeDs && i == 1 && !isDigit(field[0]):
 		if algorithm, named := dns.StringToAlgorithm[strings.ToUpper(field)]; named {
 			return strconv.Itoa(int(algorithm)), nil
+		}
+	case i < shape.fields-1: // a number, which may be padded as in "TLSA 03 01 01"
+		if n, err := strconv.ParseUint(field, 10, 32); err == nil {
+			return strconv.FormatUint(n, 10), nil
 		}
 	}
 	return octalText(field)
