@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/r53plan/r53plan/changeset"
-	"github.com/r53plan/r53plan/internal/strictzone"
 	zt "github.com/r53plan/r53plan/internal/zonetest"
 )
 
@@ -33,7 +32,7 @@ func TestCases(t *testing.T) {
 			if c.Expect != "converge" {
 				return
 			}
-			judge := strictzone.New(zone.Name, zone.ID)
+			judge := zt.Judge(zone.Name, zone.ID)
 			if err := errors.Join(judge.Seed(c.Current...), judge.Apply(plan.Batches()[0])); err != nil {
 				t.Fatal(err)
 			}
@@ -42,6 +41,34 @@ func TestCases(t *testing.T) {
 			}
 			if again, err := changeset.Diff(zone, judge.Sets(), c.Desired); err != nil || again.Len() > 0 {
 				t.Errorf("the second plan is not empty: %v\n%v", err, again)
+			}
+		})
+	}
+}
+
+func TestRecordedReplies(t *testing.T) {
+	replies, err := zt.Replies("testdata/replies")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, r := range replies {
+		t.Run(r.ID, func(t *testing.T) {
+			zone := changeset.Zone{Name: zt.Name, ID: zt.ID, Private: r.Private}
+			plan, err := changeset.Diff(zone, nil, r.Sets)
+			got := zt.Accept
+			switch {
+			case err != nil:
+				got = zt.Refuse
+			case len(plan.Warnings()) > 0:
+				got = zt.Warn
+			case zt.Show(*plan.Steps()[0].After) != zt.Show(r.Sets[0]):
+				got = zt.Mend
+			}
+			if got != r.Planner {
+				t.Fatalf("the verdict is %s, want %s: %v\n%v", got, r.Planner, err, plan)
+			}
+			if _, refusal := send(zone, nil, plan); refusal != nil && got != zt.Warn {
+				t.Error(refusal)
 			}
 		})
 	}

@@ -3,8 +3,13 @@ package changeset
 import (
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
-	"github.com/r53plan/r53plan/internal/rule"
+	"github.com/r53plan/r53plan/changeset/internal/check"
+	"github.com/r53plan/r53plan/changeset/internal/match"
+	"github.com/r53plan/r53plan/changeset/internal/option"
+	"github.com/r53plan/r53plan/changeset/internal/problem"
+	"github.com/r53plan/r53plan/changeset/internal/zone"
 	"github.com/r53plan/r53plan/normalize"
+	"github.com/r53plan/r53plan/normalize/rule"
 )
 
 // A Zone is the hosted zone that a plan is for. Only Name is required; package
@@ -13,10 +18,24 @@ type Zone struct {
 	Name string // "example.com", in any spelling
 	ID   string // with or without "/hostedzone/"; may be empty
 
-	Private     bool
-	Protections []types.ResourceRecordSetProtection
-	Guardrails  []types.ChangeGuardrailName // those that are enabled
-	SetCount    int                         // the zone's size, if current is only a part of it
+	Private       bool
+	Protections   []types.ResourceRecordSetProtection
+	Guardrails    []types.ChangeGuardrailName // those that are enabled
+	SetCount      int                         // the zone's size, if current is only a part of it
+	LinkedService string                      // the AWS service that owns the zone, if one does
+}
+
+// list indexes the zone's sets. If its name is invalid, the listing has no apex.
+func (z Zone) list(current []types.ResourceRecordSet) (*zone.Listing, problem.List) {
+	apex, err := normalize.ParseName(z.Name)
+	listing := zone.NewListing(zone.Details{
+		Apex: apex, ID: normalize.ZoneID(z.ID), Private: z.Private, Protections: z.Protections, Guardrails: z.Guardrails,
+		SetCount: z.SetCount, LinkedService: z.LinkedService,
+	}, current)
+	if err != nil {
+		return listing, problem.List{problem.RefusePlan(rule.ZoneName, "the zone's %v", err)}
+	}
+	return listing, nil
 }
 
 // Diff plans the changes that turn current, as Route 53 listed it, into desired.
@@ -25,83 +44,49 @@ type Zone struct {
 //
 // It returns a plan or an error, never both. The error is [Problems].
 func Diff(zone Zone, current, desired []types.ResourceRecordSet, opts ...Option) (*Plan, error) {
-	p := newPlanner(zone, current, desired, opts)
-	p.checkSetup()
-	badSetup := len(p.problems) > 0
-	p.match() // even then, for the problems that do not depend on the setup
-	if badSetup {
-		return nil, p.problems.sorted()
+	cfg := option.Collect(opts)
+	listing, badZone := zone.list(current)
+	wanted := match.Desired(listing, desired, cfg)
+	wanted.Found = append(wanted.Found, badZone...)
+	return makePlan(listing, wanted, cfg)
+}
+
+// Patch plans the changes that a tool was going to send, in any order and of any
+// number, with all the promises of [Diff]. A set that they do not mention stays.
+//
+// For one key:
+//
+//   - A DELETE removes it, provided that the listed set means the same.
+//   - A CREATE writes it, provided that no different set is there.
+//   - A DELETE and a write replace it, with the DELETE's proviso. If the two differ in
+//     "dualstack.", the write is sent as it is spelt.
+//   - An UPSERT writes it over whatever is listed. It is sent guarded, like any update.
+//   - Two writes, or two DELETEs, are one if they are equal.
+//   - If the zone is already as the changes would leave it, nothing is sent. So the same
+//     changes twice are quiet.
+//
+// Each change happens or is reported. A failed proviso, or an option or a safe default
+// that stands in its way, is a problem, whose Index counts in changes.
+//
+// It returns a plan or an error, never both. The error is [Problems].
+func Patch(zone Zone, current []types.ResourceRecordSet, changes []types.Change, opts ...Option) (*Plan, error) {
+	cfg := option.Collect(opts)
+	listing, badZone := zone.list(current)
+	wanted := match.Fold(listing, changes, cfg)
+	wanted.Found = append(wanted.Found, badZone...)
+	return makePlan(listing, wanted, cfg)
+}
+
+// Audit returns a warning for each set of a whole listing that does not resolve as it
+// seems to: one that a delegation hides; an alias, CNAME, MX, SRV or NS that points at
+// nothing in the zone; a name with the zone's name twice; a geolocation or CIDR group
+// with no default. A plan warns of the same things, but only where it causes them.
+//
+// The error is [Problems], for an invalid zone name or the listing of another zone.
+func Audit(zone Zone, current []types.ResourceRecordSet) (findings Problems, err error) {
+	listing, badZone := zone.list(current)
+	if refused := append(badZone, match.CheckListing(listing)...); len(refused) > 0 {
+		return nil, publish(refused)
 	}
-	for {
-		p.check()
-		p.split()
-		if len(p.problems) == 0 || !p.skipInvalid {
-			p.checkRemovals()
-		}
-		if len(p.problems) == 0 {
-			return p.plan(), nil
-		}
-		if !p.skipInvalid || p.fatal {
-			return nil, append(p.problems, p.skipped...).sorted()
-		}
-		p.skip()
-	}
-}
-
-// A planner holds the state of one Diff.
-type planner struct {
-	config
-	zone    Zone // with a bare ID
-	apex    normalize.Name
-	current listing
-	desired []types.ResourceRecordSet
-
-	wanted  []*change // what desired asks for, by key
-	changes []*change // wanted, and what guardrails add to it
-	view
-	precede [][2]normalize.Name // guardrails need the first changed no later than the second
-
-	listedZones map[string]string // built on first use, like listedTypes
-	listedTypes map[types.RRType]bool
-
-	problems, skipped  Problems
-	setNotes, warnings Problems // from matching, which runs once, and from the checks
-	fatal              bool     // a problem concerns the whole plan, so skipping cannot help
-}
-
-func newPlanner(zone Zone, current, desired []types.ResourceRecordSet, opts []Option) *planner {
-	p := &planner{zone: zone, desired: desired}
-	p.configure(opts)
-	p.zone.ID = normalize.ZoneID(zone.ID)
-	p.apex, _ = normalize.ParseName(zone.Name) // checkSetup reports it
-	p.current.load(current)
-	return p
-}
-
-func (p *planner) checkSetup() {
-	if p.apex == (normalize.Name{}) {
-		_, err := normalize.ParseName(p.zone.Name)
-		p.refusePlan(rule.ZoneName, "the zone's %v", err)
-	} else if p.current.findKey(normalize.Key{Name: p.apex, Type: types.RRTypeSoa}) < 0 {
-		// Taken for a subdomain, the real apex would lose its protection.
-		for _, i := range p.current.soas {
-			if name := p.current.entries[i].name; p.current.findKey(normalize.Key{Name: name, Type: types.RRTypeNs}) >= 0 {
-				p.refusePlan(rule.ZoneName, "the listing is of the zone %s, not %s", name, p.apex)
-			}
-		}
-	}
-	p.checkOptions()
-}
-
-// check runs every check on the wanted changes, and decides how to send each.
-func (p *planner) check() {
-	p.warnings = nil
-	p.arrange(p.wanted)
-	p.chooseMethods()
-	p.checkNames()
-	p.checkAliases()
-	p.checkOrphans()
-	p.checkFeatures()
-	p.rank(after)
-	p.rank(before)
+	return publish(check.Audit(listing).Sorted()), nil
 }

@@ -23,6 +23,13 @@ func inZone(s zt.Set, id string) zt.Set {
 	return zt.With(s, func(s *zt.Set) { s.AliasTarget.HostedZoneId = &id })
 }
 
+func checked(s zt.Set) zt.Set {
+	s.HealthCheckId = new(zt.HealthCheck)
+	return s
+}
+
+func soaAt(name string) zt.Set { return zt.Plain(name, "SOA", "a. b. 1 2 3 4 5") }
+
 func noTTL(s zt.Set) zt.Set {
 	s.TTL = nil
 	return s
@@ -40,8 +47,8 @@ func TestMeaning(t *testing.T) {
 		{why: "no TTL", desired: sets{noTTL(a)}, refused: "a set-no-ttl"},
 		{why: "a default TTL", current: sets{a}, desired: sets{noTTL(a), noTTL(zt.A("b", 1)), lb}, opts: with(changeset.DefaultTTL(60)), plan: "+b +lb"},
 		{why: "equal repeats", desired: sets{a, zt.A("A", 1, 1)}, plan: "+a"},
-		{why: "differing repeats", desired: sets{a, zt.A("A", 2)}, refused: "a key-twice", mentions: "desired[1] a.example.com. A: desired[0] has"},
-		{why: "a repeat that differs from the listed set", current: sets{a}, desired: sets{zt.A("a", 2), a}, refused: "a key-twice"},
+		{why: "differing repeats", desired: sets{a, zt.A("A", 2)}, refused: "a key-twice, a key-twice", mentions: "desired[1] a.example.com. A"},
+		{why: "a repeat that differs from the listed set", current: sets{a}, desired: sets{zt.A("a", 2), a}, refused: "a key-twice, a key-twice"},
 		{why: "a listing that repeats a key", current: sets{zt.A("a", 2), zt.Plain("a", "TXT", `"t"`), a, a}, desired: sets{a, zt.Plain("a", "TXT", "t")}},
 		{why: "the zone ID listed for the target", current: sets{inZone(unlisted, "ZNEW")}, desired: sets{noZoneID(unlisted), noZoneID(zt.Alias("b", "A", "X.xx-new-1.elb.amazonaws.com."))}, plan: "+b", mentions: "ZNEW"},
 		{why: "an unknown target's zone ID", desired: sets{noZoneID(unlisted)}, refused: "lb alias-zone-id"},
@@ -49,7 +56,15 @@ func TestMeaning(t *testing.T) {
 		{why: "order needs no zone ID", zone: changeset.Zone{Name: zt.Name}, desired: sets{zt.A("z", 1), zt.Alias("b", "A", "z")}, plan: "+z +b"},
 		{why: "another zone of one's own", desired: sets{a, inZone(zt.Alias("b", "A", "a"), "ZOTHER")}, refused: "b alias-zone-match"},
 		{why: "another service's zone", desired: sets{inZone(lb, "Z2FDTNDATAQYW2")}, refused: "lb alias-zone-match", mentions: zt.BalancerZone},
-		{why: "a zone ID that is not in the table", desired: sets{inZone(lb, "ZNEW")}, plan: "+lb", warnings: "lb alias-zone-match"},
+		{why: "any ID but the balancer's own", desired: sets{inZone(lb, "ZNEW")}, refused: "lb alias-zone-match", mentions: zt.BalancerZone},
+		{why: "an ID with one source is not enforced", desired: sets{inZone(zt.Alias("a", "A", "d.execute-api.af-south-1.amazonaws.com."), "ZNEW")}, plan: "+a", warnings: "a alias-zone-match"},
+		{why: "a name outside the service's domain", desired: sets{inZone(zt.Alias("a", "A", "b.s3.amazonaws.com."), "Z1BKCTXD74EZPE")}, refused: "a alias-service-domain", mentions: "s3-website-eu-west-1"},
+		{why: "a region and an ID that are both new", desired: sets{inZone(unlisted, "ZNEW"), inZone(zt.Alias("b", "A", "x.eusc-de-east-1.elb.amazonaws.eu."), "ZNEW")}, plan: "+b +lb"},
+		{why: "a VPC endpoint's zone is inferred", desired: sets{noZoneID(zt.Alias("a", "A", "vpce-1.svc.us-east-1.vpce.amazonaws.com."))}, plan: "+a", mentions: "Z7HUB22UULQXV"},
+		{why: "a CNAME alias to a service", desired: sets{zt.Alias("a", "CNAME", zt.Balancer)}, plan: "+a", warnings: "a open-soft-rules"},
+		{why: "a health check that is listed on a simple set", current: sets{checked(a)}, desired: sets{checked(zt.A("a", 2))}, plan: "-a +a", warnings: "a health-check-simple"},
+		{why: "one that is not", current: sets{a}, desired: sets{checked(a)}, refused: "a health-check-simple"},
+		{why: "an SOA below the apex", current: zt.Apex(), desired: append(zt.Apex(), soaAt("sub")), refused: "sub soa-below-apex"},
 		{why: "the legacy ID is not written", desired: sets{inZone(lb, "Z3DZXE0Q79N41H")}, plan: "+lb", mentions: zt.BalancerZone},
 		{why: "a private zone named after a service", zone: changeset.Zone{Name: "elb.amazonaws.com", ID: zt.ID, Private: true},
 			desired: sets{zt.Alias("x.elb.amazonaws.com.", "A", zt.Balancer), inZone(zt.Alias("y.elb.amazonaws.com.", "A", "d.cloudfront.net."), "")},
@@ -64,14 +79,14 @@ func TestMeaning(t *testing.T) {
 			warnings: "listed-oddly, listed-oddly, other.net listed-oddly"},
 		{why: "a listing of another zone", zone: changeset.Zone{Name: "com"}, current: zt.Apex(), desired: sets{a}, refused: "zone-name"},
 		{why: "even if desired agrees with it", zone: changeset.Zone{Name: "com"}, current: zt.Apex(), desired: zt.Apex()[1:], refused: "zone-name"},
-		{why: "the apex NS twice", current: zt.Apex(), desired: sets{zt.Plain("@", "NS", "a.net."), zt.Plain("@", "NS", "b.net.")}, refused: "@ key-twice"},
+		{why: "the apex NS twice", current: zt.Apex(), desired: sets{zt.Plain("@", "NS", "a.net."), zt.Plain("@", "NS", "b.net.")}, refused: "@ key-twice, @ key-twice"},
 		{why: "a target in someone's zone", desired: sets{inZone(zt.Alias("a", "A", "app.example.org."), "ZOTHER")}, plan: "+a", warnings: "a alias-zone-match"},
 		{why: "a zone under an AWS domain, with no ID", zone: changeset.Zone{Name: "x.amazonaws.com"},
 			current: sets{zt.A("t.x.amazonaws.com.", 1), zt.Alias("a.x.amazonaws.com.", "A", "t.x.amazonaws.com.")},
 			desired: sets{zt.Alias("a.x.amazonaws.com.", "A", "t.x.amazonaws.com.")}, refused: "t.x.amazonaws.com safe-dangling-alias"},
 		{why: "a self-CNAME", desired: sets{zt.CNAME("a", "A")}, refused: "a alias-loop"},
 		{why: "an alias loop through an unchanged alias", current: sets{a, zt.Alias("b", "A", "a")}, desired: sets{zt.Alias("a", "A", "b"), zt.Alias("b", "A", "a")}, refused: "a alias-loop"},
-		{why: "a loop with a CNAME", desired: sets{zt.Alias("a", "CNAME", "b"), zt.CNAME("b", "a")}, plan: "+b +a", warnings: "a open-loops, b open-loops"},
+		{why: "a loop with a CNAME", desired: sets{zt.Alias("a", "CNAME", "b"), zt.CNAME("b", "a")}, plan: "+b +a", warnings: "a open-loops, b answer-no-host, b open-loops"},
 		{why: "a target of another type", desired: sets{a, zt.Alias("b", "AAAA", "a")}, refused: "b alias-target-exists"},
 		{why: "a target under a wildcard", desired: sets{zt.A("*.w", 1), zt.Alias("b", "A", "x.w")}, plan: "+*.w +b", warnings: "b open-loops"},
 	})
@@ -102,6 +117,10 @@ func TestBadInputGivesEveryProblemAtOnce(t *testing.T) {
 
 func TestSafeDefaults(t *testing.T) {
 	hosts := zt.Hosts("h%02d", 34, 1)
+	var notes sets
+	for _, h := range hosts[:10] {
+		notes = append(notes, zt.Plain(*h.Name, "TXT", `"x"`))
+	}
 	const tenGone = "-h00 -h01 -h02 -h03 -h04 -h05 -h06 -h07 -h08 -h09"
 	otherNS := zt.TTL(zt.Plain("@", "NS", "ns.example.org."), 5)
 	target, alias := zt.A("t", 1), zt.Alias("a", "A", "t")
@@ -114,7 +133,15 @@ func TestSafeDefaults(t *testing.T) {
 		{why: "ten of 33", current: slices.Concat(hosts[:33], zt.Apex()), desired: hosts[10:33], refused: "safe-mass-removal"},
 		{why: "ten of 33, allowed", current: hosts[:33], desired: hosts[10:33], opts: allow(changeset.MassRemoval), plan: tenGone},
 		{why: "ten of 34", current: hosts, desired: hosts[10:], plan: tenGone},
-		{why: "nine of ten", current: hosts[:10], desired: hosts[9:10], plan: strings.TrimSuffix(tenGone, " -h09")},
+		{why: "nine of 18", current: hosts[:18], desired: hosts[9:18], plan: strings.TrimSuffix(tenGone, " -h09")},
+		{why: "three of five", current: append(zt.Apex(), hosts[:5]...), desired: hosts[3:5], refused: "safe-mass-removal", mentions: "over half"},
+		{why: "two of three", current: hosts[:3], desired: hosts[2:3], plan: "-h00 -h01"},
+		{why: "half of a zone that is listed in part", zone: changeset.Zone{Name: zt.Name, SetCount: 9}, current: hosts[:4], desired: hosts[3:4], plan: "-h00 -h01 -h02"},
+		{why: "groups count, not names", current: slices.Concat(hosts[:10], notes), desired: notes, refused: "safe-mass-removal"},
+		{why: "a name that gains a type loses none", current: hosts[:10], desired: notes, plan: tenGone + strings.ReplaceAll(" "+tenGone, "-", "+")},
+		{why: "only the apex is empty", current: append(zt.Apex(), hosts[0]), desired: zt.Apex(), refused: "safe-empty-desired"},
+		{why: "a child's listing", current: hosts[:1], desired: sets{zt.A("a.sub", 1), soaAt("sub")}, opts: with(changeset.SkipInvalid()), refused: "sub zone-name"},
+		{why: "a stranger's listing, once", current: hosts[:1], desired: sets{zt.A("example.net.", 1), soaAt("example.net.")}, refused: "example.net zone-name"},
 		{why: "only managed names count", current: hosts, desired: hosts[10:20], opts: with(changeset.Ignore("h2*"), changeset.Ignore("h3*")), refused: "safe-mass-removal"},
 		{why: "own keys do not count", current: hosts[:11], opts: with(changeset.Own(normalize.Keys(hosts[:10])...)), plan: tenGone},
 		{why: "other name servers", current: zt.Apex(), desired: sets{otherNS}, warnings: "@ safe-apex-values"},
@@ -129,7 +156,7 @@ func TestSafeDefaults(t *testing.T) {
 		{why: "an alias's wildcard is hidden", current: sets{zt.A("*", 1), alias}, desired: sets{zt.A("*", 1), alias, zt.A("x.t", 1)}, refused: "x.t safe-dangling-alias"},
 		{why: "dualstack stays", current: sets{dual}, desired: sets{bare}, warnings: "v6 safe-dualstack"},
 		{why: "dualstack stays across a policy change", current: sets{zt.Weighted(dual, "w", 1)}, desired: sets{bare}, plan: "-v6 +v6", warnings: "v6 safe-dualstack",
-			mentions: "+ v6.example.com. AAAA  (weighted → simple)\n    alias target: dualstack."},
+			mentions: "+ v6.example.com. AAAA  alias to dualstack."},
 		{why: "dualstack goes, allowed", current: sets{dual}, desired: sets{bare}, opts: allow(changeset.DualstackRemoval), plan: "-v6 +v6"},
 	})
 }
@@ -143,7 +170,7 @@ func TestOwnership(t *testing.T) {
 		{why: "by keys", current: sets{a, b}, desired: sets{zt.A("c", 1)}, opts: with(own(a)), plan: "-a +c"},
 		{why: "no keys", current: sets{a}, opts: with(changeset.Own())},
 		{why: "a sibling", current: sets{mine, theirs}, desired: sets{zt.Latency(zt.A("f", 1), "mine", "us-east-1")}, opts: with(own(mine)),
-			refused: "f group-one-policy", mentions: "f.example.com. A 'theirs' belongs to someone else"},
+			refused: "f group-one-policy", mentions: "f.example.com. A 'theirs' is not among the sets"},
 		{why: "someone's alias", current: sets{a, zt.Alias("x", "A", "a")}, opts: with(own(a)), refused: "a safe-dangling-alias"},
 		{why: "someone's key, even if equal", current: sets{a}, desired: sets{a}, opts: with(own()), refused: "a not-owned"},
 		{why: "adopted", current: sets{a, b}, desired: sets{zt.A("a", 2)}, opts: with(own(), changeset.Allow(changeset.Adoption)), plan: "-a +a"},
@@ -151,32 +178,62 @@ func TestOwnership(t *testing.T) {
 		{why: "new, outside the predicate", desired: sets{acm}, opts: with(onlyA), refused: "_x.www not-owned"},
 		{why: "a relative pattern", current: sets{a, acm, zt.Plain("_d", "TXT", `"t"`)}, desired: sets{a}, opts: with(changeset.Ignore("_*", "cname")), plan: "-_d"},
 		{why: "absolute patterns", current: sets{a, b, acm, zt.A("@", 1), zt.A("*.www", 1)}, desired: sets{a}, opts: with(changeset.Ignore("*.WWW.example.com."), changeset.Ignore("@")), plan: "-b"},
+		{why: "a pattern matches characters, not escapes", current: sets{a, zt.A("*", 1), zt.A("h2", 1)}, desired: sets{a}, opts: with(changeset.Ignore("*2")), plan: "-*"},
+		{why: "an escaped star is the wildcard alone", current: sets{a, b, zt.A("*", 1)}, desired: sets{a}, opts: with(changeset.Ignore(`\052`)), plan: "-b"},
+		{why: "a pattern that matches nothing", current: sets{a, b}, desired: sets{a}, opts: with(changeset.Ignore("k8z-*")), plan: "-b", warnings: "pattern-unused"},
+		{why: "which is no matter with no removal", current: sets{a}, desired: sets{a, b}, opts: with(changeset.Ignore("k8z-*")), plan: "+b"},
+		{why: "a regular expression that could be a glob", current: sets{a, zt.A("k8s-web", 1)}, desired: sets{a}, opts: with(changeset.Ignore("k8s.*")), refused: "option", mentions: "write 'k8s*'"},
+		{why: "only some patterns", current: sets{a, b, acm, zt.A("c", 1)}, desired: sets{a}, opts: with(changeset.Only("a"), changeset.Only("*.www")), plan: "-_x.www"},
+		{why: "desired outside them", current: sets{a}, desired: sets{a, b}, opts: with(changeset.Only("a")), refused: "b not-owned"},
 		{why: "no removals", current: sets{a, b}, desired: sets{zt.A("a", 2)}, opts: with(changeset.NoRemovals()), plan: "-a +a"},
 		{why: "a kept set is in the way", current: sets{a}, desired: sets{zt.CNAME("a", "b")}, opts: with(changeset.NoRemovals()), refused: "a cname-exclusive"},
 	})
+}
+
+func located(s zt.Set, country string) zt.Set {
+	s.SetIdentifier, s.GeoLocation = &country, &types.GeoLocation{CountryCode: &country}
+	return s
+}
+
+func TestPatternsInOtherLanguages(t *testing.T) {
+	for _, pattern := range []string{"k8s-.*", "k8s-%", "'k8s-*'", `"a"`, "“a”", "_.*", ".*", `a\..*`, "a.+", "^a", "a|b", "/a/", "!a", "a;b", "a b"} {
+		_, err := changeset.Diff(zone, nil, nil, changeset.Ignore(pattern))
+		if got := brief(problemsOf(err)); got != "option" {
+			t.Errorf("%s: %v", pattern, err)
+		}
+	}
 }
 
 func TestMethods(t *testing.T) {
 	guarded := func(names ...types.ChangeGuardrailName) changeset.Zone {
 		return changeset.Zone{Name: zt.Name, ID: zt.ID, Guardrails: names}
 	}
-	upsert, w := with(changeset.PreferUpsert()), zt.Weighted(zt.A("t", 1), "w", 1)
-	t1, t2, alias, outer := zt.A("t", 1), zt.A("t", 2), zt.Alias("a", "A", "t"), zt.Alias("o", "A", "a")
+	unguarded, w := with(changeset.PreferUpsert()), zt.Weighted(zt.A("t", 1), "w", 1)
+	t1, t2, alias, occluding := zt.A("t", 1), zt.A("t", 2), zt.Alias("a", "A", "t"), guarded("NS_OCCLUSION_CHECK")
 	ns := zt.Plain("sub", "NS", "ns.example.net.")
 	runRows(t, []row{
-		{why: "values", current: sets{t1}, desired: sets{t2, zt.A("n", 1)}, opts: upsert, plan: "+n ~t", mentions: "unguarded"},
-		{why: "a weight", current: sets{w}, desired: sets{zt.Weighted(t1, "w", 2)}, opts: upsert, plan: "~t"},
-		{why: "a weighted TTL", current: sets{w}, desired: sets{zt.TTL(w, 5)}, opts: upsert, plan: "-t +t"},
-		{why: "a slot", current: sets{zt.Latency(t1, "l", "us-east-1")}, desired: sets{zt.Latency(t1, "l", "us-west-2")}, opts: upsert, plan: "-t +t"},
+		{why: "values", current: sets{t1}, desired: sets{t2, zt.A("n", 1)}, opts: unguarded, plan: "+n ~t", mentions: "unguarded"},
+		{why: "a weight", current: sets{w}, desired: sets{zt.Weighted(t1, "w", 2)}, opts: unguarded, plan: "~t"},
+		{why: "a weighted TTL", current: sets{w}, desired: sets{zt.TTL(w, 5)}, opts: unguarded, plan: "-t +t"},
+		{why: "a slot", current: sets{zt.Latency(t1, "l", "us-east-1")}, desired: sets{zt.Latency(t1, "l", "us-west-2")}, opts: unguarded, plan: "-t +t"},
 		{why: "a protection", zone: changeset.Zone{Name: zt.Name, Protections: []types.ResourceRecordSetProtection{{RecordName: new("T.example.com"), RecordType: "A", Comment: new("ask ops")}, {}}},
 			desired: sets{w, zt.Plain("t", "TXT", "x")}, refused: "t protection", mentions: "ask ops"},
-		{why: "a guarded target", zone: guarded("ALIAS_TARGET_CHECK"), current: sets{t1, alias, zt.A("u", 1)}, desired: sets{t2, alias, zt.A("u", 2)}, plan: "-u ~t +u"},
-		{why: "a guarded target is emptied", zone: guarded("ALIAS_TARGET_CHECK"), current: sets{t1, alias, outer}, desired: sets{w, alias, outer}, plan: "-o -a -t +t +a +o", mentions: "created again"},
-		{why: "under someone's alias", zone: guarded("ALIAS_TARGET_CHECK"), current: sets{t1, alias}, desired: sets{w}, opts: with(changeset.Own(zt.Key(t1))), refused: "t guard-optional"},
+		{why: "a guarded target changes", zone: guarded("ALIAS_TARGET_CHECK"), current: sets{t1, alias}, desired: sets{t2, alias}, plan: "-t +t"},
+		{why: "and changes its policy under someone's alias", zone: guarded("ALIAS_TARGET_CHECK"), current: sets{t1, alias}, desired: sets{w}, opts: with(changeset.Own(zt.Key(t1))), plan: "-t +t"},
 		{why: "no allowance beats a guardrail", zone: guarded("ALIAS_TARGET_CHECK"), current: sets{t1, alias}, desired: sets{alias}, opts: with(changeset.Allow(changeset.DanglingAlias)), refused: "t guard-optional"},
-		{why: "an active record", zone: guarded("ACTIVE_RECORD_CHECK"), current: sets{t1, zt.A("u", 1)}, desired: sets{t2}, plan: "-u ~t", warnings: "u guard-optional"},
-		{why: "an active delegation", zone: guarded("ACTIVE_DELEGATION_CHECK"), current: sets{ns, t1}, desired: sets{zt.TTL(ns, 5), t2}, plan: "-t ~sub +t"},
-		{why: "occlusion", zone: guarded("NS_OCCLUSION_CHECK"), current: sets{zt.A("x.sub", 1)}, desired: sets{ns, zt.A("x.sub", 1), zt.A("y.sub", 1)}, refused: "sub guard-optional, y.sub guard-optional"},
+		{why: "an active record changes", zone: guarded("ACTIVE_RECORD_CHECK"), current: sets{t1, ns}, desired: sets{w}, plan: "-sub -t +t"},
+		{why: "an active record goes", zone: guarded("ACTIVE_RECORD_CHECK"), current: sets{t1, zt.A("u", 1)}, desired: sets{t1}, plan: "-u", warnings: "u guard-optional", serviceSays: "ACTIVE_RECORD_CHECK"},
+		{why: "a location with a stand-in goes", zone: guarded("ACTIVE_RECORD_CHECK"), current: sets{located(t1, "US"), located(t1, "*")}, desired: sets{located(t1, "*")}, plan: "-t"},
+		{why: "one with none", zone: guarded("ACTIVE_RECORD_CHECK"), current: sets{located(t1, "US"), located(t1, "DE")}, desired: sets{located(t1, "DE")}, plan: "-t", warnings: "t guard-optional", serviceSays: "ACTIVE_RECORD_CHECK"},
+		{why: "an active delegation changes", zone: guarded("ACTIVE_DELEGATION_CHECK"), current: sets{ns, t1}, desired: sets{zt.TTL(ns, 5)}, plan: "-sub -t +sub"},
+		{why: "an active delegation goes", zone: guarded("ACTIVE_DELEGATION_CHECK"), current: sets{ns, t1}, desired: sets{t1}, plan: "-sub", warnings: "sub guard-optional", serviceSays: "ACTIVE_DELEGATION_CHECK"},
+		{why: "occlusion", zone: occluding, current: sets{zt.A("x.sub", 1)}, desired: sets{ns, zt.A("x.sub", 1), zt.A("y.sub", 1)}, refused: "sub guard-optional, y.sub guard-optional"},
+		{why: "at the delegated name", zone: occluding, current: sets{ns}, desired: sets{ns, zt.Plain("sub", "TXT", `"x"`)}, refused: "sub guard-optional"},
+		{why: "glue and a DS", zone: occluding, desired: sets{zt.Plain("sub", "NS", "NS1.sub.example.com"), zt.A("ns1.sub", 1), zt.Plain("sub", "DS", "1 2 3 ab")}, plan: "+ns1.sub +sub +sub"},
+		{why: "what is beneath leaves with the delegation's coming", zone: occluding, current: sets{zt.A("a.sub", 1), zt.A("b.sub", 1)}, desired: sets{ns, t1}, opts: with(limit(3)), plan: "-a.sub -b.sub +sub | +t"},
+		{why: "or the plan is refused", zone: occluding, current: sets{zt.A("a.sub", 1), zt.A("b.sub", 1)}, desired: sets{ns}, opts: with(limit(2)), refused: "a.sub limit-elements", mentions: "NS_OCCLUSION_CHECK"},
+		{why: "another service's zone", zone: changeset.Zone{Name: zt.Name, LinkedService: "servicediscovery.amazonaws.com"}, desired: sets{t1}, opts: with(changeset.SkipInvalid()), refused: "linked-service"},
+		{why: "with nothing to change", zone: changeset.Zone{Name: zt.Name, LinkedService: "servicediscovery.amazonaws.com"}, current: sets{t1}, desired: sets{t1}},
 	})
 }
 
@@ -186,14 +243,17 @@ func TestSkipInvalid(t *testing.T) {
 	runRows(t, []row{
 		{why: "the name stays whole", current: sets{zt.CNAME("bad", "x.net."), zt.A("old", 1)}, desired: sets{bad, ok}, opts: with(skip), plan: "-old +ok", skipped: "bad value-empty", mentions: "Skipped: desired[0]"},
 		{why: "what points at it waits", desired: sets{bad, ok, zt.Alias("a", "A", "bad"), zt.CNAME("c", "a")}, opts: with(skip), plan: "+ok",
-			skipped: "a skip-dependency, bad value-empty, c skip-dependency"},
+			skipped: "bad value-empty, a skip-dependency, c skip-dependency"},
 		{why: "a target that exists can be pointed at", current: sets{zt.A("bad", 1)}, desired: sets{bad, zt.Alias("a", "A", "bad")}, opts: with(skip), plan: "+a", skipped: "bad value-empty"},
 		{why: "its old target stays", current: sets{zt.CNAME("bad", "t"), zt.A("t", 1)}, desired: sets{bad}, opts: with(skip), skipped: "bad value-empty, t skip-dependency"},
-		{why: "its wildcard stays", current: sets{zt.A("*", 1)}, desired: sets{bad}, opts: with(skip), skipped: "* skip-dependency, bad value-empty"},
+		{why: "its wildcard stays", current: sets{zt.A("*", 1)}, desired: sets{bad}, opts: with(skip), skipped: "bad value-empty, * skip-dependency"},
 		{why: "a tie", desired: sets{bad, ok, zt.Plain("owner", "TXT", "me")}, opts: with(skip, changeset.Tie(zt.Full("bad"), zt.Full("idle")), changeset.Tie(zt.Full("idle"), zt.Full("owner"))),
 			plan: "+ok", skipped: "bad value-empty, owner skip-dependency"},
 		{why: "a bad name deletes nothing", current: sets{zt.A("www", 1)}, desired: sets{zt.A("www.", 1), ok}, opts: with(skip), plan: "+ok", skipped: "www name-in-zone, www skip-dependency"},
 		{why: "tied to a bad name", desired: sets{zt.A("a..b", 1), ok}, opts: with(skip, changeset.Tie(zt.Full("a..b"), zt.Full("ok"))), skipped: "name-empty-label, ok skip-dependency"},
+		{why: "a tie with a bad name of its own", desired: sets{zt.A("a", 1), ok}, opts: with(skip, changeset.Tie("a", "x..y")), plan: "+ok", skipped: "option, a skip-dependency"},
+		{why: "the mail host of a skipped MX stays", current: sets{zt.Plain("bad", "MX", "1 old.example.com."), zt.A("old", 1)}, desired: sets{zt.Plain("bad", "MX", "new"), ok}, opts: with(skip),
+			plan: "+ok", skipped: "bad type-mx, old skip-dependency"},
 		{why: "too large", desired: sets{zt.A("big", 1, 2, 3), ok}, opts: with(skip, limit(2)), plan: "+ok", skipped: "big limit-elements"},
 		{why: "a mass removal is still refused", current: zt.Hosts("h%d", 10, 1), desired: sets{bad}, opts: with(skip), refused: "safe-mass-removal, bad value-empty"},
 	})
@@ -236,6 +296,16 @@ func FuzzDiff(f *testing.F) {
 		var drafts []changeset.Draft
 		for _, s := range desired {
 			drafts = append(drafts, changeset.Draft{Set: s})
+		}
+		changes := make([]types.Change, len(desired))
+		for i := range desired {
+			changes[i] = types.Change{Action: types.ChangeAction("").Values()[(i+int(flags))%3], ResourceRecordSet: &desired[i]}
+		}
+		if patch, err := changeset.Patch(z, current, changes, opts...); (patch == nil) == (err == nil) {
+			t.Fatalf("patch %v with error %v", patch, err)
+		}
+		if _, err := changeset.Audit(z, current); err != nil && brief(problemsOf(err)) != "zone-name" {
+			t.Fatalf("audit: %v", err)
 		}
 		_, previewErr := changeset.NewPreview(changeset.DraftZone{Zone: z}, current, drafts, opts...)
 		plan, err := changeset.Diff(z, current, desired, opts...)

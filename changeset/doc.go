@@ -1,7 +1,8 @@
-// Package changeset turns a Route 53 zone's current and desired record sets into
-// change batches that the service accepts.
+// Package changeset turns what should become of a Route 53 zone into change batches
+// that the service accepts.
 //
-// [Diff] returns a [Plan], or every [Problem] at once. A plan is:
+// [Diff] takes the record sets that the zone should have, and [Patch] the changes that
+// a tool was going to send. Each returns a [Plan], or every [Problem] at once. A plan is:
 //
 //   - Valid: Route 53 accepts each batch, in order, as far as the listing and
 //     the [Zone] reveal. IAM, quotas and missing health checks can still refuse.
@@ -16,6 +17,7 @@
 //     modified, and a plan shares no memory with them.
 //   - Reversible: see [Plan.Inverse].
 //
-// [NewPreview] plans before all values are known. The package does no I/O;
-// package live reads zones and applies plans.
+// [NewPreview] plans before all values are known, and [Audit] finds what does not
+// resolve in a zone as it stands. The package does no I/O; package live reads zones and
+// applies plans.
 package changeset

@@ -38,8 +38,8 @@ func Example_reconcile() {
 	// Output:
 	// added _owner.shop.example.com. TXT
 	// added shop.example.com. A
-	// skipped _owner.blog.example.com. TXT: skip-dependency
 	// skipped blog.example.com. A: value-empty
+	// skipped _owner.blog.example.com. TXT: skip-dependency
 	//
 	// added _owner.blog.example.com. TXT
 	// added blog.example.com. A

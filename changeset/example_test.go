@@ -68,18 +68,23 @@ func ExampleOwn() {
 	plan, _ := changeset.Diff(example, current, nil, changeset.Own(normalize.Keys(mine)...))
 	fmt.Print(plan)
 	// Output:
-	// - mine.example.com. A
-	//     TTL: 300
-	//     192.0.2.1
+	// Zone example.com. (public)
+	//
+	// Taken away: 1 A
+	// - mine.example.com. A  TTL 300: 192.0.2.1
 	//
 	// 0 to create, 0 to update, 1 to delete, in 1 batch.
+	// 1 value removed.
 }
 
 func ExampleIgnore() {
 	current := []types.ResourceRecordSet{record("_3f2a.example.com.", "CNAME", "_9c1b.acm-validations.aws.")}
 	plan, _ := changeset.Diff(example, current, nil, changeset.Ignore("_*", "CNAME"))
 	fmt.Print(plan)
-	// Output: No changes.
+	// Output:
+	// Zone example.com. (public)
+	//
+	// No changes.
 }
 
 func ExampleManage() {
@@ -98,7 +103,10 @@ func ExampleNoRemovals() {
 	current := []types.ResourceRecordSet{record("old.example.com.", "A", "192.0.2.1")}
 	plan, _ := changeset.Diff(example, current, nil, changeset.NoRemovals())
 	fmt.Print(plan)
-	// Output: No changes.
+	// Output:
+	// Zone example.com. (public)
+	//
+	// No changes.
 }
 
 func ExampleDefaultTTL() {
@@ -131,11 +139,13 @@ func ExamplePlan_Inverse() {
 	undo, _ := plan.Inverse()
 	fmt.Print(undo)
 	// Output:
-	// ~ www.example.com. A  (unguarded UPSERT)
-	//     - 192.0.2.2
-	//     + 192.0.2.1
+	// Zone example.com. (public)
+	//
+	// Updates: 1 A
+	// ~ www.example.com. A  - 192.0.2.2; + 192.0.2.1  (unguarded UPSERT)
 	//
 	// 0 to create, 1 to update, 0 to delete, in 1 batch.
+	// 1 value removed.
 }
 
 func ExamplePlan_MarshalJSON() {
@@ -161,5 +171,63 @@ func ExampleNewPreview() {
 	fmt.Print(plan)
 	// Output:
 	// www.example.com. A: may change (unknown: values)
+	// Zone example.com. (public)
+	//
 	// No changes.
+}
+
+func ExamplePatch() {
+	weighted, simple := record("www.example.com.", "A", "192.0.2.1"), record("WWW.example.com", "A", "192.0.2.2")
+	weighted.SetIdentifier, weighted.Weight = new("blue"), new(int64(1))
+
+	// Route 53 would refuse these in this order.
+	plan, err := changeset.Patch(changeset.Zone{Name: "example.com"}, []types.ResourceRecordSet{weighted}, []types.Change{
+		{Action: types.ChangeActionUpsert, ResourceRecordSet: &simple},
+		{Action: types.ChangeActionDelete, ResourceRecordSet: &weighted},
+	})
+	if err != nil {
+		fmt.Println(err)
+		return
+	}
+	for _, change := range plan.Batches()[0].Changes {
+		fmt.Println(change.Action, *change.ResourceRecordSet.Name)
+	}
+	// Output:
+	// DELETE www.example.com.
+	// CREATE www.example.com.
+}
+
+func ExampleOnly() {
+	current := []types.ResourceRecordSet{record("old.team.example.com.", "A", "192.0.2.1"), record("www.example.com.", "A", "192.0.2.2")}
+	desired := []types.ResourceRecordSet{record("new.team.example.com.", "A", "192.0.2.1")}
+	plan, _ := changeset.Diff(changeset.Zone{Name: "example.com"}, current, desired, changeset.Only("*.team"))
+	for _, step := range plan.Steps() {
+		fmt.Println(step.Reason, step.Key)
+	}
+	// Output:
+	// added new.team.example.com. A
+	// removed old.team.example.com. A
+}
+
+func ExampleAudit() {
+	findings, _ := changeset.Audit(changeset.Zone{Name: "example.com"}, []types.ResourceRecordSet{
+		record("mail.example.com.", "NS", "ns.example.net."), record("key._domainkey.mail.example.com.", "TXT", `"v=DKIM1"`),
+	})
+	fmt.Println(findings)
+	// Output:
+	// key._domainkey.mail.example.com. TXT: the delegation mail.example.com. hides this set, so it never answers; put it in the delegated zone [answer-hidden]
+}
+
+func ExamplePlan_Check() {
+	zone, old := changeset.Zone{Name: "example.com"}, record("www.example.com.", "A", "192.0.2.1")
+	desired := []types.ResourceRecordSet{record("www.example.com.", "A", "192.0.2.2")}
+	plan, _ := changeset.Diff(zone, []types.ResourceRecordSet{old}, desired)
+
+	fmt.Println(plan.Check(zone, []types.ResourceRecordSet{old}))
+	fmt.Println(plan.Check(zone, desired))
+	fmt.Println(plan.Check(zone, nil))
+	// Output:
+	// [false] <nil>
+	// [true] <nil>
+	// [false] www.example.com. A: the plan expects [TTL 300: 192.0.2.1], but the zone has no such set [delete-exact]
 }

@@ -8,27 +8,29 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
 	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/internal/rrset"
-	"github.com/r53plan/r53plan/internal/strictzone"
 	zt "github.com/r53plan/r53plan/internal/zonetest"
 )
 
 func TestOrder(t *testing.T) {
-	one, two := with(limit(1)), with(limit(2))
+	mass := changeset.Allow(changeset.MassRemoval)
+	one, two := with(limit(1)), with(limit(2), mass)
 	wild, ns := zt.A("*", 9), zt.Plain("sub", "NS", "ns.example.net.")
 	svc := zt.Hosts("h%d.svc", 3, 1)
 	and := func(s sets, more ...zt.Set) sets { return slices.Concat(s, more) }
 	chain := sets{zt.CNAME("a", "b"), zt.Alias("b", "A", "c"), zt.A("c", 1)}
 	runRows(t, []row{
-		{why: "within a batch", current: and(chain, zt.A("k", 1)), desired: sets{zt.A("k", 1), zt.Alias("x", "A", "y"), zt.Alias("y", "A", "z"), zt.A("z", 1)}, plan: "-a -b -c +z +y +x"},
+		{why: "within a batch", current: and(chain, zt.A("k", 1)), desired: sets{zt.A("k", 1), zt.Alias("x", "A", "y"), zt.Alias("y", "A", "z"), zt.A("z", 1)}, opts: with(mass), plan: "-a -b -c +z +y +x"},
 		{why: "through an unchanged alias", current: sets{zt.Alias("m", "A", "z"), zt.Alias("z", "A", "k"), zt.A("k", 1)},
 			desired: sets{zt.Alias("a", "A", "m"), zt.Alias("m", "A", "z"), zt.Alias("z", "A", "y"), zt.A("y", 1), zt.A("k", 1)}, plan: "-z +y +z +a"},
 		{why: "targets come first", desired: chain, opts: one, plan: "+c | +b | +a"},
 		{why: "targets go last", current: chain, opts: append(one, changeset.Allow(changeset.EmptyDesired)), plan: "-a | -b | -c"},
 		{why: "a new target through an unchanged CNAME", current: sets{zt.CNAME("m", "z")}, desired: sets{zt.CNAME("a", "m"), zt.CNAME("m", "z"), zt.A("z", 1)}, opts: one, plan: "+z | +a"},
-		{why: "an old target through an unchanged CNAME", current: sets{zt.CNAME("z", "m"), zt.CNAME("m", "a"), zt.A("a", 1)}, desired: sets{zt.CNAME("m", "a")}, opts: one, plan: "-z | -a"},
-		{why: "an update is no removal", current: sets{zt.Alias("a", "A", "t"), zt.A("t", 1)}, desired: sets{zt.Weighted(zt.Alias("a", "A", "t"), "w", 1), zt.A("t", 2)}, opts: two, plan: "-t +t | -a +a"},
+		{why: "an old target through an unchanged CNAME", current: sets{zt.CNAME("z", "m"), zt.CNAME("m", "a"), zt.A("a", 1)}, desired: sets{zt.CNAME("m", "a")}, opts: one, plan: "-z | -a", warnings: "m answer-no-host"},
+		{why: "an update is no removal", current: sets{zt.Alias("a", "A", "t"), zt.A("t", 1)}, desired: sets{zt.Weighted(zt.Alias("a", "A", "t"), "w", 1), zt.A("t", 2)}, opts: two, plan: "-a +a | -t +t"},
 		{why: "no loop between batches", current: sets{zt.CNAME("z", "a"), zt.A("a", 1)}, desired: sets{zt.CNAME("a", "z"), zt.A("z", 1)}, opts: two, plan: "-z +z | -a +a"},
 		{why: "an alias and its target change type", current: sets{zt.Alias("a", "A", "z"), zt.A("z", 1)},
 			desired: sets{zt.Alias("a", "AAAA", "z"), zt.A("m", 1), zt.Plain("z", "AAAA", "::1")}, opts: with(limit(4)), plan: "-a -z +z +a | +m"},
@@ -42,16 +44,20 @@ func TestOrder(t *testing.T) {
 		{why: "a wildcard after its replacements", current: sets{zt.Plain("*", "TXT", `"t"`), wild}, desired: sets{zt.Plain("*", "TXT", `"u"`), zt.A("a", 1), zt.A("z", 1)},
 			opts: with(limit(3)), plan: "+a +z | -* -* +*"},
 		{why: "a delegation with the changes beneath", current: sets{zt.A("x.sub", 1)}, desired: sets{zt.A("a", 1), ns}, opts: two, plan: "-x.sub +sub | +a"},
-		{why: "a delegation before what it covers", current: sets{zt.A("a.sub", 1), zt.A("b.sub", 1)}, desired: sets{ns, zt.A("b.sub", 2)}, opts: two, plan: "+sub | -b.sub +b.sub | -a.sub"},
+		{why: "a delegation before what it covers", current: sets{zt.A("a.sub", 1), zt.A("b.sub", 1)}, desired: sets{ns, zt.A("b.sub", 2)}, opts: two, plan: "+sub | -b.sub +b.sub | -a.sub", warnings: "b.sub answer-hidden"},
 		{why: "a delegation after its replacements", current: sets{ns}, desired: sets{zt.A("sub", 1), zt.A("x.sub", 1), zt.A("y.sub", 1)}, opts: two, plan: "+x.sub +y.sub | -sub +sub"},
 		{why: "a branch appears at once", current: sets{wild}, desired: and(svc, wild, zt.A("a", 1)), opts: with(limit(3)), plan: "+h0.svc +h1.svc +h2.svc | +a"},
-		{why: "a branch vanishes at once", current: and(svc, wild), desired: sets{wild, zt.A("a", 1)}, opts: with(limit(3)), plan: "+a | -h0.svc -h1.svc -h2.svc"},
+		{why: "a branch vanishes at once", current: and(svc, wild), desired: sets{wild, zt.A("a", 1)}, opts: with(limit(3), mass), plan: "+a | -h0.svc -h1.svc -h2.svc"},
 		{why: "a branch too wide", current: sets{wild}, desired: and(svc, wild), opts: two, refused: "h2.svc safe-wildcard-gap", mentions: "*.svc.example.com."},
 		{why: "the gap is allowed", current: sets{wild}, desired: and(svc, wild), opts: append(two, changeset.Allow(changeset.WildcardGap)), plan: "+h0.svc +h1.svc | +h2.svc", warnings: "h2.svc safe-wildcard-gap"},
 		{why: "the suggestion works", current: sets{wild}, desired: and(svc, wild, zt.A("*.svc", 9)), opts: two, plan: "+*.svc +h0.svc | +h1.svc +h2.svc"},
 		{why: "and in reverse", current: and(svc, wild, zt.A("*.svc", 9)), desired: sets{wild}, opts: two, plan: "-h0.svc -h1.svc | -*.svc -h2.svc"},
 		{why: "a wildcard of another type leaves no gap", current: sets{zt.Plain("*", "MX", "0 .")}, desired: and(svc, zt.Plain("*", "MX", "0 .")), opts: two, plan: "+h0.svc +h1.svc | +h2.svc"},
-		{why: "ties", desired: sets{zt.A("a", 1), zt.A("b", 1), zt.A("z", 1)}, opts: append(two, changeset.Tie("A.example.com", "z", "a..b")), plan: "+a +z | +b"},
+		{why: "ties", desired: sets{zt.A("a", 1), zt.A("b", 1), zt.A("z", 1)}, opts: append(two, changeset.Tie("A.example.com", "z", "absent")), plan: "+a +z | +b"},
+		{why: "a tie with an invalid name", desired: sets{zt.A("a", 1)}, opts: with(changeset.Tie("a", "a..b")), refused: "option"},
+		{why: "with another zone's", desired: sets{zt.A("a", 1)}, opts: with(changeset.Tie("a", "a.example.org."), changeset.Tie("a", "a.example.net")), refused: "option, option"},
+		{why: "a cap on changes", current: sets{zt.A("a", 1)}, desired: sets{zt.A("a", 2), zt.A("b", 1), zt.A("c", 1)}, opts: with(changeset.Limit(changeset.Limits{Changes: 2})), plan: "-a +a | +b +c"},
+		{why: "which an update passes", current: sets{zt.A("a", 1)}, desired: sets{zt.A("a", 2)}, opts: with(changeset.Limit(changeset.Limits{Changes: 1})), refused: "a limit-changes"},
 		{why: "removals go last", current: sets{zt.A("a", 1), zt.A("b", 1)}, desired: sets{zt.A("y", 1), zt.A("z", 1)}, opts: one, plan: "+y | +z | -a | -b"},
 		{why: "unless the quota is reached", current: sets{zt.A("a", 1), zt.A("b", 1)}, desired: sets{zt.A("y", 1), zt.A("z", 1)},
 			opts: with(changeset.Limit(changeset.Limits{Elements: 1, Sets: 3})), plan: "+y | -a | +z | -b"},
@@ -59,6 +65,26 @@ func TestOrder(t *testing.T) {
 		{why: "a name too large", current: sets{zt.Plain("t", "TXT", `"0123456789"`)}, desired: sets{zt.Plain("t", "TXT", `"9876543210"`)},
 			opts: with(changeset.Limit(changeset.Limits{Chars: 20})), refused: "t limit-chars", mentions: "24 characters where the limit is 20; make the change in smaller steps"},
 	})
+}
+
+func TestHostsComeFirstAndGoLast(t *testing.T) {
+	var rows []row
+	for typ, format := range map[types.RRType]string{
+		"MX": "10 %s", "SRV": "0 0 1 %s", "NS": "%s", "HTTPS": "1 %s port=1", "SVCB": "0 %s", "NAPTR": `1 1 "a" "" "" %s`,
+	} {
+		pointing := func(host string) zt.Set {
+			return zt.Plain("m", typ, fmt.Sprintf(format, strings.ToUpper(zt.Full(host))))
+		}
+		rows = append(rows, row{
+			why: string(typ), current: sets{pointing("a"), zt.A("a", 1, 2)}, desired: sets{pointing("z"), zt.A("z", 1)},
+			opts: with(limit(2)), plan: "+z | -m +m | -a",
+		})
+	}
+	backup := func(name, other string) sets { return sets{zt.A(name, 1), zt.Plain(name, "MX", "1 "+zt.Full(other))} }
+	runRows(t, append(rows, row{
+		why: "new hosts that back each other up need not share a batch", desired: slices.Concat(backup("a", "b"), backup("b", "a")),
+		opts: with(limit(2)), plan: "+a +a | +b +b",
+	}))
 }
 
 func TestTenThousandNewSetsTakeTenBatches(t *testing.T) {
@@ -69,7 +95,7 @@ func TestTenThousandNewSetsTakeTenBatches(t *testing.T) {
 
 func TestFullZoneStaysWithinItsQuota(t *testing.T) {
 	current := zt.Hosts("old%d", 10000, 1)
-	judge := strictzone.New(zt.Name, zt.ID)
+	judge := zt.Judge(zt.Name, zt.ID)
 	err := judge.Seed(current...)
 	for _, batch := range mustPlan(t, current, slices.Concat(current[2500:], zt.Hosts("new%d", 2500, 1))).Batches() {
 		err = errors.Join(err, judge.Apply(batch))

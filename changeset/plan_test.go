@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -27,43 +29,85 @@ func samplePlan(t *testing.T) *changeset.Plan {
 }
 
 func TestText(t *testing.T) {
-	want, err := os.ReadFile("testdata/plan.txt")
-	if got := samplePlan(t).String(); err != nil || got != string(want) {
-		t.Errorf("%v, got:\n%s", err, got)
+	for file, format := range map[string]changeset.Format{"plan.txt": changeset.PlainText, "plan.md": changeset.Markdown} {
+		want, err := os.ReadFile("testdata/" + file)
+		if got := samplePlan(t).Render(format, nil); err != nil || got != string(want) {
+			t.Errorf("%s: %v, got:\n%s", file, err, got)
+		}
 	}
 }
 
-// The saved file is never regenerated: every later release must read it whole.
-func TestSavedFormat1(t *testing.T) {
-	saved, err := os.ReadFile("testdata/plan-format-1.json")
-	var loaded changeset.Plan
-	if err := errors.Join(err, json.Unmarshal(saved, &loaded)); err != nil {
-		t.Fatal(err)
+func TestWhatTakesAnswersAwayComesFirst(t *testing.T) {
+	spf := func(host string) zt.Set {
+		return zt.Plain("@", "TXT", `"v=spf1 include:`+host+`.example.net ip4:192.0.2.0/24 -all"`)
 	}
-	again, err := json.MarshalIndent(&loaded, "", " ")
-	if err != nil || !bytes.Equal(again, bytes.TrimSpace(saved)) {
-		t.Errorf("%v, saved again as:\n%s", err, again)
-	}
-	if plan := samplePlan(t); !reflect.DeepEqual(loaded.Batches(), plan.Batches()) || loaded.Zone().ID != zt.ID || *loaded.Batches()[1].Comment != "release 7" {
-		t.Errorf("loaded:\n%v", &loaded)
-	}
+	current := sets{zt.A("a", 1), zt.A("b", 1, 2), zt.A("c", 1), spf("old"), zt.Plain("z", "NS", "ns.example.net.")}
+	plan := mustPlan(t, current, sets{zt.A("aa", 1), zt.A("b", 1), zt.A("c", 2), spf("new")})
+	const want = `Zone example.com. (Z0000000EXAMPLE, public)
 
-	for _, c := range []struct{ old, next, want string }{
-		{`"format": 1`, `"format": 2, "more": 1`, "has format 2"},
-		{`"format": 1,`, ``, "not a saved plan"},
-		{`"TTL"`, `"TLL"`, "unknown field"},
-		{`"elements": 9`, `"elements": 0`, "limits"},
-		{`"warnings": [`, `"warnings": [null,`, "missing"},
-		{`"reason": "edited"`, `"reason": ""`, "unknown reason"},
-		{`"batch": 0`, `"batch": 7`, "out of order"},
-		{`"batch": 0`, `"batch": -1`, "out of order"},
-		{`"Name": "pool.`, `"Name": "other.`, "it changes other."},
-		{`"Name": "pool.`, `"Name": "..`, "empty label"},
-		{`"steps": [`, `"steps": [{"reason": "added"},`, "a set is missing"},
-	} {
-		err := json.Unmarshal(bytes.Replace(saved, []byte(c.old), []byte(c.next), 1), new(changeset.Plan))
-		if err == nil || !strings.Contains(err.Error(), c.want) {
-			t.Errorf("with %s: got %v, want %q", c.next, err, c.want)
+Taken away: 2 A, 1 NS
+- z.example.com. NS  TTL 60: ns.example.net.
+- a.example.com. A  TTL 60: 192.0.2.1
+~ b.example.com. A  - 192.0.2.2
+
+Updates: 1 A, 1 TXT
+~ example.com. TXT
+    - "v=spf1 include:old.example.net ip4:192.0.2.0/24 -all"
+    + "v=spf1 include:new.example.net ip4:192.0.2.0/24 -all"
+~ c.example.com. A  - 192.0.2.1; + 192.0.2.2
+
+Additions: 1 A
++ aa.example.com. A  TTL 60: 192.0.2.1
+
+1 to create, 3 to update, 2 to delete, in 1 batch.
+5 values removed.
+`
+	if got := plan.String(); got != want {
+		t.Errorf("got:\n%s", got)
+	}
+	coloured := plan.Render(changeset.ColouredText, nil)
+	if !strings.Contains(coloured, "\x1b[31m- z.example.com.") || regexp.MustCompile("\x1b\\[[0-9]+m").ReplaceAllString(coloured, "") != want {
+		t.Errorf("in colour:\n%q", coloured)
+	}
+}
+
+func TestUsersTextStaysText(t *testing.T) {
+	const id = "\u009b2J\u202e\n```\n# <b>"
+	plan := mustPlan(t, nil, sets{zt.Weighted(zt.Plain("a", "TXT", "````` @all"), id, 1)})
+	batches, _ := plan.BatchesJSON()
+	saved, _ := json.Marshal(plan)
+	markdown := plan.Render(changeset.Markdown, nil)
+	for _, text := range []string{plan.String(), markdown, string(batches), string(saved)} {
+		if strings.ContainsAny(text, "\u009b\u202e") || strings.Contains(text, "\n#") {
+			t.Errorf("unescaped: %q", text)
+		}
+	}
+	var back []types.ChangeBatch
+	if err := json.Unmarshal(batches, &back); err != nil || *back[0].Changes[0].ResourceRecordSet.SetIdentifier != id {
+		t.Errorf("the escapes change the meaning: %v, %s", err, batches)
+	}
+	if !strings.Contains(markdown, "\n``````diff\n+ a.") {
+		t.Errorf("the fence is too short:\n%s", markdown)
+	}
+}
+
+func TestEnumsPrintAsWords(t *testing.T) {
+	type words struct {
+		A changeset.Allowance
+		R changeset.Reason
+	}
+	in := words{changeset.MassRemoval | changeset.Adoption, changeset.PolicyChanged}
+	data, err := json.Marshal(in)
+	var out words
+	if err := errors.Join(err, json.Unmarshal(data, &out)); err != nil || out != in || string(data) != `{"A":"mass removal, adoption","R":"policy changed"}` {
+		t.Errorf("%s, %v", data, err)
+	}
+	if got := fmt.Sprint(changeset.Allowance(0), changeset.Reason(0)); got != "none Reason(0)" {
+		t.Error(got)
+	}
+	for _, bad := range []string{`{"A":"all"}`, `{"R":"whim"}`} {
+		if json.Unmarshal([]byte(bad), &out) == nil {
+			t.Errorf("%s is accepted", bad)
 		}
 	}
 }

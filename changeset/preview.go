@@ -1,13 +1,17 @@
 package changeset
 
 import (
+	"errors"
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
+	"github.com/r53plan/r53plan/changeset/internal/match"
+	"github.com/r53plan/r53plan/changeset/internal/option"
+	"github.com/r53plan/r53plan/changeset/internal/problem"
+	"github.com/r53plan/r53plan/changeset/internal/zone"
 	"github.com/r53plan/r53plan/internal/rrset"
 	"github.com/r53plan/r53plan/normalize"
 )
@@ -51,37 +55,44 @@ type Outcome struct {
 type Preview struct {
 	zone     DraftZone
 	drafts   []Draft
+	cfg      option.Config
 	outcomes []Outcome
 	loose    looseKeys
-	warnings Problems
+	warnings problem.List
 }
 
 // ExpectOthers is for previews of one resource among several that change the zone
 // together, through a coordinator. A [Problem.Blocked] problem becomes a warning,
 // since another resource's change may lift it. [Diff] ignores this option.
-func ExpectOthers() Option { return Option{func(c *config) { c.expectOthers = true }} }
+func ExpectOthers() Option { return newOption(func(c *option.Config) { c.ExpectOthers = true }) }
 
 // NewPreview is [Diff] for drafts. For a zone that does not exist yet, current is
 // empty. The error is [Problems], and holds only those that no way of filling the
 // unknowns could mend; others may appear when the preview is resolved.
-// [SkipInvalid] has no effect here.
-func NewPreview(zone DraftZone, current []types.ResourceRecordSet, drafts []Draft, opts ...Option) (*Preview, error) {
-	v := &Preview{zone: DraftZone{Zone{Name: zone.Name, ID: zone.ID}, zone.UnknownName, zone.UnknownID}, drafts: slices.Clone(drafts)}
-	var cloner rrset.Cloner
+// [SkipInvalid] has no effect until then.
+func NewPreview(of DraftZone, current []types.ResourceRecordSet, drafts []Draft, opts ...Option) (*Preview, error) {
+	v := &Preview{zone: DraftZone{Zone{Name: of.Name, ID: of.ID}, of.UnknownName, of.UnknownID}, drafts: slices.Clone(drafts), cfg: option.Collect(opts).Clone()}
+	var freezer rrset.Freezer
+	var thawer rrset.Thawer
 	for i := range v.drafts {
-		cloner.Detach(&v.drafts[i].Set)
+		v.drafts[i].Set = *thawer.Thaw(freezer.Freeze(&drafts[i].Set))
 	}
-	pv := previewer{Preview: v}
-	if zone.UnknownName {
-		zone.Name, pv.zoneMask = "", zoneName
+	cfg := v.cfg.Clone()
+	cfg.SkipInvalid = false
+
+	listing, badZone := of.list(current)
+	f := fill(listing, of.mask(), v.drafts)
+	wanted := match.Desired(listing, f.desired, &cfg)
+	wanted.Found = append(wanted.Found, badZone...)
+	view := zone.NewView(listing, wanted.Changes)
+	_, found := judge(view, wanted, &cfg)
+
+	couldBe := f.candidates(listing)
+	certain := append(f.certain(found, &cfg), f.checkLoose(listing, couldBe, &cfg)...)
+	if certain.Refuses() {
+		return nil, publish(certain.Refusals().Sorted())
 	}
-	if zone.UnknownID {
-		zone.ID, pv.zoneMask = "", pv.zoneMask|zoneID
-	}
-	pv.planner = newPlanner(zone.Zone, current, nil, opts)
-	if problems := pv.run(); len(problems) > 0 {
-		return nil, problems.sorted()
-	}
+	v.outcomes, v.loose, v.warnings = f.foresee(view, wanted.Claims, couldBe, &cfg), f.loose, certain.Sorted()
 	return v, nil
 }
 
@@ -90,7 +101,7 @@ func NewPreview(zone DraftZone, current []types.ResourceRecordSet, drafts []Draf
 func (v *Preview) Outcomes() []Outcome { return slices.Clone(v.outcomes) }
 
 // Warnings returns what is doubtful already.
-func (v *Preview) Warnings() Problems { return v.warnings.clone() }
+func (v *Preview) Warnings() Problems { return publish(v.warnings) }
 
 // String returns the preview for people to read. Its wording is not stable.
 func (v *Preview) String() string {
@@ -106,7 +117,7 @@ func (v *Preview) String() string {
 		}
 		b.WriteByte('\n')
 	}
-	for _, w := range v.warnings {
+	for _, w := range v.Warnings() {
 		fmt.Fprintf(&b, "Warning: %v\n", w)
 	}
 	if len(v.outcomes) == 0 {
@@ -115,41 +126,8 @@ func (v *Preview) String() string {
 	return b.String()
 }
 
-// looseKeys holds the drafts whose keys are partly unknown, by the known parts.
-type looseKeys map[looseKey][]int
-
-type looseKey struct {
-	known   normalize.Key
-	unknown Field
-}
-
-func loosen(k normalize.Key, unknown Field) looseKey {
-	if unknown&FieldName != 0 {
-		k.Name = normalize.Name{}
-	}
-	if unknown&FieldType != 0 {
-		k.Type = ""
-	}
-	if unknown&FieldSetID != 0 {
-		k.SetID = ""
-	}
-	return looseKey{k, unknown & keyFields}
-}
-
-// matching yields the entries that k is a filling of.
-func (l looseKeys) matching(k normalize.Key) iter.Seq[looseKey] {
-	return func(yield func(looseKey) bool) {
-		for unknown := Field(1); unknown <= keyFields && len(l) > 0; unknown++ {
-			if lk := loosen(k, unknown); l[lk] != nil && !yield(lk) {
-				return
-			}
-		}
-	}
-}
-
-func (l looseKeys) match(k normalize.Key) bool {
-	for range l.matching(k) {
-		return true
-	}
-	return false
+// MarshalJSON fails: a preview holds its options, which cannot be saved. Save the
+// drafts, or [Preview.Outcomes].
+func (Preview) MarshalJSON() ([]byte, error) {
+	return nil, errors.New("a preview cannot be saved; save its drafts or its outcomes")
 }

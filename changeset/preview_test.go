@@ -1,6 +1,7 @@
 package changeset_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -50,7 +51,7 @@ func TestPreview(t *testing.T) {
 		{why: "a multivalue alias, whatever its target", zone: known, refused: "a multivalue-limits", drafts: drafts{
 			unknown(zt.With(zt.Alias("a", "A", "t"), func(s *zt.Set) { s.SetIdentifier, s.MultiValueAnswer = new("m"), new(true) }), changeset.FieldAliasName),
 		}},
-		{why: "one key twice in a new zone", zone: changeset.DraftZone{Zone: zone, UnknownID: true}, drafts: drafts{{Set: a}, {Set: zt.A("a", 2)}}, refused: "a key-twice"},
+		{why: "one key twice in a new zone", zone: changeset.DraftZone{Zone: zone, UnknownID: true}, drafts: drafts{{Set: a}, {Set: zt.A("a", 2)}}, refused: "a key-twice, a key-twice"},
 		{why: "no drafts and no ID", zone: changeset.DraftZone{Zone: zone, UnknownID: true}, current: sets{a}, refused: "safe-empty-desired"},
 		{why: "no zone name", drafts: drafts{{Set: a}}, refused: "zone-name"},
 		{why: "no drafts", zone: known, current: sets{a}, refused: "safe-empty-desired"},
@@ -115,6 +116,7 @@ func TestResolve(t *testing.T) {
 
 func TestEveryKnownFieldIsCheckedForDrift(t *testing.T) {
 	alias, plain := zt.Weighted(zt.Alias("a", "A", zt.Balancer), "w", 1), zt.A("a", 1)
+	elsewhere := zt.Alias("a", "A", "x.xx-new-1.elb.amazonaws.com.")
 	for field, pair := range map[changeset.Field][2]zt.Set{
 		changeset.FieldName:        {plain, zt.A("b", 1)},
 		changeset.FieldType:        {zt.Plain("a", "TXT", "t"), zt.Plain("a", "SPF", "t")},
@@ -123,7 +125,7 @@ func TestEveryKnownFieldIsCheckedForDrift(t *testing.T) {
 		changeset.FieldTTL:         {plain, zt.TTL(plain, 5)},
 		changeset.FieldValues:      {plain, zt.A("a", 1, 2)},
 		changeset.FieldAliasName:   {alias, zt.Weighted(zt.Alias("a", "A", "x"+zt.Balancer), "w", 1)},
-		changeset.FieldAliasZone:   {alias, inZone(alias, "ZNEW")},
+		changeset.FieldAliasZone:   {inZone(elsewhere, "ZOLD"), inZone(elsewhere, "ZNEW")},
 		changeset.FieldAliasHealth: {alias, zt.With(alias, func(s *zt.Set) { s.AliasTarget.EvaluateTargetHealth = true })},
 		changeset.FieldHealthCheck: {alias, zt.With(alias, func(s *zt.Set) { s.HealthCheckId = new("h") })},
 	} {
@@ -137,5 +139,37 @@ func TestEveryKnownFieldIsCheckedForDrift(t *testing.T) {
 				t.Errorf("%v changes, with %q unknown: %v", field, mask, err)
 			}
 		}
+	}
+}
+
+func TestPreviewRemembersItsOptions(t *testing.T) {
+	current, desired := sets{zt.A("a", 1), zt.Plain("a", "TXT", `"theirs"`)}, sets{noTTL(zt.A("a", 2))}
+	preview, err := changeset.NewPreview(known, current, drafts{{Set: desired[0]}}, changeset.Own(zt.Key(current[0])), changeset.DefaultTTL(5))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if plan, err := preview.Resolve(zone, current, desired); err != nil || outline(plan) != "-a +a" {
+		t.Errorf("got %v, %v", plan, err)
+	}
+}
+
+func TestPreviewIsNotSaved(t *testing.T) {
+	preview, _ := changeset.NewPreview(known, nil, drafts{{Set: zt.A("a", 1)}})
+	for _, value := range []json.Marshaler{preview, *preview} {
+		if data, err := json.Marshal(value); err == nil {
+			t.Errorf("%T gives %s", value, data)
+		}
+	}
+}
+
+func TestDriftIsNotShared(t *testing.T) {
+	preview, _ := changeset.NewPreview(known, nil, drafts{{Set: zt.A("a", 1)}})
+	plan, err := preview.Resolve(zone, nil, sets{zt.A("a", 2)}, changeset.Allow(changeset.ChangedValues))
+	if err != nil {
+		t.Fatal(err)
+	}
+	plan.Warnings()[0].Drift.Was = "changed"
+	if was := plan.Warnings()[0].Drift.Was; was != "192.0.2.1" {
+		t.Errorf("the plan now says %q", was)
 	}
 }

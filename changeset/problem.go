@@ -1,25 +1,28 @@
 package changeset
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/r53plan/r53plan/changeset/internal/problem"
 	"github.com/r53plan/r53plan/internal/text"
 	"github.com/r53plan/r53plan/normalize"
 )
 
 // A Problem is a reason to refuse a record or a plan. Warnings are Problems too.
 type Problem struct {
+	// Rule is one of the constants of package [github.com/r53plan/r53plan/normalize/rule].
 	Rule normalize.Rule `json:"rule"`
 
 	// Key is the record at fault. It is zero for a problem of the whole plan, and
 	// has no Name if the name itself is invalid.
 	Key normalize.Key `json:"key,omitzero"`
-	// Index locates the record in desired. It is -1 for a record that is not
-	// there, and in warnings, which do not depend on the order of the input.
-	Index int `json:"index"`
+	// Index locates the record in desired or, if InChanges, in the changes given to
+	// [Patch]. It is -1 for a record that is not there, and in warnings, which do not
+	// depend on the order of the input.
+	Index     int  `json:"index"`
+	InChanges bool `json:"inChanges,omitzero"`
 	// Related lists the other records involved.
 	Related []normalize.Key `json:"related,omitempty"`
 
@@ -38,7 +41,10 @@ type Problem struct {
 // Error returns one line that is safe to print. Its wording is not stable.
 func (p *Problem) Error() string {
 	var where []string
-	if p.Index >= 0 {
+	switch {
+	case p.Index >= 0 && p.InChanges:
+		where = append(where, fmt.Sprintf("changes[%d]", p.Index))
+	case p.Index >= 0:
 		where = append(where, fmt.Sprintf("desired[%d]", p.Index))
 	}
 	if p.Key != (normalize.Key{}) {
@@ -76,46 +82,18 @@ func (ps Problems) Unwrap() []error {
 	return errs
 }
 
-// sorted sorts ps in place and drops repeats.
-func (ps Problems) sorted() Problems {
-	compare := func(a, b *Problem) int {
-		return cmp.Or(a.Key.Compare(b.Key), a.Index-b.Index, cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Cause, b.Cause))
-	}
-	slices.SortStableFunc(ps, compare)
-	return slices.CompactFunc(ps, func(a, b *Problem) bool { return compare(a, b) == 0 })
-}
-
-func (ps Problems) clone() Problems {
+// publish returns problems that share no memory with the list.
+func publish(list problem.List) Problems {
 	var out Problems
-	for _, p := range ps {
-		c := *p
-		c.Related = slices.Clone(p.Related)
-		out = append(out, &c)
+	for _, p := range list {
+		published := &Problem{
+			Rule: p.Rule, Key: p.Key, Index: p.Index, InChanges: p.InChanges, Related: slices.Clone(p.Related),
+			Cause: p.Cause, Fix: p.Fix, Allowance: Allowance(p.Allowance), Blocked: p.Blocked,
+		}
+		if p.Drift != nil {
+			published.Drift = &Drift{Field(p.Drift.Field), p.Drift.Was, p.Drift.Now}
+		}
+		out = append(out, published)
 	}
 	return out
 }
-
-// A noted problem is already on its list. It can be filled in, and is no error to handle.
-type noted Problem
-
-func (ps *Problems) add(r normalize.Rule, key normalize.Key, index int, format string, args ...any) *noted {
-	p := &Problem{Rule: r, Key: key, Index: index, Cause: fmt.Sprintf(format, args...)}
-	*ps = append(*ps, p)
-	return (*noted)(p)
-}
-
-func (p *planner) refuse(c *change, r normalize.Rule, format string, args ...any) *noted {
-	return p.problems.add(r, c.key, c.index, format, args...)
-}
-
-func (p *planner) refusePlan(r normalize.Rule, format string, args ...any) *noted {
-	p.fatal = true
-	return p.problems.add(r, normalize.Key{}, -1, format, args...)
-}
-
-func (p *planner) warn(key normalize.Key, r normalize.Rule, format string, args ...any) *noted {
-	return p.warnings.add(r, key, -1, format, args...)
-}
-
-// display spells a name as Key.String does.
-func display(n normalize.Name) string { return normalize.Key{Name: n}.String() }

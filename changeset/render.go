@@ -1,151 +1,170 @@
 package changeset
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
-	"github.com/aws/aws-sdk-go-v2/service/route53/types"
-
-	"github.com/r53plan/r53plan/internal/rrset"
+	"github.com/r53plan/r53plan/changeset/internal/plan"
 	"github.com/r53plan/r53plan/internal/text"
 )
 
-// String returns the plan for people to read: each record, what changes and why,
-// then skipped names, warnings and a summary. A record's first line starts with
-// "+", "-" or "~". The text is safe to print, and its wording is not stable.
-func (p *Plan) String() string {
-	p = p.orEmpty()
-	var b strings.Builder
-	var created, updated, deleted int
-	for batch := range runs(p.steps, sameBatch) {
-		if p.Len() > 1 {
-			fmt.Fprintf(&b, "Batch %d of %d\n", batch[0].Batch+1, p.Len())
+// A Format is a way to write a plan for people.
+type Format uint8
+
+// The formats.
+const (
+	PlainText    Format = iota
+	ColouredText        // for a terminal
+	Markdown            // for a pull request; all of the zone's text is set as code
+)
+
+// String returns the plan as [PlainText].
+func (p *Plan) String() string { return p.Render(PlainText, nil) }
+
+// Render returns the plan for people to read. It starts with the zone. Then come what
+// takes answers away, transitions, updates and additions, about a line each; then
+// skipped names, warnings and a summary. A record's line starts with "+", "-" or "~".
+// The text is safe to print, and its wording is not stable.
+//
+// If describe is not nil, it words the problems in place of [Problem.Error].
+func (p *Plan) Render(format Format, describe func(*Problem) string) string {
+	if describe == nil {
+		describe = (*Problem).Error
+	}
+	header := p.inner().Header()
+	w := &page{format: format}
+	if header.Zone.String() != "" {
+		w.heading("Zone", describeZone(header))
+		w.blank()
+	}
+
+	r := newReview(p.Steps(), header.Zone)
+	for s, entries := range r.sections {
+		if len(entries) == 0 {
+			continue
 		}
-		for name := range runs(batch, sameName) {
-			for members := range runs(name, sameGroup) {
-				why := transition(name, members)
-				for i := range members {
-					s := &members[i]
-					switch {
-					case s.Before == nil:
-						created++
-						renderStep(&b, "+ ", s, why)
-					case s.After == nil:
-						deleted++
-						renderStep(&b, "- ", s, why)
-					default:
-						updated++
-						renderStep(&b, "~ ", s, why)
-					}
-				}
-			}
+		lines := make([]line, 0, len(entries))
+		for i := range entries {
+			lines = entries[i].appendLines(lines, p.Len() > 1)
 		}
-		b.WriteByte('\n')
+		w.heading(sectionTitles[s]+":", countByType(entries))
+		w.block(lines)
 	}
-	for _, problem := range p.skipped {
-		fmt.Fprintf(&b, "Skipped: %v\n", problem)
+
+	var notices []line
+	for _, problem := range p.Skipped() {
+		notices = append(notices, line{sign: "Skipped:", text: text.Escape(describe(problem))})
 	}
-	for _, problem := range p.warnings {
-		fmt.Fprintf(&b, "Warning: %v\n", problem)
+	for _, problem := range p.Warnings() {
+		notices = append(notices, line{sign: "Warning:", text: text.Escape(describe(problem))})
 	}
-	switch n := p.Len(); n {
-	case 0:
-		b.WriteString("No changes.\n")
-	case 1:
-		fmt.Fprintf(&b, "%d to create, %d to update, %d to delete, in 1 batch.\n", created, updated, deleted)
-	default:
-		fmt.Fprintf(&b, "%d to create, %d to update, %d to delete, in %d batches.\n", created, updated, deleted, n)
-	}
-	return b.String()
+	w.block(notices)
+	w.WriteString(r.summary(p.Len()))
+	return w.String()
 }
 
-// transition describes what a group's steps are part of: "weighted → simple".
-func transition(name, members []step) string {
-	switch members[0].Reason {
-	case PolicyChanged:
-		was, _ := kindOf(members, before)
-		is, _ := kindOf(members, after)
-		return was.String() + " → " + is.String()
-	case TypeChanged:
-		var kinds [2][]string
-		for g := range runs(name, sameGroup) {
-			for _, sd := range sides {
-				if s := g[0].set(sd); s != nil && g[0].Reason == TypeChanged {
-					label := text.Short(string(g[0].Key.Type))
-					if s.AliasTarget != nil {
-						label += " alias"
-					}
-					kinds[sd] = append(kinds[sd], label)
-				}
-			}
-		}
-		return strings.Join(kinds[before], ", ") + " → " + strings.Join(kinds[after], ", ")
-	default:
-		return ""
+func describeZone(h plan.Header) string {
+	var about []string
+	if h.ZoneID != "" {
+		about = append(about, text.Short(h.ZoneID))
 	}
+	switch h.Visibility {
+	case plan.Public:
+		about = append(about, "public")
+	case plan.Private:
+		about = append(about, "private")
+	}
+	if len(about) == 0 {
+		return h.Zone.ASCII()
+	}
+	return h.Zone.ASCII() + " (" + strings.Join(about, ", ") + ")"
 }
 
-func renderStep(b *strings.Builder, sign string, s *step, why string) {
-	var notes []string
-	if s.Reason == Rewired {
-		why = "created again around its target's change"
+func (r *review) summary(batches int) string {
+	if batches == 0 {
+		return "No changes.\n"
 	}
-	if why != "" {
-		notes = append(notes, why)
+	s := fmt.Sprintf("%d to create, %d to update, %d to delete, in %s.\n", r.effects[Create], r.effects[Update], r.effects[Delete], counted(batches, "batch", "batches"))
+	if r.valuesRemoved > 0 {
+		s += counted(r.valuesRemoved, "value", "values") + " removed.\n"
 	}
-	if s.Unguarded {
-		notes = append(notes, "unguarded UPSERT")
-	}
-	b.WriteString(sign)
-	b.WriteString(s.Key.String())
-	if len(notes) > 0 {
-		b.WriteString("  (" + strings.Join(notes, "; ") + ")")
-	}
-	b.WriteByte('\n')
-	line := func(parts ...string) {
-		b.WriteString("    ")
-		for _, part := range parts {
-			b.WriteString(text.Escape(part))
-		}
-		b.WriteByte('\n')
-	}
+	return s
+}
 
-	if s.Before == nil || s.After == nil {
-		set := cmp.Or(s.Before, s.After)
-		for _, f := range fields {
-			if v := f.show(set); v != "" && worthALine(f.mask, s) {
-				line(f.name, ": ", v)
-			}
-		}
-		for _, r := range set.ResourceRecords {
-			line(rrset.Get(r.Value))
-		}
+func counted(n int, one, several string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprint(n, " ", several)
+}
+
+// A page collects text in one format.
+type page struct {
+	strings.Builder
+	format Format
+}
+
+func (w *page) blank() { w.WriteByte('\n') }
+
+// heading takes our own words, and then text that may be the zone's.
+func (w *page) heading(ours, theirs string) {
+	if w.format != Markdown {
+		fmt.Fprintf(w, "%s %s\n", ours, theirs)
 		return
 	}
-	var values []string
-	for _, f := range fields {
-		switch {
-		case f.mask == FieldValues && f.differs(s.Before, s.After):
-			for _, v := range valuesNotIn(s.Before, s.After) {
-				values = append(values, "- "+v)
-			}
-			for _, v := range valuesNotIn(s.After, s.Before) {
-				values = append(values, "+ "+v)
-			}
-		case worthALine(f.mask, s) && f.differs(s.Before, s.After):
-			line(f.name, ": ", cmp.Or(f.show(s.Before), "none"), " → ", cmp.Or(f.show(s.After), "none"))
-		}
-	}
-	for _, v := range values {
-		line(v)
-	}
+	ticks := fence(1, theirs)
+	fmt.Fprintf(w, "**%s** %s %s %s\n", ours, ticks, theirs, ticks)
 }
 
-// worthALine leaves out what is shown otherwise, and a flag that is off throughout.
-func worthALine(f Field, s *step) bool {
-	evaluates := func(set *types.ResourceRecordSet) bool {
-		return set != nil && rrset.Get(set.AliasTarget).EvaluateTargetHealth
+var colours = map[string]string{"+": "\x1b[32m", "-": "\x1b[31m", "~": "\x1b[33m"}
+
+// block writes lines, if there are any, and a blank one after them.
+func (w *page) block(lines []line) {
+	if len(lines) == 0 {
+		return
 	}
-	return f&(keyFields|FieldValues) == 0 && (f != FieldAliasHealth || evaluates(s.Before) || evaluates(s.After))
+	if w.format != Markdown {
+		for _, l := range lines {
+			w.line(l)
+		}
+		w.blank()
+		return
+	}
+	ticks := fence(3, "")
+	for _, l := range lines {
+		ticks = fence(len(ticks), l.text)
+	}
+	w.WriteString(ticks + "diff\n")
+	for _, l := range lines {
+		w.line(l)
+	}
+	w.WriteString(ticks + "\n\n")
+}
+
+func (w *page) line(l line) {
+	written := l.sign + " " + l.text
+	switch {
+	case l.continues && w.format == Markdown: // a diff is coloured by its first column
+		written = l.sign + "     " + l.text
+	case l.continues:
+		written = "    " + written
+	}
+	if colour := colours[l.sign]; colour != "" && w.format == ColouredText {
+		written = colour + written + "\x1b[0m"
+	}
+	w.WriteString(written)
+	w.WriteByte('\n')
+}
+
+// fence returns at least some backticks, and more than any run of them in s.
+func fence(least int, s string) string {
+	run := 0
+	for i := range len(s) {
+		run++
+		if s[i] != '`' {
+			run = 0
+		}
+		least = max(least, run+1)
+	}
+	return strings.Repeat("`", least)
 }

@@ -6,9 +6,11 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
-	"github.com/r53plan/r53plan/internal/rule"
+	"github.com/r53plan/r53plan/changeset/internal/option"
+	"github.com/r53plan/r53plan/changeset/internal/problem"
 	"github.com/r53plan/r53plan/internal/text"
 	"github.com/r53plan/r53plan/normalize"
+	"github.com/r53plan/r53plan/normalize/rule"
 )
 
 // A Drift is a value that was known in a preview and is different now.
@@ -18,67 +20,87 @@ type Drift struct {
 }
 
 // Resolve is [Diff] once the values are known: desired[i] is what drafts[i] has
-// become, and current is a fresh listing. Pass the preview's options again.
+// become, and current is a fresh listing. It plans with the preview's options and
+// scope, and then with opts.
 //
 // Beside the problems of Diff it reports each field that was known and now has
 // another meaning, with a [Drift], and each step that the preview did not foresee,
 // as when the zone has been edited since. With [ChangedValues], a drift is only a
 // warning on the plan, provided that the new value is valid.
 func (v *Preview) Resolve(zone Zone, current, desired []types.ResourceRecordSet, opts ...Option) (*Plan, error) {
-	var problems, drifts Problems
 	if len(desired) != len(v.drafts) {
-		problems.add(rule.Unforeseen, normalize.Key{}, -1, "the preview has %d drafts, but %d sets are desired", len(v.drafts), len(desired))
-		return nil, problems
+		return nil, publish(problem.List{problem.RefusePlan(rule.Unforeseen, "the preview has %d drafts, but %d sets are desired", len(v.drafts), len(desired))})
 	}
-	was, _ := normalize.ParseName(v.zone.Name)
-	now, _ := normalize.ParseName(zone.Name)
-	id := normalize.ZoneID(v.zone.ID)
-	if !v.zone.UnknownName && was != now || !v.zone.UnknownID && id != "" && id != normalize.ZoneID(zone.ID) {
-		problems.add(rule.Unforeseen, normalize.Key{}, -1, "the preview is of the zone %s %s, not %s %s", was, text.Short(id), now, text.Short(zone.ID))
-	}
-	excused := map[normalize.Key]bool{} // a drift explains whatever happens to these
-	for i := range desired {
-		if found := v.drafts[i].drift(&desired[i], i); len(found) > 0 {
-			old, _ := normalize.KeyOf(v.drafts[i].Set)
-			drifts, excused[old], excused[found[0].Key] = append(drifts, found...), true, true
-		}
-	}
+	cfg := v.options(desired, opts)
+	drifts, excused := v.drifts(desired)
+	planned, err := Diff(zone, current, desired, newOption(func(c *option.Config) { *c = cfg }))
 
-	plan, err := Diff(zone, current, desired, opts...)
-	var refused Problems
-	errors.As(err, &refused)
-	problems = append(append(problems, refused...), v.unforeseen(plan, excused)...)
-	var c config
-	if c.configure(opts); len(problems) > 0 || len(drifts) > 0 && !c.allows(ChangedValues) {
-		return nil, append(problems, drifts...).sorted()
+	refused, _ := errors.AsType[Problems](err)
+	surprises := append(v.checkZone(zone), v.unforeseen(planned, excused)...)
+	if len(refused)+len(surprises) > 0 || len(drifts) > 0 && !cfg.Allows(problem.ChangedValues) {
+		return nil, append(publish(append(surprises, drifts...).Sorted()), refused...)
 	}
-	for _, d := range drifts {
-		d.Index, d.Allowance = -1, 0
+	for i := range drifts {
+		drifts[i] = drifts[i].AsWarning().LiftedBy(0)
 	}
-	plan.warnings = append(plan.warnings, drifts...).sorted()
-	return plan, nil
+	return (*Plan)(planned.inner().WithWarnings(drifts)), nil
 }
 
-// drift compares the known fields of d with those of its final set.
-func (d *Draft) drift(final *types.ResourceRecordSet, index int) (found Problems) {
-	expected := d.filled(final)
-	if normalize.Equal(expected, *final) {
-		return nil
-	}
-	key, _ := normalize.KeyOf(*final)
-	for _, f := range fields {
-		if f.differs(&expected, final) {
-			drift := &Drift{f.mask, f.show(&d.Set), f.show(final)}
-			problem := found.add(rule.ValueChanged, key, index, "%s: %s in the preview, but %s now", f.name, text.Quote(drift.Was), text.Quote(drift.Now))
-			problem.Drift, problem.Allowance = drift, ChangedValues
+// options returns the preview's, with more. A scope of some names takes in those that
+// were unknown.
+func (v *Preview) options(desired []types.ResourceRecordSet, more []Option) option.Config {
+	cfg := v.cfg.Clone()
+	cfg.Partial = false
+	if cfg.Within != nil {
+		for _, key := range normalize.Keys(desired) {
+			cfg.Within[key.Name] = true
 		}
 	}
-	return found
+	option.Apply(&cfg, more)
+	return cfg
+}
+
+func (v *Preview) checkZone(now Zone) problem.List {
+	was, _ := normalize.ParseName(v.zone.Name) // Diff reports an invalid name
+	is, _ := normalize.ParseName(now.Name)
+	id := normalize.ZoneID(v.zone.ID)
+	otherName := !v.zone.UnknownName && was != is
+	otherID := !v.zone.UnknownID && id != "" && id != normalize.ZoneID(now.ID)
+	if !otherName && !otherID {
+		return nil
+	}
+	return problem.List{problem.RefusePlan(rule.Unforeseen, "the preview is of the zone %s %s, not %s %s", was, text.Short(id), is, text.Short(now.ID))}
+}
+
+// drifts compares the known fields of the drafts with those of their final sets. A drift
+// explains whatever happens to the excused keys.
+func (v *Preview) drifts(desired []types.ResourceRecordSet) (found problem.List, excused map[normalize.Key]bool) {
+	excused = map[normalize.Key]bool{}
+	for i := range desired {
+		draft, final := &v.drafts[i], &desired[i]
+		expected := draft.filled(final)
+		if normalize.Equal(expected, *final) {
+			continue
+		}
+		old, _ := normalize.KeyOf(draft.Set) // Diff reports an invalid name
+		key, _ := normalize.KeyOf(*final)
+		for _, f := range fields {
+			if !f.differs(&expected, final) {
+				continue
+			}
+			drift := &problem.Drift{Field: uint16(f.mask), Was: f.show(&draft.Set), Now: f.show(final)}
+			p := problem.Refuse(rule.ValueChanged, key, i, "%s: %s in the preview, but %s now", f.name, text.Quote(drift.Was), text.Quote(drift.Now))
+			p.Drift = drift
+			found = append(found, p.LiftedBy(problem.ChangedValues))
+			excused[old], excused[key] = true, true
+		}
+	}
+	return found, excused
 }
 
 // unforeseen reports the steps that the preview does not allow. A foreseen change
 // that is no longer needed does no harm.
-func (v *Preview) unforeseen(plan *Plan, excused map[normalize.Key]bool) (problems Problems) {
+func (v *Preview) unforeseen(planned *Plan, excused map[normalize.Key]bool) problem.List {
 	exact, loose := make(map[normalize.Key]Effect, len(v.outcomes)), map[looseKey]Effect{}
 	for _, o := range v.outcomes {
 		if o.Unknown&keyFields == 0 {
@@ -87,20 +109,16 @@ func (v *Preview) unforeseen(plan *Plan, excused map[normalize.Key]bool) (proble
 			loose[loosen(o.Key, o.Unknown)] = o.Effect
 		}
 	}
-	for _, s := range plan.orEmpty().steps {
-		effect, foreseen := Update, exact[s.Key]
-		if s.Before == nil {
-			effect = Create
-		} else if s.After == nil {
-			effect = Delete
-		}
+	var found problem.List
+	for _, s := range planned.Steps() {
+		foreseen := exact[s.Key]
 		for lk := range v.loose.matching(s.Key) {
 			foreseen |= loose[lk]
 		}
-		if effect&foreseen == 0 && s.Reason != Rewired && !excused[s.Key] {
-			problems.add(rule.Unforeseen, s.Key, -1, "the plan would %s this set, where the preview said %q", effect, cmp.Or(foreseen, Keep)).
-				Fix = "the zone has changed: preview again"
+		if s.effect()&foreseen == 0 && !excused[s.Key] {
+			p := problem.Refuse(rule.Unforeseen, s.Key, problem.NoIndex, "the plan would %s this set, where the preview said %q", s.effect(), cmp.Or(foreseen, Keep))
+			found = append(found, p.WithFix("the zone has changed: preview again"))
 		}
 	}
-	return problems
+	return found
 }

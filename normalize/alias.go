@@ -18,8 +18,8 @@ func ZoneID(id string) string {
 }
 
 // AliasZoneID returns the hosted zone ID for an AWS target's name: a load
-// balancer, CloudFront, Global Accelerator, an S3 website, regional API Gateway
-// or Elastic Beanstalk. It does not know every region.
+// balancer, CloudFront, Global Accelerator, an S3 website, regional API Gateway,
+// a VPC endpoint, App Runner or Elastic Beanstalk. It does not know every region.
 func AliasZoneID(target string) (id string, ok bool) {
 	n, _ := parseName("", target)
 	return awsalias.ZoneID(n.bare)

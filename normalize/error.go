@@ -1,10 +1,14 @@
 package normalize
 
-import "fmt"
+import (
+	"fmt"
 
-// A Rule is the stable ID of a rule, such as "weighted-ttl". docs/rules.md lists
-// them all, with their evidence.
-type Rule string
+	"github.com/r53plan/r53plan/normalize/rule"
+)
+
+// A Rule is the stable ID of a rule, such as "weighted-ttl". Package [rule] has a
+// constant for each.
+type Rule = rule.ID
 
 // An Error says why Route 53 would refuse a name or a value.
 type Error struct {

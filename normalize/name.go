@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"github.com/r53plan/r53plan/internal/dnsname"
-	"github.com/r53plan/r53plan/internal/rule"
 	"github.com/r53plan/r53plan/internal/text"
+	"github.com/r53plan/r53plan/normalize/rule"
 )
 
 const (
@@ -29,15 +29,16 @@ func ParseName(s string) (Name, error) {
 
 func parseName(what, s string) (Name, *Error) {
 	bare := dnsname.Trim(s)
-	if !dnsname.Listed(bare) {
-		var buf [dnsname.Room]byte
-		listed, err := dnsname.Append(buf[:0], bare)
-		if err != nil {
-			return Name{}, errorf(rule.NameEscape, "%s %s %v", what, text.Quote(s), err)
-		}
-		if string(listed) != bare {
-			bare = string(listed)
-		}
+	if len(bare) <= maxLabel && dnsname.Plain(bare) {
+		return Name{bare}, nil
+	}
+	var buf [dnsname.Room]byte
+	listed, err := dnsname.Append(buf[:0], bare)
+	if err != nil {
+		return Name{}, errorf(rule.NameEscape, "%s %s %v", what, text.Quote(s), err)
+	}
+	if string(listed) != bare {
+		bare = string(listed)
 	}
 	if r, cause := checkLabels(bare); r != "" {
 		return Name{}, errorf(r, "%s %s %s", what, text.Quote(s), cause)
@@ -111,6 +112,24 @@ func (n Name) String() string {
 
 // Bare is String without the final dot.
 func (n Name) Bare() string { return n.bare }
+
+// ASCII returns the name as most other libraries spell it, with "*" and "/" bare
+// and in Punycode: "*.xn--bcher-kva.example.". Only a space, a backslash, a dot
+// within a label and the bytes that do not print keep their escapes. ParseName
+// reads it back.
+func (n Name) ASCII() string {
+	var plain []byte
+	for s := n.String(); s != ""; {
+		c, size, _ := nextChar(s) // a Name has no broken escape
+		if size > 1 && (c <= ' ' || c > '~' || c == '.' || c == '\\') {
+			plain = append(plain, s[:size]...)
+		} else {
+			plain = append(plain, c)
+		}
+		s = s[size:]
+	}
+	return string(plain)
+}
 
 // Unicode returns the name for display: "*.bücher.example.". ParseName reads it
 // back.

@@ -114,7 +114,7 @@ func TestAliasZoneID(t *testing.T) {
 		"net-1.elb.eu-west-2.amazonaws.com":            "ZD4D7Y8KGAS4G",
 		"d111.cloudfront.net":                          "Z2FDTNDATAQYW2",
 		"s3-website-eu-west-1.amazonaws.com":           "Z1BKCTXD74EZPE",
-		"bucket.s3-website.eu-west-1.amazonaws.com":    "Z1BKCTXD74EZPE",
+		"bucket.s3-website-eu-west-1.amazonaws.com":    "Z1BKCTXD74EZPE",
 		"web-1.xx-new-1.elb.amazonaws.com":             "",
 		"notcloudfront.net":                            "",
 		"":                                             "",
@@ -138,4 +138,39 @@ func FuzzName(f *testing.F) {
 			t.Errorf("%q gives %q and %q, which are not all one name", s, n, n.Unicode())
 		}
 	})
+}
+
+func TestASCII(t *testing.T) {
+	for written, want := range map[string]string{
+		`\052.Example.com`:         "*.example.com.",
+		"bücher.example":           "xn--bcher-kva.example.",
+		`1.0\05725.2.in-addr.arpa`: "1.0/25.2.in-addr.arpa.",
+		`a\056b\040\134\351.x`:     `a\056b\040\134\351.x.`,
+	} {
+		name, err := normalize.ParseName(written)
+		back, _ := normalize.ParseName(name.ASCII())
+		if err != nil || name.ASCII() != want || back != name {
+			t.Errorf("%s: got %q, %v; want %q", written, name.ASCII(), err, want)
+		}
+	}
+}
+
+func TestParseCopiesOnlyWhatNeedsMending(t *testing.T) {
+	for _, c := range []struct {
+		set    zt.Set
+		copied bool
+	}{
+		{zt.A("WWW", 1, 2), false},
+		{zt.Plain("a", "CNAME", "Host.example.net"), false},
+		{zt.Weighted(zt.Alias("a", "A", zt.Balancer), "w", 0), false},
+		{zt.A("a", 1, 1), true},
+		{zt.Plain("a", "txt", "bare"), true},
+		{zt.TTL(zt.Alias("a", "A", zt.Balancer), 5), true},
+	} {
+		given := zt.Show(c.set)
+		p := normalize.Parse(&c.set)
+		if copied := p.Set != &c.set; copied != c.copied || p.Key != zt.Key(c.set) || zt.Show(c.set) != given || *p.Mended().Name != p.Key.Name.String() {
+			t.Errorf("%s: copied %t, with the key %s", given, copied, p.Key)
+		}
+	}
 }

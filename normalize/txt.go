@@ -92,6 +92,9 @@ func cutQuoted(s string) (body, rest string, err error) {
 // appendString appends body between quotes, and counts the bytes it stands for.
 func appendString(dst []byte, body string, sp spelling, split bool) (_ []byte, size int, err error) {
 	dst = append(dst, '"')
+	if len(body) <= maxString && needsNoEscape(body) {
+		return append(append(dst, body...), '"'), len(body), nil
+	}
 	for ; body != ""; size++ {
 		c, n, ok := nextChar(body)
 		if !ok {
@@ -135,3 +138,12 @@ func appendChar(dst []byte, c byte) []byte {
 }
 
 func printable(c byte) bool { return ' ' <= c && c <= '~' }
+
+func needsNoEscape(s string) bool {
+	for i := range len(s) {
+		if c := s[i]; !printable(c) || c == '"' || c == '\\' {
+			return false
+		}
+	}
+	return true
+}

@@ -11,8 +11,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/r53plan/r53plan/internal/dnsname"
-	"github.com/r53plan/r53plan/internal/rule"
 	"github.com/r53plan/r53plan/internal/text"
+	"github.com/r53plan/r53plan/normalize/rule"
 )
 
 // spelling chooses between the two outputs of one parser.
@@ -196,7 +196,7 @@ func (f field) append(dst []byte, token string, sp spelling) ([]byte, error) {
 			return dst, errors.New("is not an IPv4 address")
 		case f == ip6 && (err != nil || !addr.Is6() || addr.Zone() != ""):
 			return dst, errors.New("is not an IPv6 address")
-		case sp == canonical:
+		case f == ip6 && sp == canonical: // an IPv4 address that parses has one spelling
 			return addr.AppendTo(dst), nil
 		}
 	case u8, u16, u32:
@@ -243,7 +243,14 @@ func appendHost(dst []byte, token string, sp spelling) ([]byte, error) {
 		return append(dst, '.'), nil
 	}
 	start := len(dst)
-	dst, err := dnsname.Append(dst, strings.TrimSuffix(token, "."))
+	bare := strings.TrimSuffix(token, ".")
+	if len(bare) <= maxLabel && dnsname.Plain(bare) {
+		if sp == asWritten {
+			return append(dst, token...), nil
+		}
+		return append(append(dst, bare...), '.'), nil
+	}
+	dst, err := dnsname.Append(dst, bare)
 	if err != nil {
 		return dst, err
 	}

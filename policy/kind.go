@@ -67,6 +67,9 @@ func classify(s *types.ResourceRecordSet) Kind {
 // appendKinds appends a kind for each policy field that s has.
 func appendKinds(kinds []Kind, s *types.ResourceRecordSet) []Kind {
 	geo, near, cidr, az := s.GeoLocation, s.GeoProximityLocation, s.CidrRoutingConfig, s.AZAffinity
+	if s.Weight == nil && s.Region == "" && s.Failover == "" && s.MultiValueAnswer == nil && geo == nil && near == nil && cidr == nil && az == nil {
+		return kinds
+	}
 	for kind, has := range [...]bool{
 		Weighted:    s.Weight != nil,
 		Latency:     s.Region != "",
@@ -97,8 +100,10 @@ func anySet(fields ...*string) bool {
 // Slot describes the place that s holds in its group and that no other member
 // may share: "region us-east-1", "role PRIMARY". Equal places have equal
 // descriptions. It is empty for the policies that have no such place.
-func Slot(s types.ResourceRecordSet) string {
-	switch classify(&s) {
+func Slot(s types.ResourceRecordSet) string { return slotOf(&s, classify(&s)) }
+
+func slotOf(s *types.ResourceRecordSet, kind Kind) string {
+	switch kind {
 	case Latency, Failover, Geolocation, Geoproximity, CIDR, AZAffinity:
 		return rrset.Place(new(normalize.Canonical(types.ResourceRecordSet{
 			Name: new("x."), Type: types.RRTypeA, Region: s.Region, Failover: s.Failover, GeoLocation: s.GeoLocation,

@@ -1,12 +1,14 @@
 package policy
 
 import (
+	"slices"
+
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/r53plan/r53plan/internal/rrset"
-	"github.com/r53plan/r53plan/internal/rule"
 	"github.com/r53plan/r53plan/internal/text"
 	"github.com/r53plan/r53plan/normalize"
+	"github.com/r53plan/r53plan/normalize/rule"
 )
 
 // CheckName checks that sets, which all have one name, can exist together: a
@@ -20,26 +22,33 @@ func CheckName(sets []types.ResourceRecordSet) []Violation {
 	if len(sets) < 2 {
 		return nil
 	}
-	c := nameCheck{sets: sets, groups: make(map[types.RRType]*group, 2), first: -1}
+	c := nameCheck{sets: sets, first: -1}
+	var room [4]group
+	groups := room[:0]
 	for i := range sets {
-		c.admit(i)
+		groups = c.admit(groups, i)
 	}
 	return c.found
 }
 
 type nameCheck struct {
-	sets   []types.ResourceRecordSet
-	groups map[types.RRType]*group
-	first  int // the first set admitted
-	found  violations
+	sets  []types.ResourceRecordSet
+	first int // the first set admitted
+	found violations
 }
 
-// A group remembers its admitted members by their indexes.
+// A group remembers its admitted members, which are too few to need a map.
 type group struct {
+	typ        types.RRType
 	kind       Kind
 	first      int
 	firstPlain int // the first that has a TTL, or -1
-	ids, slots map[string]int
+	members    []member
+}
+
+type member struct {
+	index    int
+	id, slot string
 }
 
 func (c *nameCheck) conflict(i, other int, r normalize.Rule, format string, args ...any) *Violation {
@@ -56,60 +65,68 @@ func (c *nameCheck) label(i int) string {
 	return "set"
 }
 
-func (c *nameCheck) admit(i int) {
+// admit returns the groups with set i in its own, unless it conflicts.
+func (c *nameCheck) admit(groups []group, i int) []group {
 	s := &c.sets[i]
 	t, kind := normalize.Type(s.Type), classify(s)
 	if c.first < 0 {
 		c.first = i
-	} else if other := normalize.Type(c.sets[c.first].Type); (t == types.RRTypeCname) != (other == types.RRTypeCname) {
+	}
+	if other := normalize.Type(c.sets[c.first].Type); (t == types.RRTypeCname) != (other == types.RRTypeCname) {
 		c.conflict(i, c.first, rule.CNAMEExclusive, "a CNAME shares its name with no other type, and this name also has the %s %s",
 			text.Short(string(other)), c.label(c.first))
-		return
+		return groups
 	}
-	g := c.groups[t]
-	if g == nil {
-		g = &group{kind: kind, first: i, firstPlain: -1, ids: map[string]int{}, slots: map[string]int{}}
-		c.groups[t] = g
+	at := slices.IndexFunc(groups, func(g group) bool { return g.typ == t })
+	if at < 0 {
+		at = len(groups)
+		groups = append(groups, group{typ: t, kind: kind, first: i, firstPlain: -1, members: make([]member, 0, 2)})
 	}
-	slot := Slot(*s)
-	if i != g.first && !c.joins(g, i, kind, slot) {
-		return
+	g, m := &groups[at], member{index: i, id: rrset.Get(s.SetIdentifier), slot: slotOf(s, kind)}
+	if i != g.first {
+		found := len(c.found)
+		c.checkJoining(g, m, kind)
+		if slices.ContainsFunc(c.found[found:], func(v Violation) bool { return !v.Doubtful }) {
+			return groups
+		}
 	}
-	g.ids[rrset.Get(s.SetIdentifier)] = i
-	if slot != "" {
-		g.slots[slot] = i
+	const mostRemembered = 1000 // only a doubtful limit lets a group grow past this
+	if len(g.members) < mostRemembered {
+		g.members = append(g.members, m)
 	}
 	if g.firstPlain < 0 && hasTTL(s) {
 		g.firstPlain = i
 	}
+	return groups
 }
 
 func hasTTL(s *types.ResourceRecordSet) bool {
 	return s.TTL != nil && (s.AliasTarget == nil || len(s.ResourceRecords) > 0)
 }
 
-// joins reports whether set i can join g, and records why not.
-func (c *nameCheck) joins(g *group, i int, kind Kind, slot string) bool {
-	s, first, before := &c.sets[i], &c.sets[g.first], len(c.found)
+// checkJoining finds why a set cannot join a group.
+func (c *nameCheck) checkJoining(g *group, m member, kind Kind) {
+	i := m.index
+	s, first := &c.sets[i], &c.sets[g.first]
 	if g.kind == TrafficPolicy {
 		c.conflict(i, g.first, rule.TrafficPolicy, "a traffic policy instance holds this name and type")
-		return false
+		return
 	}
-	if twin, ok := g.ids[rrset.Get(s.SetIdentifier)]; ok {
-		c.conflict(i, twin, rule.KeyTwice, "another set has the same name, type and identifier")
-		return false
+	if twin := slices.IndexFunc(g.members, func(o member) bool { return o.id == m.id }); twin >= 0 {
+		c.conflict(i, g.members[twin].index, rule.KeyTwice, "another set has the same name, type and identifier")
+		return
 	}
 	if kind != g.kind {
 		c.conflict(i, g.first, rule.GroupOnePolicy, "a %s set cannot share its name and type with the %s %s", kind, g.kind, c.label(g.first)).
 			Fix = "change or remove the other in the same plan"
-		return false
+		return
 	}
-	if limit := maxMembers(kind); len(g.ids) >= limit {
+	if limit := maxMembers(kind); len(g.members) >= limit {
 		c.conflict(i, g.first, rule.PolicyMax, "a %s group holds at most %d sets", kind, limit).Doubtful = kind == AZAffinity
 	}
-	if holder, taken := g.slots[slot]; taken {
-		r := slotRule(kind, s)
-		c.conflict(i, holder, r, "%s is also held by the %s %s", text.Short(slot), kind, c.label(holder)).Doubtful = r == rule.OpenSlots
+	if rival := slices.IndexFunc(g.members, func(o member) bool { return o.slot == m.slot }); rival >= 0 && m.slot != "" {
+		r, holder := slotRule(kind, s), g.members[rival].index
+		c.conflict(i, holder, r, "%s is also held by the %s %s", text.Short(m.slot), kind, c.label(holder)).Doubtful = r == rule.OpenSlots
 	}
 	if plain := g.firstPlain; (kind == Weighted || kind == Multivalue) && plain >= 0 && hasTTL(s) && *s.TTL != *c.sets[plain].TTL {
 		v := c.conflict(i, plain, rule.WeightedTTL, "%s sets share one TTL, but this has %d and the %s has %d", kind, *s.TTL, c.label(plain), *c.sets[plain].TTL)
@@ -123,12 +140,6 @@ func (c *nameCheck) joins(g *group, i int, kind Kind, slot string) bool {
 	if kind == Failover && toCloudFront(s) && toCloudFront(first) {
 		c.conflict(i, g.first, rule.OpenSoftRules, "AWS says that both sets of a failover pair cannot point at CloudFront").Doubtful = true
 	}
-	for _, v := range c.found[before:] {
-		if !v.Doubtful {
-			return false
-		}
-	}
-	return true
 }
 
 func maxMembers(kind Kind) int {

@@ -9,8 +9,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/r53plan/r53plan/internal/rrset"
-	"github.com/r53plan/r53plan/internal/rule"
 	"github.com/r53plan/r53plan/internal/text"
+	"github.com/r53plan/r53plan/normalize/rule"
 )
 
 var (
@@ -19,6 +19,7 @@ var (
 	azLevels   = types.AZAffinityLocationType("").Values()
 
 	countryCode  = regexp.MustCompile(`^([A-Z]{2}|\*)$`)
+	localZones   = regexp.MustCompile(`^[a-z]+(-[a-z]+)+-[0-9]+-[a-z]+-[0-9]+$`)
 	coordinate   = regexp.MustCompile(`^[-+]?[0-9]{1,3}(\.[0-9]{0,2})?$`)
 	uuid         = regexp.MustCompile(`^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`)
 	cidrLocation = regexp.MustCompile(`^([0-9A-Za-z_-]{1,16}|\*)$`)
@@ -38,7 +39,7 @@ func (vs *violations) checkRouting(s *types.ResourceRecordSet) {
 	case len(kinds) == 0 && s.SetIdentifier != nil:
 		vs.add(rule.PolicyOne, "the set has a set identifier but no routing policy").Fix = "add a weight, region or other policy, or drop the identifier"
 	case len(kinds) == 0 && s.HealthCheckId != nil:
-		vs.doubt("a health check has no effect on a simple set")
+		vs.add(rule.HealthCheckSimple, "a simple set cannot have a health check").Fix = "drop the health check, or give the set a routing policy"
 	}
 	for _, kind := range kinds {
 		unlisted := kind == Geoproximity || kind == CIDR || kind == AZAffinity // AWS lists no types for these
@@ -57,17 +58,9 @@ func (vs *violations) checkPolicy(kind Kind, s *types.ResourceRecordSet) {
 		}
 	case Latency:
 		vs.checkText(rule.LatencySlot, "the region", new(string(s.Region)), 64)
-		if !slices.Contains(regions, s.Region) {
-			vs.doubt("region %s is not one that this library knows", text.Quote(string(s.Region)))
-		}
+		vs.checkRegion(s.Region)
 	case Failover:
-		primary := s.Failover == types.ResourceRecordSetFailoverPrimary
-		if !primary && s.Failover != types.ResourceRecordSetFailoverSecondary {
-			vs.add(rule.FailoverRole, "failover role %s is neither PRIMARY nor SECONDARY", text.Quote(string(s.Failover)))
-		}
-		if primary && s.AliasTarget == nil && s.HealthCheckId == nil {
-			vs.add(rule.FailoverHealth, "a primary failover set that is not an alias needs a health check")
-		}
+		vs.checkFailover(s)
 	case Multivalue:
 		if s.AliasTarget != nil || s.Type == types.RRTypeCname {
 			vs.add(rule.MultivalueLimits, "a multivalue set can be neither an alias nor a CNAME")
@@ -83,6 +76,27 @@ func (vs *violations) checkPolicy(kind Kind, s *types.ResourceRecordSet) {
 	}
 }
 
+// checkRegion only warns, as AWS keeps adding regions.
+func (vs *violations) checkRegion(region types.ResourceRecordSetRegion) {
+	if !slices.Contains(regions, region) {
+		vs.doubt("region %s is not one that this library knows", text.Quote(string(region)))
+	}
+}
+
+func (vs *violations) checkFailover(s *types.ResourceRecordSet) {
+	switch {
+	case s.Failover == types.ResourceRecordSetFailoverSecondary:
+	case s.Failover != types.ResourceRecordSetFailoverPrimary:
+		vs.add(rule.FailoverRole, "failover role %s is neither PRIMARY nor SECONDARY", text.Quote(string(s.Failover)))
+	case s.HealthCheckId != nil:
+	case s.AliasTarget == nil:
+		vs.add(rule.FailoverHealth, "a primary failover set that is not an alias needs a health check").Fix = "give it a HealthCheckId"
+	case !s.AliasTarget.EvaluateTargetHealth:
+		vs.add(rule.FailoverHealth, "a primary alias that has no health check and does not evaluate target health can never fail over").
+			Fix = "set EvaluateTargetHealth, or give it a HealthCheckId"
+	}
+}
+
 func (vs *violations) checkGeolocation(g *types.GeoLocation) {
 	continent, country := rrset.Get(g.ContinentCode), rrset.Get(g.CountryCode)
 	vs.checkText(rule.GeoFields, "the subdivision code", g.SubdivisionCode, 3)
@@ -92,9 +106,15 @@ func (vs *violations) checkGeolocation(g *types.GeoLocation) {
 	case continent != "" && !slices.Contains(continents, continent):
 		vs.add(rule.GeoFields, "continent %s is not one of %v", text.Quote(continent), continents)
 	case country != "" && !countryCode.MatchString(country):
-		vs.add(rule.GeoFields, "country %s is neither a two-letter code nor '*'", text.Quote(country))
-	case g.SubdivisionCode != nil && country != "US":
-		vs.doubt("AWS documents subdivisions for the US only")
+		vs.add(rule.GeoFields, "country %s is neither a two-letter code nor '*'", text.Quote(country)).Fix = "use its ISO 3166-1 code, such as US"
+	case country != "" && country != "*" && !slices.Contains(countries, country):
+		fix := "use an ISO 3166-1 code other than BV, CX, EH and HM"
+		if slices.Contains(continents, country) {
+			fix = "give it as the continent"
+		}
+		vs.add(rule.GeoCodes, "Route 53 has no country %s", text.Quote(country)).Fix = fix
+	case g.SubdivisionCode != nil:
+		vs.checkSubdivision(country, *g.SubdivisionCode)
 	}
 }
 
@@ -110,6 +130,12 @@ func (vs *violations) checkGeoproximity(g *types.GeoProximityLocation) {
 	}
 	vs.checkText(rule.GeoproxFields, "the AWS region", g.AWSRegion, 64)
 	vs.checkText(rule.GeoproxFields, "the Local Zone group", g.LocalZoneGroup, 64)
+	if g.AWSRegion != nil {
+		vs.checkRegion(types.ResourceRecordSetRegion(*g.AWSRegion))
+	}
+	if g.LocalZoneGroup != nil && !localZones.MatchString(*g.LocalZoneGroup) {
+		vs.add(rule.GeoCodes, "%s is not a Local Zone group", text.Quote(*g.LocalZoneGroup)).Fix = "write it as us-east-1-bue-1, with no final letter"
+	}
 	if bias := rrset.Get(g.Bias); bias < -99 || bias > 99 {
 		vs.add(rule.GeoproxFields, "bias %d is not from -99 to 99", bias)
 	}

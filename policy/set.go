@@ -7,11 +7,12 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
+	"github.com/r53plan/r53plan/internal/awsalias"
 	"github.com/r53plan/r53plan/internal/dnsname"
 	"github.com/r53plan/r53plan/internal/rrset"
-	"github.com/r53plan/r53plan/internal/rule"
 	"github.com/r53plan/r53plan/internal/text"
 	"github.com/r53plan/r53plan/normalize"
+	"github.com/r53plan/r53plan/normalize/rule"
 )
 
 const (
@@ -26,49 +27,65 @@ const (
 // Whether an alias's target and zone ID fit depends on the rest of the zone, and
 // is left to package changeset.
 func CheckSet(zone normalize.Name, s types.ResourceRecordSet) (types.ResourceRecordSet, []Violation) {
-	s, errs := normalize.Mend(s)
+	parsed := normalize.Parse(&s)
+	return parsed.Mended(), CheckParsed(zone, parsed)
+}
+
+// CheckParsed is [CheckSet] for a set that [normalize.Parse] has read.
+func CheckParsed(zone normalize.Name, p normalize.Parsed) []Violation {
 	var vs violations
-	for _, e := range errs {
+	for _, e := range p.Errors {
 		vs.add(e.Rule, "%s", e.Cause).Fix = e.Fix
 	}
-	if name, err := normalize.ParseName(rrset.Get(s.Name)); err == nil {
-		vs.checkOwner(zone, name, s.Type)
+	s := p.Set
+	if p.Key.Name != (normalize.Name{}) {
+		vs.checkOwner(zone, p.Key.Name, s.Type)
 	}
 	if s.TrafficPolicyInstanceId != nil {
 		vs.add(rule.TrafficPolicy, "a set of a traffic policy instance cannot be written").Fix = "change the instance instead"
-		return s, vs
+		return vs
 	}
 	if s.AliasTarget != nil {
-		vs.checkAlias(&s)
+		vs.checkAlias(s, p.Target)
 	} else {
-		vs.checkPlain(&s)
+		vs.checkPlain(s)
+		vs.checkValues(s)
 	}
 	vs.checkText(rule.HealthCheck, "the health check ID", s.HealthCheckId, 64)
-	vs.checkRouting(&s)
-	return s, vs
+	vs.checkRouting(s)
+	return vs
 }
 
 func (vs *violations) checkOwner(zone, name normalize.Name, t types.RRType) {
 	switch {
 	case !name.In(zone):
-		v := vs.add(rule.NameInZone, "the name is outside the zone %s", zone)
-		if name.Bare() == `\100` {
-			v.Cause, v.Fix = "'@' is an ordinary character to Route 53, not the apex", "write "+zone.String()
-		} else if full, err := normalize.Qualify(name.Bare(), zone); err == nil {
-			v.Fix = "names are absolute: did you mean " + text.Escape(full.Unicode()) + "?"
-		}
-	case name == zone && t == types.RRTypeCname:
+		vs.addOutside(zone, name)
+	case t == types.RRTypeCname && name == zone:
 		vs.add(rule.CNAMEApex, "a CNAME cannot be at the zone's apex").Fix = "use an alias of type A or AAAA"
-	case name == zone && t == types.RRTypeDs:
-		vs.doubt("a DS set belongs in the parent zone, not at the apex")
-	case name != zone && t == types.RRTypeSoa && zone != normalize.Name{}:
-		vs.doubt("an SOA set belongs at the apex")
+	case t == types.RRTypeDs && name == zone:
+		vs.add(rule.DSApex, "a DS set cannot be at the zone's apex").Fix = "put it in the parent zone, or give it to the registrar"
+	case t == types.RRTypeSoa && name != zone && zone != normalize.Name{}:
+		vs.add(rule.SOABelowApex, "an SOA set belongs at the zone's apex").Fix = "leave it out; an NS set alone delegates a name"
+	}
+	if !strings.Contains(name.Bare(), `\`) {
+		return
 	}
 	if name.IsWildcard() && t == types.RRTypeNs {
 		vs.add(rule.NSWildcard, "an NS set cannot have a wildcard name")
 	}
 	if strings.Contains(strings.TrimPrefix(name.Bare(), dnsname.Star+"."), dnsname.Star) {
 		vs.doubt("'*' is a wildcard only as the whole first label; here it is an ordinary character")
+	}
+}
+
+func (vs *violations) addOutside(zone, name normalize.Name) {
+	if name.Bare() == `\100` {
+		vs.add(rule.NameInZone, "'@' is an ordinary character to Route 53, not the apex").Fix = "write " + zone.String()
+		return
+	}
+	v := vs.add(rule.NameInZone, "the name is outside the zone %s", zone)
+	if full, err := normalize.Qualify(name.Bare(), zone); err == nil {
+		v.Fix = "names are absolute: did you mean " + text.Escape(full.Unicode()) + "?"
 	}
 }
 
@@ -99,7 +116,7 @@ func (vs *violations) checkPlain(s *types.ResourceRecordSet) {
 	}
 }
 
-func (vs *violations) checkAlias(s *types.ResourceRecordSet) {
+func (vs *violations) checkAlias(s *types.ResourceRecordSet, target normalize.Name) {
 	if len(s.ResourceRecords) > 0 {
 		vs.add(rule.SetShape, "the set has both values and an alias target")
 	}
@@ -107,16 +124,26 @@ func (vs *violations) checkAlias(s *types.ResourceRecordSet) {
 		vs.add(rule.AliasTypes, "a set of type %s cannot be an alias", s.Type)
 	}
 	vs.checkText(rule.AliasZoneID, "the alias's hosted zone ID", s.AliasTarget.HostedZoneId, 32)
-	switch evaluates := s.AliasTarget.EvaluateTargetHealth; {
-	case evaluates && toCloudFront(s):
-		vs.doubt("AWS says that an alias to CloudFront cannot evaluate target health")
-	case !evaluates && s.Failover == types.ResourceRecordSetFailoverPrimary && s.HealthCheckId == nil:
-		vs.doubt("a primary alias with no health check that does not evaluate target health never fails over")
+	if isURL(target) {
+		vs.add(rule.AliasShape, "the alias target %s is a URL, which would be stored as a name and never answer", text.Quote(target.ASCII())).
+			Fix = "give the host name alone, with no scheme, port or path"
 	}
 }
 
+// isURL tells a URL from a name with a slash, such as 0/25.2.0.192.in-addr.arpa, by
+// a scheme or by a port or path after the top-level domain.
+func isURL(target normalize.Name) bool {
+	if !strings.Contains(target.Bare(), `\`) {
+		return false
+	}
+	plain := strings.TrimSuffix(target.ASCII(), ".")
+	lastLabel := plain[strings.LastIndexByte(plain, '.')+1:]
+	return strings.Contains(plain, "//") || strings.ContainsAny(lastLabel, "/:")
+}
+
 func toCloudFront(s *types.ResourceRecordSet) bool {
-	return s.AliasTarget != nil && strings.Contains(strings.ToLower(rrset.Get(s.AliasTarget.DNSName)), ".cloudfront.net")
+	target, _ := normalize.ParseName(rrset.Get(rrset.Get(s.AliasTarget).DNSName)) // no name is not CloudFront's
+	return awsalias.CloudFront(target.Bare())
 }
 
 // checkText checks an optional field whose text the service does not interpret.

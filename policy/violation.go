@@ -3,8 +3,8 @@ package policy
 import (
 	"fmt"
 
-	"github.com/r53plan/r53plan/internal/rule"
 	"github.com/r53plan/r53plan/normalize"
+	"github.com/r53plan/r53plan/normalize/rule"
 )
 
 // A Violation is a rule that a set breaks.

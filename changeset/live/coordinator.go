@@ -101,10 +101,7 @@ func (c *Coordinator) queue(zoneID string) *queue {
 // [ErrUncertain] or [ErrNotInSync].
 func (c *Coordinator) Submit(ctx context.Context, zoneID string, before, after []types.ResourceRecordSet) (warnings changeset.Problems, err error) {
 	e := &edit{before: normalize.Keys(before), afterKeys: normalize.Keys(after), after: slices.Clone(after), done: make(chan struct{})}
-	var cloner rrset.Cloner
-	for i := range e.after { // the worker may outlast a cancelled call
-		cloner.Detach(&e.after[i])
-	}
+	e.after = rrset.CloneAll(after)
 	q, err := c.enqueue(ctx, zoneID, e)
 	if err != nil {
 		return nil, err

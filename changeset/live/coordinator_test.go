@@ -16,8 +16,8 @@ import (
 	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/changeset/live"
 	"github.com/r53plan/r53plan/changeset/route53test"
-	"github.com/r53plan/r53plan/internal/rule"
 	zt "github.com/r53plan/r53plan/internal/zonetest"
+	"github.com/r53plan/r53plan/normalize/rule"
 )
 
 // A resource is the before and after of one edit.

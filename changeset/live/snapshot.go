@@ -10,8 +10,8 @@ import (
 
 	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/internal/rrset"
-	"github.com/r53plan/r53plan/internal/rule"
 	"github.com/r53plan/r53plan/normalize"
+	"github.com/r53plan/r53plan/normalize/rule"
 )
 
 // A Snapshot is a zone, or some names in it, as they were read. It knows its scope:
@@ -37,15 +37,7 @@ func (s *Snapshot) Zone() changeset.Zone {
 
 // Sets returns copies of the sets in the snapshot's scope, as they are listed.
 func (s *Snapshot) Sets() []types.ResourceRecordSet {
-	var cloner rrset.Cloner
-	var out []types.ResourceRecordSet
-	for _, set := range s.sets {
-		if s.scope == nil || s.scope[nameOf(&set)] {
-			cloner.Detach(&set)
-			out = append(out, set)
-		}
-	}
-	return out
+	return rrset.CloneAll(slices.DeleteFunc(slices.Clone(s.sets), func(set types.ResourceRecordSet) bool { return s.scope != nil && !s.scope[nameOf(&set)] }))
 }
 
 func (s *Snapshot) byKey() map[normalize.Key]*types.ResourceRecordSet {

@@ -5,9 +5,9 @@ import (
 
 	"github.com/r53plan/r53plan/changeset/live"
 	"github.com/r53plan/r53plan/changeset/route53test"
-	"github.com/r53plan/r53plan/internal/rule"
 	zt "github.com/r53plan/r53plan/internal/zonetest"
 	"github.com/r53plan/r53plan/normalize"
+	"github.com/r53plan/r53plan/normalize/rule"
 )
 
 func TestSyncScopes(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
@@ -33,7 +34,8 @@ type Request struct {
 // the service. Keys that start with "aws:" are ignored on both sides.
 //
 // If a tag to be added is invalid, Diff returns no requests and one error that
-// names every such tag. A key has 1 to 128 characters and a value at most 256.
+// names every such tag. A key has 1 to 128 characters and a value at most 256,
+// which are letters, numbers, spaces and _ . : / = + - @.
 // Tags that the zone already has are not checked.
 func Diff(current, desired map[string]string) ([]Request, error) {
 	var remove []string
@@ -54,6 +56,16 @@ func Diff(current, desired map[string]string) ([]Request, error) {
 		return nil, err
 	}
 	return pack(add, remove), nil
+}
+
+// Patch is [Diff] for a zone whose other tags belong to others: it writes the tags in
+// put, removes the keys in remove, and leaves the rest. A key in both is put.
+func Patch(current, put map[string]string, remove []string) ([]Request, error) {
+	kept := maps.Clone(current)
+	for _, key := range remove {
+		delete(kept, key)
+	}
+	return Diff(current, Merge(kept, put))
 }
 
 // pack lets the first additions share the request of the last removals.
@@ -89,16 +101,14 @@ func textFault(s string, limit int) string {
 	switch n := utf8.RuneCountInString(s); {
 	case !utf8.ValidString(s):
 		return "is not valid UTF-8"
-	case strings.ContainsFunc(s, outsideXML):
-		return "has a character that a request cannot carry, such as a control character"
+	case strings.ContainsFunc(s, isForbidden):
+		return "has a character other than letters, numbers, spaces and _ . : / = + - @"
 	case n > limit:
 		return fmt.Sprintf("has %d characters, and the limit is %d", n, limit)
 	}
 	return ""
 }
 
-// outsideXML reports whether XML lacks r. The SDK would send U+FFFD instead,
-// and the tag would never match.
-func outsideXML(r rune) bool {
-	return r < ' ' && r != '\t' && r != '\n' && r != '\r' || r == 0xFFFE || r == 0xFFFF
+func isForbidden(r rune) bool {
+	return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Z) && !strings.ContainsRune("_.:/=+-@", r)
 }

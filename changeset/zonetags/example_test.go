@@ -46,3 +46,10 @@ func ExampleOwn() {
 	fmt.Println(zonetags.Own(current, defaults, configured))
 	// Output: map[added:in the console team:web]
 }
+
+func ExamplePatch() {
+	current := map[string]string{"owner": "ops", "app": "old", "stale": "x"}
+	requests, _ := zonetags.Patch(current, map[string]string{"app": "new"}, []string{"stale"})
+	fmt.Println(len(requests), *requests[0].Add[0].Key, requests[0].Remove)
+	// Output: 1 app [stale]
+}

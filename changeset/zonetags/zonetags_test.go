@@ -81,7 +81,7 @@ func TestDiffNamesEveryBadTag(t *testing.T) {
 		"": "v", "a\x1b": "\xff", "b": strings.Repeat("v", 257), "fine": "", long: "v",
 	})
 	want := `tag "": the key is empty
-tag "a\x1b": the key has a character that a request cannot carry, such as a control character
+tag "a\x1b": the key has a character other than letters, numbers, spaces and _ . : / = + - @
 tag "a\x1b": the value is not valid UTF-8
 tag "b": the value has 257 characters, and the limit is 256
 tag "` + long + `": the key has 129 characters, and the limit is 128`
@@ -189,4 +189,12 @@ func TestMergeDraftsAgreesWithAnyFilling(t *testing.T) {
 			t.Fatalf("planned %v, got %v", planned.Known, final)
 		}
 	})
+}
+
+func TestTagCharacters(t *testing.T) {
+	for text, valid := range map[string]bool{"Zürich 1_.:/=+-@": true, "a,b": false, "*.example.com": false, "a\tb": false, "(x)": false} {
+		if _, err := zonetags.Diff(nil, map[string]string{"k": text}); (err == nil) != valid {
+			t.Errorf("%q: %v", text, err)
+		}
+	}
 }

@@ -49,6 +49,35 @@ func Listed(s string) bool {
 	return differs == 0
 }
 
+// The classes of a byte, for Plain.
+const (
+	isDot      = 1
+	isUnlisted = 2
+)
+
+var classes = func() (t [256]uint8) {
+	for c := range t {
+		if bare[c] != byte(c) {
+			t[c] = isUnlisted
+		}
+	}
+	t['.'] = isDot
+	return t
+}()
+
+// Plain reports whether s is in listed spelling with no escape and no empty label.
+// Most names are, and one pass with no branch shows it.
+func Plain(s string) bool {
+	var faults uint8
+	previous := uint8(isDot)
+	for i := range len(s) {
+		class := classes[s[i]]
+		faults |= class & (previous | isUnlisted)
+		previous = class
+	}
+	return faults == 0 && previous != isDot
+}
+
 // Append appends the listed spelling of a trimmed name. It checks characters
 // and escapes, but not lengths.
 func Append(dst []byte, s string) ([]byte, error) {

@@ -19,21 +19,37 @@ import (
 // A contestant plans one prepared input, and returns how many sets it would write.
 type contestant func() int
 
+var zone = changeset.Zone{Name: zt.Name, ID: zt.ID}
+
 func diff(current, desired []zt.Set) contestant {
-	return func() (writes int) {
-		p, err := changeset.Diff(changeset.Zone{Name: zt.Name, ID: zt.ID}, current, desired)
-		if err != nil {
-			panic(err)
-		}
-		for _, batch := range p.Batches() {
-			for _, c := range batch.Changes {
-				if c.Action != types.ChangeActionDelete {
-					writes++
-				}
+	return func() int { return countWrites(changeset.Diff(zone, current, desired)) }
+}
+
+func countWrites(p *changeset.Plan, err error) (writes int) {
+	if err != nil {
+		panic(err)
+	}
+	for _, batch := range p.Batches() {
+		for _, c := range batch.Changes {
+			if c.Action != types.ChangeActionDelete {
+				writes++
 			}
 		}
-		return writes
 	}
+	return writes
+}
+
+// patch sends the first ten sets of desired that differ as UPSERTs.
+func patch(current, desired []zt.Set) contestant {
+	p, err := changeset.Diff(zone, current, desired)
+	if err != nil {
+		panic(err)
+	}
+	var changes []types.Change
+	for _, step := range p.Steps()[:10] {
+		changes = append(changes, types.Change{Action: types.ChangeActionUpsert, ResourceRecordSet: step.After})
+	}
+	return func() int { return countWrites(changeset.Patch(zone, current, changes)) }
 }
 
 // floor joins by the keys' text and compares the fields' text, and does nothing else.
@@ -107,6 +123,8 @@ var workloads = []workload{
 	{name: "10k", sets: 10_000, step: 100},
 	{name: "10k-respelled", sets: 10_000, step: 100, respell: true},
 	{name: "10k-new", sets: 10_000, step: 100, fresh: true},
+	{name: "10k-all-changed", sets: 10_000, step: 1},
+	{name: "10k-new-respelled", sets: 10_000, step: 100, fresh: true, respell: true},
 	{name: "100k", sets: 100_000, step: 100},
 }
 
@@ -122,7 +140,7 @@ func (w workload) contestants() [3]contestant {
 }
 
 func TestContestantsFindTheSameChanges(t *testing.T) {
-	for _, w := range workloads[:4] {
+	for _, w := range workloads[:len(workloads)-1] {
 		want := w.sets / w.step
 		if w.fresh {
 			want = w.sets
@@ -135,38 +153,55 @@ func TestContestantsFindTheSameChanges(t *testing.T) {
 	}
 }
 
-// BenchmarkPeers runs the three in turn, so that the machine's load falls on all
-// alike, and reports medians. Each starts after a collection and pays for its own.
+// race runs contestants in turn, so that the machine's load falls on all alike, and
+// returns their median times for each set. Each starts after a collection and pays for its own.
+func race(b *testing.B, sets int, contestants ...contestant) (medians []float64) {
+	repeats := max(1, 50_000/sets)
+	times := make([][]float64, len(contestants))
+	for b.Loop() {
+		for i, run := range contestants {
+			runtime.GC()
+			start := time.Now()
+			for range repeats {
+				run()
+			}
+			times[i] = append(times[i], float64(time.Since(start))/float64(repeats*sets))
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+	for _, t := range times {
+		slices.Sort(t)
+		medians = append(medians, t[len(t)/2])
+	}
+	return medians
+}
+
 func BenchmarkPeers(b *testing.B) {
 	for _, w := range workloads {
 		b.Run(w.name, func(b *testing.B) {
-			contestants, repeats := w.contestants(), max(1, 50_000/w.sets)
-			var times [3][]float64
-			var before, after runtime.MemStats
-			for b.Loop() {
-				for i, run := range contestants {
-					runtime.GC()
-					start := time.Now()
-					for range repeats {
-						run()
-					}
-					times[i] = append(times[i], float64(time.Since(start))/float64(repeats*w.sets))
-				}
+			contestants := w.contestants()
+			median := race(b, w.sets, contestants[:]...)
+			for i, name := range []string{"diff", "floor", "peer"} {
+				b.ReportMetric(median[i], name+"-ns/set")
 			}
+			b.ReportMetric(median[0]/median[1], "x-floor")
+			b.ReportMetric(median[2]/median[0], "x-faster-than-peer")
+
+			var before, after runtime.MemStats
 			runtime.ReadMemStats(&before)
 			contestants[0]()
 			runtime.ReadMemStats(&after)
-			var median [3]float64
-			for i, name := range []string{"diff", "floor", "peer"} {
-				slices.Sort(times[i])
-				median[i] = times[i][len(times[i])/2]
-				b.ReportMetric(median[i], name+"-ns/set")
-			}
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(median[0]/median[1], "x-floor")
-			b.ReportMetric(median[2]/median[0], "x-faster-than-peer")
 			b.ReportMetric(float64(after.Mallocs-before.Mallocs)/float64(w.sets), "allocs/set")
 			b.ReportMetric(float64(after.TotalAlloc-before.TotalAlloc)/float64(w.sets), "B/set")
 		})
 	}
+}
+
+func BenchmarkPatch(b *testing.B) {
+	const sets = 10_000
+	current := zt.Mixed(sets)
+	desired := zt.Desired(current, 100, false)
+	median := race(b, sets, patch(current, desired), diff(current, desired))
+	b.ReportMetric(median[0], "patch-ns/set")
+	b.ReportMetric(median[1]/median[0], "x-faster-than-diff")
 }

@@ -1,6 +1,7 @@
 package rrset
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -66,4 +67,24 @@ func Values(s *types.ResourceRecordSet) []string {
 		values[i] = Get(r.Value)
 	}
 	return values
+}
+
+// Describe returns all of a set but its key: "TTL 60: 192.0.2.1, 192.0.2.2; weight 1".
+func Describe(s *types.ResourceRecordSet) string {
+	var parts []string
+	if a := s.AliasTarget; a != nil {
+		parts = append(parts, "alias to "+Get(a.DNSName)+" in "+cmp.Or(Get(a.HostedZoneId), "no zone"))
+		if a.EvaluateTargetHealth {
+			parts = append(parts, "evaluates target health")
+		}
+	} else {
+		parts = append(parts, "TTL "+cmp.Or(Number(s.TTL), "none")+": "+cmp.Or(strings.Join(Values(s), ", "), "no values"))
+	}
+	if routing := Routing(s); routing != "" {
+		parts = append(parts, routing)
+	}
+	if id := Get(s.HealthCheckId); id != "" {
+		parts = append(parts, "health check "+id)
+	}
+	return strings.Join(parts, "; ")
 }

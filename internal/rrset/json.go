@@ -1,8 +1,8 @@
 package rrset
 
 import (
-	"bytes"
 	"encoding/json"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 )
@@ -78,10 +78,12 @@ func (j *JSON) Set() *types.ResourceRecordSet {
 	return s
 }
 
+// Text returns a set as one line of JSON.
+func Text(s *types.ResourceRecordSet) string {
+	line, _ := json.Marshal(ToJSON(s)) // strings, numbers and booleans always encode
+	return string(line)
+}
+
 // CompareText orders sets by their spelling. It chooses among duplicates, so
 // that the order of the input cannot.
-func CompareText(a, b *types.ResourceRecordSet) int {
-	x, _ := json.Marshal(ToJSON(a)) // strings, numbers and booleans always encode
-	y, _ := json.Marshal(ToJSON(b))
-	return bytes.Compare(x, y)
-}
+func CompareText(a, b *types.ResourceRecordSet) int { return strings.Compare(Text(a), Text(b)) }

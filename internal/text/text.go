@@ -2,8 +2,11 @@
 package text
 
 import (
+	"bytes"
+	"fmt"
 	"strconv"
 	"strings"
+	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -45,4 +48,24 @@ func XML(s string) bool {
 	return utf8.ValidString(s) && !strings.ContainsFunc(s, func(r rune) bool {
 		return r < ' ' && r != '\t' && r != '\n' && r != '\r' || r == 0xfffe || r == 0xffff
 	})
+}
+
+// EscapeJSON replaces the characters of a JSON text that do not print, such as C1 and
+// bidirectional controls, with escapes of the same meaning. The encoder leaves them bare.
+func EscapeJSON(data []byte) []byte {
+	hidden := func(r rune) bool { return r > '~' && !strconv.IsPrint(r) }
+	if !bytes.ContainsFunc(data, hidden) {
+		return data
+	}
+	var out []byte
+	for _, r := range string(data) {
+		if !hidden(r) {
+			out = utf8.AppendRune(out, r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			out = fmt.Appendf(out, `\u%04x`, unit)
+		}
+	}
+	return out
 }

@@ -158,3 +158,20 @@ func Show(sets ...Set) string {
 	}
 	return strings.Join(lines, "\n")
 }
+
+// Creates returns a CREATE of each set.
+func Creates(sets ...Set) []types.Change { return changes(types.ChangeActionCreate, sets) }
+
+// Upserts returns an UPSERT of each set.
+func Upserts(sets ...Set) []types.Change { return changes(types.ChangeActionUpsert, sets) }
+
+// Deletes returns a DELETE of each set.
+func Deletes(sets ...Set) []types.Change { return changes(types.ChangeActionDelete, sets) }
+
+func changes(action types.ChangeAction, sets []Set) []types.Change {
+	list := make([]types.Change, len(sets))
+	for i := range sets {
+		list[i] = types.Change{Action: action, ResourceRecordSet: &sets[i]}
+	}
+	return list
+}

@@ -1,0 +1,102 @@
+package changeset
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/changeset/internal/option"
+	"github.com/r53plan/r53plan/changeset/internal/problem"
+	"github.com/r53plan/r53plan/changeset/internal/zone"
+	"github.com/r53plan/r53plan/normalize"
+)
+
+// foresee lists what will or may happen to each key, given the view of the filling.
+func (f *filling) foresee(v *zone.View, claims []zone.Claim, couldBe map[looseKey][]int32, cfg *option.Config) []Outcome {
+	outcomes := slices.Concat(f.foreseeNew(v), f.foreseeListed(v, claims, cfg), f.foreseeLoose(couldBe))
+	slices.SortFunc(outcomes, func(a, b Outcome) int { return cmp.Or(a.Key.Compare(b.Key), a.Index-b.Index) })
+	return slices.CompactFunc(outcomes, func(a, b Outcome) bool { return a.Key == b.Key && (a.Unknown|b.Unknown)&keyFields == 0 })
+}
+
+// outcome takes an index in desired, or None.
+func (f *filling) outcome(key normalize.Key, index int32, effect Effect) Outcome {
+	if index == zone.None {
+		return Outcome{Key: key, Index: -1, Effect: effect}
+	}
+	draft := f.origin[index]
+	return Outcome{Key: key, Index: draft, Effect: effect, Unknown: f.drafts[draft].exported()}
+}
+
+func isApexType(t types.RRType) bool { return t == types.RRTypeNs || t == types.RRTypeSoa }
+
+// mayBeApexSet matters as whether those are written depends on their values and on the listing.
+func (f *filling) mayBeApexSet(v *zone.View, k normalize.Key) bool {
+	return isApexType(k.Type) && (f.zoneMask&zoneName != 0 || k.Name == v.Apex)
+}
+
+func (f *filling) foreseeNew(v *zone.View) []Outcome {
+	var outcomes []Outcome
+	for _, c := range v.Changes {
+		if c.Listed == zone.None && !f.mayBeApexSet(v, c.Key) {
+			outcomes = append(outcomes, f.outcome(c.Key, c.Index, Create))
+		}
+	}
+	for i := range f.desired {
+		if !isApexType(normalize.Type(f.desired[i].Type)) {
+			continue
+		}
+		key, _ := normalize.KeyOf(f.desired[i]) // the checks report an invalid name
+		if f.mayBeApexSet(v, key) && v.Find(key) == zone.None {
+			outcomes = append(outcomes, f.outcome(key, int32(i), Keep|Create|Update))
+		}
+	}
+	return outcomes
+}
+
+func (f *filling) foreseeListed(v *zone.View, claims []zone.Claim, cfg *option.Config) []Outcome {
+	planned := map[int32]Effect{}
+	for _, c := range v.Changes {
+		switch {
+		case c.Listed == zone.None || c.IsIdle():
+		case c.Has(zone.After):
+			planned[c.Listed] = Update
+		case f.mayBeApexSet(v, c.Key):
+			planned[c.Listed] = Keep | Delete
+		default:
+			planned[c.Listed] = Delete
+		}
+	}
+	var outcomes []Outcome
+	for i := range v.All {
+		if !v.Touched(i) && f.anyUnknown == 0 {
+			continue
+		}
+		key, effect := v.Key(i), cmp.Or(planned[i], Keep)
+		if f.unknown[key] != 0 && (effect == Keep || f.mayBeApexSet(v, key)) {
+			effect = Keep | Update
+		}
+		mayTake := !claims[i].Mentioned() && (!claims[i].Foreign || cfg.Allows(problem.Adoption))
+		if mayTake && f.loose.match(key) {
+			effect |= Keep | Update
+		}
+		if effect != Keep {
+			outcomes = append(outcomes, f.outcome(key, claims[i].Index, effect))
+		}
+	}
+	return outcomes
+}
+
+func (f *filling) foreseeLoose(couldBe map[looseKey][]int32) []Outcome {
+	var outcomes []Outcome
+	for loose, drafts := range f.loose {
+		effect := Create
+		if len(couldBe[loose]) > 0 || loose.unknown&FieldType != 0 || isApexType(loose.known.Type) {
+			effect |= Keep | Update
+		}
+		for _, i := range drafts {
+			outcomes = append(outcomes, Outcome{loose.known, i, effect, f.drafts[i].exported()})
+		}
+	}
+	return outcomes
+}

@@ -1,0 +1,196 @@
+package check
+
+import (
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/changeset/internal/option"
+	"github.com/r53plan/r53plan/changeset/internal/problem"
+	"github.com/r53plan/r53plan/changeset/internal/zone"
+	"github.com/r53plan/r53plan/internal/awsalias"
+	"github.com/r53plan/r53plan/internal/text"
+	"github.com/r53plan/r53plan/normalize"
+	"github.com/r53plan/r53plan/normalize/rule"
+)
+
+// aliases checks the target and the zone ID of each alias that is written.
+func aliases(v *zone.View) problem.List {
+	var found problem.List
+	for i := range v.Changes {
+		c := &v.Changes[i]
+		if !c.Records[zone.After].IsAlias {
+			continue
+		}
+		if pointers := v.PointersOf(zone.After, i); len(pointers) > 0 {
+			found = append(found, ownZoneID(v, c, v.Name(pointers[0].Target))...)
+			found = append(found, targetExists(v, c, pointers[0].Target)...)
+		} else if target := zone.AliasName(c.Set(zone.After)); target != (normalize.Name{}) {
+			found = append(found, serviceZoneID(v, c, target)...)
+			found = append(found, serviceType(c, target)...)
+		}
+	}
+	return found
+}
+
+func noZoneID(c *zone.Change, target normalize.Name) problem.Problem {
+	return refuse(c, rule.AliasZoneID, "the alias has no hosted zone ID, and none is known for %s", problem.Name(target))
+}
+
+func notInZone(c *zone.Change, target normalize.Name, id, want string) problem.Problem {
+	p := refuse(c, rule.AliasZoneMatch, "the alias target %s does not lie in the hosted zone %s", problem.Name(target), text.Short(id))
+	if want == "" {
+		return p.WithFix("give the ID of the zone that holds the target")
+	}
+	return p.WithFix("use " + want + ", or leave the ID out")
+}
+
+// ownZoneID checks the zone ID of an alias whose target is in this zone.
+func ownZoneID(v *zone.View, c *zone.Change, target normalize.Name) problem.List {
+	switch id := zone.AliasZone(c.Set(zone.After)); {
+	case id == "":
+		return problem.List{noZoneID(c, target).WithFix("give this zone's ID")}
+	case id != v.ID && (v.ID != "" || awsalias.Known(id)):
+		return problem.List{notInZone(c, target, id, v.ID)}
+	}
+	return nil
+}
+
+// serviceZoneID checks the zone ID of an alias that leaves this zone. Only what is
+// certain refuses it.
+func serviceZoneID(v *zone.View, c *zone.Change, target normalize.Name) problem.List {
+	id, name := zone.AliasZone(c.Set(zone.After)), target.Bare()
+	domain, domainIsCertain := awsalias.Domain(id)
+	if rest, ok := strings.CutSuffix(name, domain); ok && domain != "" && (rest == "" || strings.HasSuffix(rest, ".")) {
+		return nil
+	}
+	likely, _ := awsalias.ZoneID(name)
+	_, nameIsCertain := awsalias.CertainZoneID(name)
+	var p problem.Problem
+	switch {
+	case id == "":
+		p = noZoneID(c, target).WithFix("give the ID that the target's service reports")
+	case id == v.ID, nameIsCertain, domainIsCertain && likely != "":
+		p = notInZone(c, target, id, likely)
+	case domainIsCertain:
+		p = refuse(c, rule.AliasServiceDomain, "the hosted zone %s holds only %s and the names under it, and the alias target is %s", id, domain, problem.Name(target)).
+			WithFix("use the target's name under that domain, or the ID that its service reports")
+	case likely != "":
+		p = problem.Warn(rule.AliasZoneMatch, c.Key, "the hosted zone of %s is %s, not %s, as far as this library knows", problem.Name(target), likely, text.Short(id))
+	case !awsalias.Amazon(name):
+		p = problem.Warn(rule.AliasZoneMatch, c.Key, "the alias target %s is neither in this zone nor an AWS name that this library knows", problem.Name(target)).
+			WithFix("an alias cannot point into another of your zones")
+	default:
+		return nil
+	}
+	return problem.List{p}
+}
+
+func serviceType(c *zone.Change, target normalize.Name) problem.List {
+	if c.Key.Type != types.RRTypeCname || !awsalias.Amazon(target.Bare()) {
+		return nil
+	}
+	p := problem.Warn(rule.OpenSoftRules, c.Key, "an alias of type CNAME answers with its target's CNAME, and an AWS service's name has addresses instead")
+	return problem.List{p.WithFix("use an alias of type A or AAAA, or a plain CNAME")}
+}
+
+func targetExists(v *zone.View, c *zone.Change, target zone.Node) problem.List {
+	t := c.Key.Type
+	if v.HasGroup(zone.After, target, t) {
+		return nil
+	}
+	existed, name := v.HasGroup(zone.Before, target, t), v.Name(target)
+	if !existed && v.WildcardHas(zone.After, target, t) {
+		return problem.List{problem.Warn(rule.OpenLoops, c.Key, "only a wildcard answers for the alias target %s, which Route 53 may refuse", problem.Name(name))}
+	}
+	p := refuse(c, rule.AliasTargetExists, "the alias target %s has no set of type %s", problem.Name(name), text.Short(string(t)))
+	return problem.List{p.RelatedTo(normalize.Key{Name: name, Type: t}).BlockedIf(!existed)}
+}
+
+// listedAliases yields each listed alias with no change that points within the zone.
+func listedAliases(v *zone.View) func(yield func(int32, zone.Pointer) bool) {
+	return func(yield func(int32, zone.Pointer) bool) {
+		var room [1]zone.Pointer
+		for i := range v.All {
+			s := v.Set(i)
+			if s.AliasTarget == nil || v.Touched(i) {
+				continue
+			}
+			if pointers := v.AppendPointers(room[:0], v.Key(i).Type, s); len(pointers) > 0 && !yield(i, pointers[0]) {
+				return
+			}
+		}
+	}
+}
+
+// orphans finds the unchanged aliases whose targets the changes take away.
+func orphans(v *zone.View, claims []zone.Claim, cfg *option.Config) problem.List {
+	if !mayTakeAnswers(v) {
+		return nil
+	}
+	var found problem.List
+	blame := culprits{view: v}
+	for i, alias := range listedAliases(v) {
+		culprit := blame.find(alias)
+		if culprit == nil {
+			continue
+		}
+		key, target := v.Key(i), problem.Name(v.Name(alias.Target))
+		p := refuse(culprit, rule.DanglingAlias, "this change leaves the alias %s without its target %s", key, target).RelatedTo(key)
+		switch {
+		case v.Guards(types.ChangeGuardrailNameAliasTargetCheck) && v.HasGroup(zone.Before, alias.Target, alias.Type):
+			p.Rule, p.Cause = rule.Guardrail, p.Cause+", which ALIAS_TARGET_CHECK forbids"
+		case cfg.Allows(problem.DanglingAlias):
+			found = append(found, p.AsWarning())
+			continue
+		default:
+			p.Allowance = problem.DanglingAlias
+		}
+		found = append(found, p.WithFix("keep the target, or change the alias too").BlockedIf(!claims[i].Mentioned()))
+	}
+	return found
+}
+
+// culprits finds the changes that take aliases' targets away. Its maps are built on first use.
+type culprits struct {
+	view     *zone.View
+	inGroup  map[normalize.Key]*zone.Change  // the first change of each group
+	inBranch map[normalize.Name]*zone.Change // the first write at or beneath each name
+}
+
+// find returns the change that ends the answers for an alias, or nil.
+func (b *culprits) find(alias zone.Pointer) *zone.Change {
+	v, target, t := b.view, alias.Target, alias.Type
+	switch {
+	case v.HasGroup(zone.After, target, t):
+		return nil
+	case v.HasGroup(zone.Before, target, t):
+		b.index()
+		return b.inGroup[normalize.Key{Name: v.Name(target), Type: t}]
+	case !v.WildcardHas(zone.Before, target, t) || v.WildcardHas(zone.After, target, t):
+		return nil
+	}
+	b.index()
+	cover, _ := v.Cover(zone.Before, target)
+	if v.HasGroup(zone.After, cover.Wildcard, t) {
+		return b.inBranch[cover.Branch]
+	}
+	return b.inGroup[normalize.Key{Name: v.Name(cover.Wildcard), Type: t}]
+}
+
+func (b *culprits) index() {
+	if b.inGroup != nil {
+		return
+	}
+	b.inGroup, b.inBranch = map[normalize.Key]*zone.Change{}, map[normalize.Name]*zone.Change{}
+	for i := len(b.view.Changes) - 1; i >= 0; i-- {
+		c := &b.view.Changes[i]
+		b.inGroup[groupOf(c.Key)] = c
+		if !c.Has(zone.After) {
+			continue
+		}
+		for name := range b.view.Upward(c.Key.Name) {
+			b.inBranch[name] = c
+		}
+	}
+}

@@ -1,0 +1,110 @@
+package check
+
+import (
+	"iter"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/changeset/internal/problem"
+	"github.com/r53plan/r53plan/changeset/internal/zone"
+	"github.com/r53plan/r53plan/normalize"
+	"github.com/r53plan/r53plan/normalize/rule"
+)
+
+// hiding finds the sets that a delegation hides.
+type hiding struct {
+	view *zone.View
+	// servers has, by side and delegation, the names of its servers within the zone.
+	servers [2]map[zone.Node]map[zone.Node]bool
+}
+
+func newHiding(v *zone.View) *hiding {
+	return &hiding{v, [2]map[zone.Node]map[zone.Node]bool{{}, {}}}
+}
+
+// find returns the delegation that hides the sets of a type at n. It does not hide its
+// own NS, a DS at its name, or glue: the addresses of its servers.
+func (h *hiding) find(side zone.Side, n zone.Node, t types.RRType) (zone.Node, bool) {
+	delegation, delegated := h.view.Delegation(side, n)
+	switch {
+	case !delegated,
+		delegation == n && (t == types.RRTypeNs || t == types.RRTypeDs),
+		zone.AddressTypes.Has(zone.TypeOf(t)) && h.serversOf(side, delegation)[n]:
+		return zone.None, false
+	}
+	return delegation, true
+}
+
+func (h *hiding) serversOf(side zone.Side, delegation zone.Node) map[zone.Node]bool {
+	if known, ok := h.servers[side][delegation]; ok {
+		return known
+	}
+	servers := map[zone.Node]bool{}
+	for m := range h.view.Members(side, delegation) {
+		if m.Key.Type != types.RRTypeNs {
+			continue
+		}
+		for _, p := range h.view.AppendPointers(nil, m.Key.Type, m.Set) {
+			servers[p.Target] = true
+		}
+	}
+	h.servers[side][delegation] = servers
+	return servers
+}
+
+// keptBeneath yields the sets with no change that a changed delegation hides afterwards.
+func (h *hiding) keptBeneath(delegation zone.Node) iter.Seq[zone.Member] {
+	return func(yield func(zone.Member) bool) {
+		for _, n := range h.view.Beneath(delegation) {
+			for m := range h.view.Members(zone.After, n) {
+				by, hidden := h.find(zone.After, n, m.Key.Type)
+				if m.Change == nil && hidden && by == delegation && !yield(m) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func hiddenBy(v *zone.View, key normalize.Key, delegation zone.Node) problem.Problem {
+	name := v.Name(delegation)
+	return problem.Warn(rule.AnswerHidden, key, "the delegation %s hides this set, so it never answers", problem.Name(name)).
+		WithFix("put it in the delegated zone").RelatedTo(normalize.Key{Name: name, Type: types.RRTypeNs})
+}
+
+// newlyHidden finds the sets that the changes put under a delegation, whichever comes second.
+func newlyHidden(v *zone.View) problem.List {
+	if !v.Delegates() {
+		return nil
+	}
+	var found problem.List
+	hiding := newHiding(v)
+	check := func(n zone.Node, m zone.Member) {
+		delegation, hidden := hiding.find(zone.After, n, m.Key.Type)
+		if !hidden {
+			return
+		}
+		if _, was := hiding.find(zone.Before, n, m.Key.Type); !was || m.Listed == zone.None {
+			found = append(found, hiddenBy(v, m.Key, delegation))
+		}
+	}
+	for n := range v.Changed() {
+		for _, c := range v.ChangesAt(n) {
+			if !c.Has(zone.After) {
+				continue
+			}
+			check(n, zone.Member{Key: c.Key, Listed: c.Listed})
+			if c.Key.Type == types.RRTypeNs && v.IsDelegation(zone.After, n) && mayHideMore(v, hiding, n) {
+				for m := range hiding.keptBeneath(n) {
+					check(v.Node(m.Key.Name), m)
+				}
+			}
+		}
+	}
+	return found
+}
+
+// mayHideMore reports whether a delegation is new, or had glue that may now be none.
+func mayHideMore(v *zone.View, h *hiding, delegation zone.Node) bool {
+	return !v.IsDelegation(zone.Before, delegation) || len(h.serversOf(zone.Before, delegation)) > 0
+}

@@ -1,0 +1,92 @@
+package check
+
+import (
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/changeset/internal/problem"
+	"github.com/r53plan/r53plan/changeset/internal/zone"
+	"github.com/r53plan/r53plan/internal/rrset"
+	"github.com/r53plan/r53plan/normalize"
+	"github.com/r53plan/r53plan/normalize/rule"
+	"github.com/r53plan/r53plan/policy"
+)
+
+// This file is about the groups that answer only some clients: those routed by
+// geolocation, CIDR or AZ affinity.
+
+// isForSome reports whether a set answers only the clients of its own location.
+func isForSome(s *zone.Set) bool {
+	switch policy.Classify(*s) {
+	case policy.Geolocation:
+		return rrset.Get(s.GeoLocation.CountryCode) != "*"
+	case policy.CIDR:
+		return rrset.Get(s.CidrRoutingConfig.LocationName) != "*"
+	case policy.AZAffinity:
+		return s.AZAffinity.LocationType != types.AZAffinityLocationTypeGlobal
+	}
+	return false
+}
+
+// answersAll reports whether a group has a member for every client.
+func answersAll(v *zone.View, side zone.Side, n zone.Node, t types.RRType) bool {
+	for m := range v.Members(side, n) {
+		if m.Key.Type == t && !isForSome(m.Set) {
+			return true
+		}
+	}
+	return false
+}
+
+// lacksDefault reports whether a geolocation or CIDR group leaves some clients unanswered.
+func lacksDefault(v *zone.View, side zone.Side, n zone.Node, t types.RRType) bool {
+	located := false
+	for m := range v.Members(side, n) {
+		located = located || m.Key.Type == t && (m.Set.GeoLocation != nil || m.Set.CidrRoutingConfig != nil)
+	}
+	return located && !answersAll(v, side, n, t)
+}
+
+func noDefault(group normalize.Key, cause string) problem.Problem {
+	return problem.Warn(rule.AnswerNoDefault, group, "%s, so clients outside its locations get no answer", cause).WithFix("add a set for the location '*'")
+}
+
+// lostDefaults finds the groups that answered every client, and will not.
+func lostDefaults(v *zone.View) problem.List {
+	var found problem.List
+	for n := range v.Changed() {
+		if v.Types(zone.Before, n) == 0 || !v.ChangesRoutedSet(n) {
+			continue
+		}
+		for _, t := range changedTypes(v, n) {
+			if lacksDefault(v, zone.After, n, t) && answersAll(v, zone.Before, n, t) {
+				found = append(found, noDefault(normalize.Key{Name: v.Name(n), Type: t}, "the group loses its default"))
+			}
+		}
+	}
+	return found
+}
+
+// losesPlace reports whether some clients of a group that stays may be left with no
+// member. Of the wider locations it knows the default and a subdivision's country.
+func losesPlace(v *zone.View, n zone.Node, t types.RRType) bool {
+	if answersAll(v, zone.After, n, t) {
+		return false
+	}
+	kept := map[string]bool{}
+	for m := range v.Members(zone.After, n) {
+		if m.Key.Type == t {
+			kept[policy.Slot(*m.Set)] = true
+		}
+	}
+	for _, c := range v.ChangesAt(n) {
+		old := c.Set(zone.Before)
+		if old == nil || c.Key.Type != t || kept[policy.Slot(*old)] {
+			continue
+		}
+		country := zone.Set{GeoLocation: &types.GeoLocation{CountryCode: rrset.Get(old.GeoLocation).CountryCode}}
+		if !kept[policy.Slot(country)] {
+			return true
+		}
+	}
+	return false
+}

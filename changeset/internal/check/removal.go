@@ -1,0 +1,75 @@
+package check
+
+import (
+	"github.com/r53plan/r53plan/changeset/internal/option"
+	"github.com/r53plan/r53plan/changeset/internal/problem"
+	"github.com/r53plan/r53plan/changeset/internal/zone"
+	"github.com/r53plan/r53plan/normalize/rule"
+)
+
+// Removals refuses changes that look like the work of a source that has failed, or is
+// the wrong one. Empty says that the source wants no set at all.
+func Removals(v *zone.View, claims []zone.Claim, empty bool, cfg *option.Config) problem.List {
+	const fewestOfManaged, percentOfManaged, fewestOfZone = 10, 30, 3
+	if empty {
+		if cfg.Allows(problem.EmptyDesired) || !removesAny(v) {
+			return nil
+		}
+		return problem.List{problem.RefusePlan(rule.EmptyDesired, "desired is empty, so the plan would delete every managed set").LiftedBy(problem.EmptyDesired)}
+	}
+	lost := lostGroups(v)
+	if lost < fewestOfZone || cfg.Allows(problem.MassRemoval) {
+		return nil
+	}
+	managed, all := countGroups(v, claims)
+	var p problem.Problem
+	switch {
+	case lost >= fewestOfManaged && lost*100 > managed*percentOfManaged:
+		p = problem.RefusePlan(rule.MassRemoval, "the plan would remove %d of the %d managed names and types, which is over %d%%", lost, managed, percentOfManaged)
+	case lost*2 > all:
+		p = problem.RefusePlan(rule.MassRemoval, "the plan would remove %d of the zone's %d names and types, which is over half", lost, all)
+	default:
+		return nil
+	}
+	return problem.List{p.WithFix("check that the source is whole, and is this zone's").LiftedBy(problem.MassRemoval)}
+}
+
+func removesAny(v *zone.View) bool {
+	for i := range v.Changes {
+		if !v.Changes[i].Has(zone.After) {
+			return true
+		}
+	}
+	return false
+}
+
+// lostGroups leaves out the names that gain another type, as from CNAME to A.
+func lostGroups(v *zone.View) int {
+	lost := 0
+	for n := range v.Changed() {
+		if gained := v.Types(zone.After, n) &^ v.Types(zone.Before, n); gained == 0 {
+			lost += lostTypes(v, n).Len()
+		}
+	}
+	return lost
+}
+
+// countGroups counts the groups that the caller manages, and those of the zone. The
+// apex NS and SOA are neither.
+func countGroups(v *zone.View, claims []zone.Claim) (managed, all int) {
+	for name := range v.Names {
+		var managedTypes, allTypes zone.Types
+		for i := range v.At(name) {
+			key := v.Key(i)
+			if !v.IsApexSet(key) {
+				allTypes |= zone.TypeOf(key.Type)
+			}
+			if !claims[i].Foreign && v.Removable(i) {
+				managedTypes |= zone.TypeOf(key.Type)
+			}
+		}
+		managed, all = managed+managedTypes.Len(), all+allTypes.Len()
+	}
+	// Of the sets that a partial listing lacks, all but the apex's two count as groups.
+	return managed, all + max(v.SetCount-v.Len()-2, 0)
+}

@@ -1,0 +1,245 @@
+package match
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/changeset/internal/option"
+	"github.com/r53plan/r53plan/changeset/internal/problem"
+	"github.com/r53plan/r53plan/changeset/internal/zone"
+	"github.com/r53plan/r53plan/internal/awsalias"
+	"github.com/r53plan/r53plan/internal/text"
+	"github.com/r53plan/r53plan/normalize"
+	"github.com/r53plan/r53plan/normalize/rule"
+)
+
+// Fold reduces the caller's changes to one for each key, and leaves out those that the
+// zone already shows. Whatever stands in the way of one is a problem.
+func Fold(l *zone.Listing, given []types.Change, cfg *option.Config) Result {
+	s, badScope := newScope(l.Apex, cfg)
+	f := folder{Reader: NewReader(l, cfg), scope: s, claims: s.claims(l), given: given}
+	f.parsed = make([]normalize.Parsed, len(given))
+
+	asked, strays, found := f.readAll()
+	sortChanges(asked)
+	f.claim(asked)
+	f.deletedAliases = deletedAliases(asked)
+	changes := asked[:0]
+	for len(asked) > 0 {
+		var same []zone.Change
+		same, asked = cutKey(asked)
+		c, own := f.foldKey(same)
+		c.Invalid = own.Refuses()
+		if !c.IsIdle() || c.Invalid && c.Has(zone.Before) {
+			changes = append(changes, c)
+		}
+		found = append(found, own...)
+	}
+	found = slices.Concat(checkSetup(l, cfg), badScope, found, checkTies(l, changes, strays, cfg))
+	return Result{Changes: changes, Claims: f.claims, Found: found, ByName: true, OfChanges: true}
+}
+
+// A folder holds what the keys of one Fold share.
+type folder struct {
+	*Reader
+	scope  scope
+	claims []zone.Claim
+	given  []types.Change
+	parsed []normalize.Parsed // by index in given
+	// deletedAliases has the AAAA aliases that have a DELETE, as it spells their targets.
+	deletedAliases map[balancerAlias]bool
+}
+
+func (f *folder) action(index int32) types.ChangeAction {
+	return types.ChangeAction(strings.ToUpper(strings.TrimSpace(string(f.given[index].Action))))
+}
+
+// readAll returns each change that has a usable name, with a DELETE's set on the side
+// before and a write's on the side after.
+func (f *folder) readAll() (asked []zone.Change, strays []*zone.Set, found problem.List) {
+	asked = make([]zone.Change, 0, len(f.given))
+	for i := range int32(len(f.given)) {
+		set := f.given[i].ResourceRecordSet
+		if set == nil {
+			found = append(found, problem.Refuse(rule.ChangeShape, normalize.Key{}, int(i), "the change has no record set"))
+			continue
+		}
+		listed := f.listing.FindLike(set)
+		p := f.Read(set, listed)
+		f.parsed[i] = p
+		c := zone.Change{Key: p.Key, Listed: listed, Index: i}
+		switch action := f.action(i); {
+		case !f.isInZone(p.Key):
+			strays = append(strays, p.Set)
+			found = append(found, f.Check(p, zone.None, int(i)).Where(func(p *problem.Problem) bool {
+				return action != types.ChangeActionDelete || isOfName(p.Rule)
+			})...)
+			continue
+		case action == types.ChangeActionDelete:
+			c.Records[zone.Before].Set = p.Set
+		case action == types.ChangeActionCreate, action == types.ChangeActionUpsert:
+			c.Records[zone.After].Set = p.Set
+		default:
+			found = append(found, problem.Refuse(rule.ChangeShape, p.Key, int(i), "the action %s is not CREATE, DELETE or UPSERT", text.Quote(string(f.given[i].Action))))
+			continue
+		}
+		asked = append(asked, c)
+	}
+	return asked, strays, found
+}
+
+func isOfName(r rule.ID) bool {
+	return r == rule.NameEmpty || r == rule.NameEmptyLabel || r == rule.NameEscape || r == rule.NameLength || r == rule.NameInZone
+}
+
+// claim notes where each listed set is mentioned: in its DELETE, if it has one.
+func (f *folder) claim(asked []zone.Change) {
+	for _, c := range asked {
+		if c.Listed != zone.None && (!f.claims[c.Listed].Mentioned() || c.Has(zone.Before)) {
+			f.claims[c.Listed].Index = c.Index
+		}
+	}
+}
+
+func deletedAliases(asked []zone.Change) map[balancerAlias]bool {
+	deleted := map[balancerAlias]bool{}
+	for _, c := range asked {
+		if s := c.Set(zone.Before); s != nil && s.AliasTarget != nil && c.Key.Type == types.RRTypeAaaa {
+			deleted[balancerAlias{c.Key.Name, zone.AliasName(s).Bare()}] = true
+		}
+	}
+	return deleted
+}
+
+// A request is all that the caller asks of one key. Each part is an index in the
+// caller's list, or None.
+type request struct {
+	key           normalize.Key
+	listed        int32
+	remove, write int32
+	create        bool // a CREATE, so no different set may be there
+}
+
+// merge makes one request of the changes of a key, which must not disagree.
+func (f *folder) merge(same []zone.Change) (request, problem.List) {
+	q := request{key: same[0].Key, listed: same[0].Listed}
+	var found problem.List
+	var chosen [2]int32
+	for _, side := range zone.Sides {
+		var room [2]zone.Change
+		twins := slices.DeleteFunc(append(room[:0], same...), func(c zone.Change) bool { return !c.Has(side) })
+		if len(twins) == 0 {
+			chosen[side] = zone.None
+			continue
+		}
+		c, agree := choose(twins, side)
+		chosen[side] = c.Index
+		for _, twin := range twins {
+			q.create = q.create || f.action(twin.Index) == types.ChangeActionCreate
+			if !agree {
+				found = append(found, givenTwice(q.key, twin.Index))
+			}
+		}
+	}
+	q.remove, q.write = chosen[zone.Before], chosen[zone.After]
+	return q, found
+}
+
+// foldKey returns the change of one key. It has one set on both sides if nothing is
+// to change.
+func (f *folder) foldKey(same []zone.Change) (zone.Change, problem.List) {
+	q, found := f.merge(same)
+	old := f.recorder.Listed(q.listed)
+	c := zone.Change{Key: q.key, Records: [2]zone.Record{zone.Before: old}, Listed: q.listed, Index: q.remove}
+	if q.write == zone.None {
+		return c, append(found, f.checkRemoval(q, &c)...)
+	}
+
+	c.Index = q.write
+	write, notes := f.spellDualstack(q)
+	found = append(found, notes...)
+	if q.listed != zone.None && f.isInPlace(q, write.Set) {
+		c.Records[zone.After] = old
+		// An option that only filters is in the way of nothing, but the set is still not the caller's.
+		if f.scope.covers(q.key) {
+			found = append(found, f.scope.checkOwner(&c, f.claims)...)
+		}
+		return c, found
+	}
+
+	c.Records[zone.After] = f.recorder.Written(q.key, write.Set)
+	found = append(found, f.Check(write, q.listed, int(q.write))...)
+	if foreign := f.scope.checkOwner(&c, f.claims); foreign != nil {
+		return c, append(found, foreign...)
+	}
+	found = append(found, f.checkProviso(q)...)
+	if why := f.whyNotApex(&c); why != "" {
+		found = append(found, problem.Refuse(rule.ApexValues, q.key, int(q.write), "%s, and a wrong one takes the zone off the air", why).LiftedBy(problem.ApexChange))
+	}
+	return c, found
+}
+
+func (f *folder) checkRemoval(q request, c *zone.Change) problem.List {
+	switch index := int(q.remove); {
+	case f.listing.IsApexSet(q.key):
+		return problem.List{problem.Refuse(rule.ApexStays, q.key, index, "the apex NS and SOA can be edited, but not removed")}
+	case q.listed == zone.None:
+		return nil
+	case f.listing.OfTrafficPolicy(q.listed):
+		return problem.List{heldByTrafficPolicy(q.key, index)}
+	case f.cfg.NoRemovals:
+		return problem.List{problem.Refuse(rule.NoRemovals, q.key, index, "the set is to be deleted, but removals are turned off")}
+	}
+	return append(f.scope.checkOwner(c, f.claims), f.checkProviso(q)...)
+}
+
+// checkProviso refuses a request that takes the zone to be other than it is.
+func (f *folder) checkProviso(q request) problem.List {
+	const fix = "read the set again"
+	old := f.listing.Set(q.listed)
+	switch {
+	case q.remove != zone.None && !f.Describes(f.parsed[q.remove], q.listed):
+		p := problem.Refuse(rule.DeleteExact, q.key, int(q.remove), "the set is expected to be %s, but the zone has %s", problem.Set(f.parsed[q.remove].Set), problem.Set(old))
+		return problem.List{p.WithFix(fix)}
+	case q.remove == zone.None && q.create && old != nil:
+		p := problem.Refuse(rule.CreateExists, q.key, int(q.write), "the set is to be created as %s, but the zone already has %s", problem.Set(f.parsed[q.write].Set), problem.Set(old))
+		return problem.List{p.WithFix("delete that in the same call, or use UPSERT").BlockedIf(true)}
+	}
+	return nil
+}
+
+// respellsDualstack reports whether a DELETE and its write differ in "dualstack.".
+func (f *folder) respellsDualstack(q request) bool {
+	if q.remove == zone.None {
+		return false
+	}
+	was, is := f.parsed[q.remove].Target.Bare(), f.parsed[q.write].Target.Bare()
+	return was != is && awsalias.Balancer(was) == awsalias.Balancer(is)
+}
+
+func (f *folder) isInPlace(q request, write *zone.Set) bool {
+	old := f.listing.Set(q.listed)
+	return normalize.EqualData(old, write) && (!f.respellsDualstack(q) || zone.AliasName(old) == zone.AliasName(write))
+}
+
+// spellDualstack decides about an AAAA alias that lacks "dualstack." and takes the
+// place of one that has it. A caller who deletes such an alias without the label has
+// never seen it, so it is kept.
+func (f *folder) spellDualstack(q request) (normalize.Parsed, problem.List) {
+	write := f.parsed[q.write]
+	replaces := slices.ContainsFunc(f.listedWithDualstack(write), func(i int32) bool {
+		claim := f.claims[i]
+		return i == q.listed || claim.Mentioned() && f.action(claim.Index) == types.ChangeActionDelete
+	})
+	switch {
+	case !replaces || f.respellsDualstack(q):
+		return write, nil
+	case f.deletedAliases[balancerAlias{q.key.Name, write.Target.Bare()}]:
+		write.Set = withDualstack(write)
+		return write, problem.List{keepsDualstack(q.key)}
+	}
+	p := problem.Refuse(rule.Dualstack, q.key, int(q.write), "the alias would lose its listed 'dualstack.', which can end IPv6 answers")
+	return write, problem.List{p.WithFix("write its target as " + awsalias.Dualstack + write.Target.String()).LiftedBy(problem.DualstackRemoval)}
+}

@@ -1,0 +1,224 @@
+package match
+
+import (
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/changeset/internal/option"
+	"github.com/r53plan/r53plan/changeset/internal/problem"
+	"github.com/r53plan/r53plan/changeset/internal/zone"
+	"github.com/r53plan/r53plan/internal/awsalias"
+	"github.com/r53plan/r53plan/internal/rrset"
+	"github.com/r53plan/r53plan/normalize"
+	"github.com/r53plan/r53plan/normalize/rule"
+	"github.com/r53plan/r53plan/policy"
+)
+
+// A Reader works out what a caller's set means in one zone. It is not safe for
+// concurrent use.
+type Reader struct {
+	listing  *zone.Listing
+	cfg      *option.Config
+	recorder zone.Recorder
+
+	// These are built on first use.
+	aliasZones map[string]string         // the listed zone ID, by target without "dualstack."
+	dualstacks map[balancerAlias][]int32 // the listed AAAA aliases with "dualstack."
+	types      map[types.RRType]bool
+}
+
+// A balancerAlias is a name's AAAA alias to a load balancer.
+type balancerAlias struct {
+	owner    normalize.Name
+	balancer string // without "dualstack."
+}
+
+// NewReader returns a Reader for a listing.
+func NewReader(listing *zone.Listing, cfg *option.Config) *Reader {
+	return &Reader{listing: listing, cfg: cfg, recorder: zone.NewRecorder(listing)}
+}
+
+// Read mends a set, and fills in a default TTL and an alias's zone ID. Listed is the
+// index of its key in the listing, or None.
+func (r *Reader) Read(given *zone.Set, listed int32) normalize.Parsed {
+	if given.TTL == nil && r.cfg.DefaultTTL != nil {
+		given = new(*given)
+		given.TTL = r.cfg.DefaultTTL
+	}
+	p := normalize.Parse(given)
+	if p.Set.AliasTarget != nil && p.Set.AliasTarget.HostedZoneId == nil {
+		if id := r.inferAliasZone(p.Target, listed); id != "" {
+			p.Set = withAlias(p.Set, func(a *types.AliasTarget) { a.HostedZoneId = &id })
+		}
+	}
+	return p
+}
+
+func withAlias(s *zone.Set, edit func(*types.AliasTarget)) *zone.Set {
+	s = new(*s)
+	s.AliasTarget = new(*s.AliasTarget)
+	edit(s.AliasTarget)
+	return s
+}
+
+func (r *Reader) inferAliasZone(target normalize.Name, listed int32) string {
+	bare := awsalias.Balancer(target.Bare())
+	if bare == "" {
+		return ""
+	}
+	if old := r.listing.Set(listed); awsalias.Balancer(zone.AliasName(old).Bare()) == bare && zone.AliasZone(old) != "" {
+		return zone.AliasZone(old)
+	}
+	r.indexAliases()
+	if id := r.aliasZones[bare]; id != "" {
+		return id
+	}
+	if id, ok := awsalias.ZoneID(bare); ok || !target.In(r.listing.Apex) {
+		return id
+	}
+	return r.listing.ID
+}
+
+func (r *Reader) indexAliases() {
+	if r.aliasZones != nil {
+		return
+	}
+	r.aliasZones, r.dualstacks = map[string]string{}, map[balancerAlias][]int32{}
+	for i := range r.listing.All {
+		s := r.listing.Set(i)
+		if s.AliasTarget == nil {
+			continue
+		}
+		target, key := zone.AliasName(s).Bare(), r.listing.Key(i)
+		bare := awsalias.Balancer(target)
+		r.aliasZones[bare] = max(r.aliasZones[bare], zone.AliasZone(s))
+		if bare != target && key.Type == types.RRTypeAaaa {
+			alias := balancerAlias{key.Name, bare}
+			r.dualstacks[alias] = append(r.dualstacks[alias], i)
+		}
+	}
+}
+
+// listedWithDualstack returns the members of an AAAA alias's group that point at its
+// balancer with "dualstack.", which it lacks. None counts if the label may be dropped.
+func (r *Reader) listedWithDualstack(p normalize.Parsed) []int32 {
+	if p.Key.Type != types.RRTypeAaaa || !awsalias.Amazon(p.Target.Bare()) || r.cfg.Allows(problem.DualstackRemoval) {
+		return nil
+	}
+	r.indexAliases()
+	return r.dualstacks[balancerAlias{p.Key.Name, p.Target.Bare()}]
+}
+
+func withDualstack(p normalize.Parsed) *zone.Set {
+	return withAlias(p.Set, func(a *types.AliasTarget) { a.DNSName = new(awsalias.Dualstack + p.Target.String()) })
+}
+
+func keepsDualstack(key normalize.Key) problem.Problem {
+	return problem.Warn(rule.Dualstack, key, "the alias keeps its listed 'dualstack.', as dropping it can end IPv6 answers").
+		LiftedBy(problem.DualstackRemoval)
+}
+
+// Describes reports whether a listed set is what a plan for p would leave: the same in
+// meaning, or so but for a "dualstack." that is kept.
+func (r *Reader) Describes(p normalize.Parsed, listed int32) bool {
+	if listed == zone.None {
+		return false
+	}
+	old := r.listing.Set(listed)
+	if normalize.EqualData(old, p.Set) {
+		return true
+	}
+	return len(r.listedWithDualstack(p)) > 0 && normalize.EqualData(old, withDualstack(p))
+}
+
+// Check finds what is wrong with writing a set, by itself.
+func (r *Reader) Check(p normalize.Parsed, listed int32, index int) problem.List {
+	var found problem.List
+	if listed != zone.None && p.Set.TrafficPolicyInstanceId == nil && r.listing.OfTrafficPolicy(listed) {
+		found = append(found, heldByTrafficPolicy(p.Key, index))
+	}
+	for _, v := range policy.CheckParsed(r.listing.Apex, p) {
+		violation := problem.Refuse(v.Rule, p.Key, index, "%s", v.Cause).WithFix(v.Fix)
+		if v.Doubtful || r.isShownPossible(v.Rule, p.Key, listed) {
+			violation = violation.AsWarning()
+		}
+		found = append(found, violation)
+	}
+	if r.listing.Private && p.Set.CidrRoutingConfig != nil {
+		found = append(found, problem.Refuse(rule.PolicyPrivate, p.Key, index, "a private zone cannot have CIDR routing").WithFix("use another routing policy"))
+	}
+	if r.listing.Private && awsalias.CloudFront(p.Target.Bare()) {
+		found = append(found, problem.Warn(rule.OpenSoftRules, p.Key, "AWS says that a private zone cannot have an alias to CloudFront"))
+	}
+	return found
+}
+
+func heldByTrafficPolicy(key normalize.Key, index int) problem.Problem {
+	return problem.Refuse(rule.TrafficPolicy, key, index, "a traffic policy instance holds this set").WithFix("delete the instance first")
+}
+
+// isShownPossible reports whether the listing proves that the service can hold what a
+// rule forbids.
+func (r *Reader) isShownPossible(broken rule.ID, key normalize.Key, listed int32) bool {
+	switch broken {
+	case rule.HealthCheckSimple:
+		return listed != zone.None && rrset.Get(r.listing.Set(listed).HealthCheckId) != ""
+	case rule.SetType:
+		return key.Type != "" && r.listedTypes()[key.Type]
+	}
+	return false
+}
+
+func (r *Reader) listedTypes() map[types.RRType]bool {
+	if r.types == nil {
+		r.types = map[types.RRType]bool{}
+		for i := range r.listing.All {
+			r.types[r.listing.Key(i).Type] = true
+		}
+	}
+	return r.types
+}
+
+// isInZone reports whether a key has a valid name, at or under the apex.
+func (r *Reader) isInZone(k normalize.Key) bool {
+	return k.Name != normalize.Name{} && k.Name.In(r.listing.Apex)
+}
+
+// whyNotApex says why a write of the apex NS or SOA needs ApexChange, or returns "":
+// other name servers there take the zone off the air. A change of TTL alone is safe.
+func (r *Reader) whyNotApex(c *zone.Change) string {
+	if !r.listing.IsApexSet(c.Key) || r.cfg.Allows(problem.ApexChange) {
+		return ""
+	}
+	old := c.Set(zone.Before)
+	if old == nil {
+		return "the listing lacks this set"
+	}
+	sameTTL := *c.Set(zone.After)
+	sameTTL.TTL = old.TTL
+	if normalize.EqualData(old, &sameTTL) {
+		return ""
+	}
+	return "the values differ from the zone's own"
+}
+
+// choose returns the one of several changes of a key that stands for all, and whether
+// their sets on a side agree. It chooses by the text, so that their order does not matter.
+func choose(same []zone.Change, side zone.Side) (chosen zone.Change, agree bool) {
+	if len(same) == 1 {
+		return same[0], true
+	}
+	chosen = slices.MinFunc(same, func(a, b zone.Change) int { return rrset.CompareText(a.Set(side), b.Set(side)) })
+	agree = true
+	for _, c := range same {
+		agree = agree && normalize.EqualData(c.Set(side), chosen.Set(side))
+		chosen.Invalid = chosen.Invalid || c.Invalid
+	}
+	return chosen, agree
+}
+
+func givenTwice(key normalize.Key, index int32) problem.Problem {
+	return problem.Refuse(rule.KeyTwice, key, int(index), "this name, type and identifier are given more than once, and the duplicates differ").
+		WithFix("keep one, or put all the values in one set")
+}

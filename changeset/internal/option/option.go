@@ -1,0 +1,107 @@
+// Package option holds what the options of a plan come to. Package changeset makes
+// the options that callers can give; package live adds some of its own.
+package option
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/changeset/internal/problem"
+	"github.com/r53plan/r53plan/normalize"
+)
+
+// The service's limits.
+const (
+	MaxElements  = 1000
+	MaxChars     = 32000
+	MaxComment   = 256
+	DefaultQuota = 10000
+)
+
+// Limits has the fields that changeset.Limits documents.
+type Limits struct {
+	Elements int `json:"elements"`
+	Chars    int `json:"chars"`
+	Sets     int `json:"sets,omitzero"`
+	Changes  int `json:"changes,omitzero"`
+}
+
+// Valid reports whether the service would accept a batch that keeps to l.
+func (l Limits) Valid() bool {
+	return l.Elements > 0 && l.Elements <= MaxElements && l.Chars > 0 && l.Chars <= MaxChars && l.Sets >= 0 && l.Changes >= 0
+}
+
+// A Pattern is the text given to Ignore or Only, and the types that it is for.
+type Pattern struct {
+	Text  string
+	Types []types.RRType
+}
+
+// A Config is the sum of a call's options.
+type Config struct {
+	Allowed    problem.Allowance
+	DefaultTTL *int64
+	Comment    string
+	Limits     Limits
+	Ties       [][]string
+
+	PreferUpsert, SkipInvalid, ExpectOthers, NoRemovals bool
+
+	// ByKeys says that of the sets that exist, only Keys are the caller's.
+	ByKeys        bool
+	Keys          []normalize.Key
+	Filters       []func(normalize.Key) bool
+	Ignored, Only []Pattern
+
+	// Within, if not nil, has the only names that the plan may change.
+	Within map[normalize.Name]bool
+	// Partial says that the listing is of some names only.
+	Partial bool
+	// Refused is what the service has turned down. It counts as found by the checks.
+	Refused problem.List
+	// KeepUnits has even a plan of one batch record where it may be cut.
+	KeepUnits bool
+	// Unbatched says that the changes have their batches already.
+	Unbatched bool
+}
+
+// Allows reports whether a safe default is lifted.
+func (c *Config) Allows(a problem.Allowance) bool { return c.Allowed&a != 0 }
+
+// An Option changes a Config. The zero Option does nothing.
+type Option struct{ apply func(*Config) }
+
+// New returns the Option that calls apply.
+func New(apply func(*Config)) Option { return Option{apply} }
+
+var defaults = Config{Limits: Limits{Elements: MaxElements, Chars: MaxChars, Sets: DefaultQuota}}
+
+// Collect returns the sum of opts, which may be changeset's Options. The result may be
+// shared, so change only a [Config.Clone] of it.
+func Collect[O ~struct{ apply func(*Config) }](opts []O) *Config {
+	if len(opts) == 0 {
+		return &defaults
+	}
+	c := defaults
+	Apply(&c, opts)
+	return &c
+}
+
+// Apply adds opts to c.
+func Apply[O ~struct{ apply func(*Config) }](c *Config, opts []O) {
+	for _, opt := range opts {
+		if apply := Option(opt).apply; apply != nil {
+			apply(c)
+		}
+	}
+}
+
+// Clone returns a copy of c that more options can be added to.
+func (c *Config) Clone() Config {
+	clone := *c
+	clone.Ties, clone.Keys, clone.Filters = slices.Clip(c.Ties), slices.Clip(c.Keys), slices.Clip(c.Filters)
+	clone.Ignored, clone.Only, clone.Within = slices.Clip(c.Ignored), slices.Clip(c.Only), maps.Clone(c.Within)
+	return clone
+}

@@ -1,0 +1,199 @@
+package plan
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/r53plan/r53plan/changeset/internal/option"
+	"github.com/r53plan/r53plan/changeset/internal/problem"
+	"github.com/r53plan/r53plan/changeset/internal/schedule"
+	"github.com/r53plan/r53plan/changeset/internal/zone"
+	"github.com/r53plan/r53plan/internal/rrset"
+	"github.com/r53plan/r53plan/internal/text"
+	"github.com/r53plan/r53plan/normalize"
+	"github.com/r53plan/r53plan/normalize/rule"
+)
+
+// Load reads a saved plan. It refuses a newer format and unknown fields, since applying
+// part of a plan's meaning could do harm.
+func Load(data []byte) (*Plan, error) {
+	var in saved[loadedSteps]
+	err := strictDecoder(data).Decode(&in)
+	switch {
+	case in.Format > format:
+		return nil, fmt.Errorf("the saved plan has format %d, and this release reads up to %d", in.Format, format)
+	case in.Format < 1:
+		return nil, errors.New(`this is not a saved plan: it has no "format"`)
+	case err != nil:
+		return nil, damaged(err)
+	case in.Steps.err != nil:
+		return nil, damaged(in.Steps.err)
+	case in.Steps.steps == nil, len(in.Steps.steps) > 0 && !in.Limits.Valid(), slices.Contains(in.Warnings, nil), slices.Contains(in.Skipped, nil):
+		return nil, damaged(errors.New("its steps, limits or problems are missing"))
+	}
+	p := &Plan{steps: in.Steps.steps, warnings: loadProblems(in.Warnings, problem.Warning), skipped: loadProblems(in.Skipped, problem.StopsName)}
+	p.header, err = loadHeader(&in)
+	if err != nil {
+		return nil, damaged(err)
+	}
+	if in.Format == 1 {
+		p.header.Source, p.header.Allowed = Derived, allowedInFormat1(p.warnings)
+	}
+	return p, nil
+}
+
+func damaged(cause error) error { return fmt.Errorf("the saved plan is damaged: %w", cause) }
+
+func strictDecoder(data []byte) *json.Decoder {
+	dec := json.NewDecoder(bytes.NewReader(data))
+	dec.DisallowUnknownFields()
+	return dec
+}
+
+func loadHeader(in *saved[loadedSteps]) (Header, error) {
+	h := Header{Zone: in.Zone, ZoneID: normalize.ZoneID(in.ZoneID), Comment: in.Comment, Limits: in.Limits, Source: Derived}
+	if in.Digest != in.Steps.digest.String() {
+		h.Source = Edited
+	}
+	if in.Private != nil {
+		h.Visibility = VisibilityOf(*in.Private)
+	}
+	undoes := slices.Index(undoesNames[:], in.Undoes)
+	if undoes < 0 {
+		return h, fmt.Errorf("it undoes %s", text.Quote(in.Undoes))
+	}
+	h.Undoes = Undoes(undoes)
+	var err error
+	h.Allowed, err = problem.ParseAllowance(in.Allowed)
+	return h, err
+}
+
+// VisibilityOf returns Private or Public.
+func VisibilityOf(private bool) Visibility {
+	if private {
+		return Private
+	}
+	return Public
+}
+
+// allowedInFormat1 works out the allowances that format 1 did not record. Two left
+// warnings. The others concern only the steps themselves, which would not be there
+// without them.
+func allowedInFormat1(warnings problem.List) problem.Allowance {
+	allowed := problem.MassRemoval | problem.ApexChange | problem.DualstackRemoval
+	for _, w := range warnings {
+		switch w.Rule {
+		case rule.DanglingAlias:
+			allowed |= problem.DanglingAlias
+		case rule.WildcardGap:
+			allowed |= problem.WildcardGap
+		}
+	}
+	return allowed
+}
+
+func loadProblems(in []*savedProblem, severity problem.Severity) problem.List {
+	var list problem.List
+	for _, p := range in {
+		list = append(list, problem.Problem{
+			Rule: p.Rule, Key: p.Key, Index: p.Index, InChanges: p.InChanges, Related: p.Related, Cause: p.Cause, Fix: p.Fix,
+			Allowance: p.Allowance, Blocked: p.Blocked, Severity: severity,
+		})
+	}
+	return list
+}
+
+// loadedSteps reads steps one at a time, so that a damaged file costs no more memory
+// than the part before the damage. It keeps its error, as the format's comes first.
+type loadedSteps struct {
+	steps  []step
+	digest digest
+	err    error
+
+	freezer rrset.Freezer
+	lastKey normalize.Key
+	used    zone.Size // of the last batch
+}
+
+func (l *loadedSteps) UnmarshalJSON(data []byte) error {
+	dec := strictDecoder(data)
+	if token, _ := dec.Token(); token != json.Delim('[') { // no token is no list either
+		return nil
+	}
+	l.steps = []step{}
+	for dec.More() && l.err == nil {
+		var in savedStep
+		err := dec.Decode(&in)
+		if err == nil {
+			err = l.add(&in)
+		}
+		if err != nil {
+			l.err = fmt.Errorf("steps[%d]: %w", len(l.steps), err)
+		}
+	}
+	return nil
+}
+
+func (l *loadedSteps) add(in *savedStep) error {
+	reason := slices.Index(ReasonNames[:], in.Reason)
+	if reason < 1 {
+		return fmt.Errorf("unknown reason %s", text.Quote(in.Reason))
+	}
+	before, after := in.Before.Set(), in.After.Set()
+	key, err := sharedKey(before, after)
+	if err != nil {
+		return err
+	}
+	if key == (normalize.Key{}) || in.Unguarded && after == nil {
+		return errors.New("a set is missing")
+	}
+	if min(in.Rank[zone.Before], in.Rank[zone.After]) < 0 {
+		return errors.New("a rank is negative")
+	}
+
+	lastBatch := int32(-1)
+	if len(l.steps) > 0 {
+		lastBatch = l.steps[len(l.steps)-1].batch
+	}
+	switch {
+	case in.Batch == lastBatch+1:
+		l.used = zone.Size{}
+	case in.Batch != lastBatch || in.Batch < 0 || l.lastKey.Compare(key) >= 0:
+		return fmt.Errorf("%s is out of order", key)
+	}
+	l.used = l.used.Plus(zone.Cost(zone.SizeOf(before), zone.SizeOf(after), in.Unguarded))
+	if !schedule.Fits(l.used, option.Limits{Elements: option.MaxElements, Chars: option.MaxChars}) {
+		return fmt.Errorf("%s takes its batch past the service's limits", key)
+	}
+
+	s := step{
+		sets: [2]rrset.Frozen{l.freezer.Freeze(before), l.freezer.Freeze(after)}, rank: in.Rank,
+		irreversible: in.Irreversible, batch: in.Batch, unit: in.Unit, reason: Reason(reason), upsert: in.Unguarded,
+	}
+	l.digest.add(in.Batch, before, after)
+	l.lastKey = key
+	l.steps = append(l.steps, s)
+	return nil
+}
+
+// sharedKey returns the key of a step's sets, which is zero if there are none.
+func sharedKey(sets ...*zone.Set) (normalize.Key, error) {
+	var shared normalize.Key
+	for _, set := range sets {
+		if set == nil {
+			continue
+		}
+		key, err := normalize.KeyOf(*set)
+		if err != nil {
+			return key, err
+		}
+		if shared != (normalize.Key{}) && shared != key {
+			return key, fmt.Errorf("it changes %s into %s", shared, key)
+		}
+		shared = key
+	}
+	return shared, nil
+}

@@ -1,0 +1,251 @@
+// Package plan is the last stage, and what it makes: the immutable plan behind
+// changeset.Plan. Package live reaches it too, to cut batches and to bind undo plans.
+package plan
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/changeset/internal/option"
+	"github.com/r53plan/r53plan/changeset/internal/problem"
+	"github.com/r53plan/r53plan/changeset/internal/zone"
+	"github.com/r53plan/r53plan/internal/rrset"
+	"github.com/r53plan/r53plan/normalize"
+)
+
+// A Plan is an ordered list of batches. No method changes it, so plans share memory freely.
+type Plan struct {
+	header            Header
+	steps             []step // by batch, then by key
+	warnings, skipped problem.List
+}
+
+// A Header is what a plan was made for, and how.
+type Header struct {
+	Zone       normalize.Name
+	ZoneID     string
+	Visibility Visibility
+	Comment    string
+	Limits     option.Limits
+	Allowed    problem.Allowance
+	Undoes     Undoes
+	Source     Source
+}
+
+// A Visibility says whether a plan's zone is private.
+type Visibility uint8
+
+// The visibilities. Format 1 did not record one.
+const (
+	Unrecorded Visibility = iota
+	Public
+	Private
+)
+
+// Undoes says whether a plan is another's inverse.
+type Undoes uint8
+
+// The kinds of undo.
+const (
+	Nothing     Undoes = iota
+	SentBatches        // each of which was applied
+	WholePlan          // which may have been cut short
+)
+
+// A Source says how far a plan's steps can be trusted.
+type Source uint8
+
+// The sources, from the most trusted to the least.
+const (
+	Planned Source = iota // the planner made them, in this process
+	Derived               // it made them for another occasion: they were saved, or inverted
+	Edited                // someone has changed the saved file
+)
+
+// A Reason has the values that changeset.Reason documents.
+type Reason uint8
+
+// The reasons.
+const (
+	Added Reason = iota + 1
+	Removed
+	Updated
+	PolicyChanged
+	TypeChanged
+	Rewired
+)
+
+// ReasonNames are the words of the saved form, by Reason.
+var ReasonNames = [...]string{"", "added", "removed", "edited", "policy changed", "type changed", "rewired"}
+
+// A step is the change of one key, with what it takes to send it and its inverse.
+type step struct {
+	sets         [2]rrset.Frozen // by side
+	rank         [2]int64        // by side
+	batch, unit  int32
+	reason       Reason
+	upsert       bool
+	free         bool    // its unit needs no other to go before it
+	irreversible *string // why the set before cannot be written again, if so
+}
+
+func (s *step) has(side zone.Side) bool { return s.sets[side] != "" }
+
+func (s *step) key() normalize.Key {
+	written, t, id := cmp.Or(s.sets[zone.After], s.sets[zone.Before]).Key()
+	name, _ := normalize.ParseName(written) // a step's name is valid
+	return normalize.Key{Name: name, Type: normalize.Type(t), SetID: id}
+}
+
+// A Step is a step with sets of its own.
+type Step struct {
+	Key    normalize.Key
+	Sets   [2]*zone.Set // by side
+	Reason Reason
+	Upsert bool
+	Batch  int
+}
+
+// Is reports whether a listed set, or nil for none, is as one side of the step has it.
+func (s *Step) Is(side zone.Side, listed *zone.Set) bool {
+	want, other := s.Sets[side], s.Sets[side.Other()]
+	if !equal(want, listed) {
+		return false
+	}
+	// Sides that mean the same can still differ in "dualstack.".
+	return !equal(want, other) || zone.AliasName(want) == zone.AliasName(other) || zone.AliasName(want) == zone.AliasName(listed)
+}
+
+func equal(a, b *zone.Set) bool { return a == b || a != nil && b != nil && normalize.EqualData(a, b) }
+
+// Header returns what the plan was made for.
+func (p *Plan) Header() Header { return p.header }
+
+// Warnings returns the plan's own list, which must not be changed.
+func (p *Plan) Warnings() problem.List { return p.warnings }
+
+// Skipped returns the plan's own list, which must not be changed.
+func (p *Plan) Skipped() problem.List { return p.skipped }
+
+// Len returns the number of batches.
+func (p *Plan) Len() int {
+	if len(p.steps) == 0 {
+		return 0
+	}
+	return int(p.steps[len(p.steps)-1].batch) + 1
+}
+
+// Size returns the number of steps.
+func (p *Plan) Size() int { return len(p.steps) }
+
+// Steps yields copies of the steps, by batch and then by key.
+func (p *Plan) Steps(yield func(Step) bool) {
+	var thawer rrset.Thawer
+	for i := range p.steps {
+		s := &p.steps[i]
+		sets := [2]*zone.Set{thawer.Thaw(s.sets[zone.Before]), thawer.Thaw(s.sets[zone.After])}
+		if !yield(Step{Key: s.key(), Sets: sets, Reason: s.reason, Upsert: s.upsert, Batch: int(s.batch)}) {
+			return
+		}
+	}
+}
+
+// StepsByBatch returns copies of the steps of each batch.
+func (p *Plan) StepsByBatch() [][]Step {
+	batches := make([][]Step, p.Len())
+	for s := range p.Steps {
+		batches[s.Batch] = append(batches[s.Batch], s)
+	}
+	return batches
+}
+
+// Batches returns the batches in the order to send.
+func (p *Plan) Batches() []types.ChangeBatch {
+	if p.Len() == 0 {
+		return nil
+	}
+	var thawer rrset.Thawer
+	batches := make([]types.ChangeBatch, 0, p.Len())
+	for steps := range runs(p.steps, sameBatch) {
+		batch := types.ChangeBatch{Changes: changesOf(steps, &thawer)}
+		if p.header.Comment != "" {
+			batch.Comment = new(p.header.Comment)
+		}
+		batches = append(batches, batch)
+	}
+	return batches
+}
+
+// changesOf returns a batch's DELETEs by falling rank, and then its writes by rising
+// rank. Most steps have the rank 0, and stay in the order of their keys.
+func changesOf(steps []step, thawer *rrset.Thawer) []types.Change {
+	var ranked [2][]*step
+	count := 0
+	for i := range steps {
+		for _, side := range zone.Sides {
+			if s := &steps[i]; s.sends(side) {
+				count++
+				thawer.Expect(s.sets[side])
+				if s.rank[side] != 0 {
+					ranked[side] = append(ranked[side], s)
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(ranked[zone.Before], func(a, b *step) int { return cmp.Compare(b.rank[zone.Before], a.rank[zone.Before]) })
+	slices.SortStableFunc(ranked[zone.After], func(a, b *step) int { return cmp.Compare(a.rank[zone.After], b.rank[zone.After]) })
+
+	changes := make([]types.Change, 0, count)
+	for _, s := range ranked[zone.Before] {
+		changes = append(changes, s.change(zone.Before, thawer))
+	}
+	for _, side := range zone.Sides {
+		for i := range steps {
+			if s := &steps[i]; s.sends(side) && s.rank[side] == 0 {
+				changes = append(changes, s.change(side, thawer))
+			}
+		}
+	}
+	for _, s := range ranked[zone.After] {
+		changes = append(changes, s.change(zone.After, thawer))
+	}
+	return changes
+}
+
+// sends reports whether a step has a DELETE, for the side before, or a write.
+func (s *step) sends(side zone.Side) bool {
+	return s.has(side) && (side == zone.After || !s.upsert)
+}
+
+func (s *step) change(side zone.Side, thawer *rrset.Thawer) types.Change {
+	action := types.ChangeActionCreate
+	switch {
+	case side == zone.Before:
+		action = types.ChangeActionDelete
+	case s.upsert:
+		action = types.ChangeActionUpsert
+	}
+	return types.Change{Action: action, ResourceRecordSet: thawer.Thaw(s.sets[side])}
+}
+
+// runs yields the longest runs of steps for which same holds between neighbours.
+func runs(steps []step, same func(a, b *step) bool) iter.Seq[[]step] {
+	return func(yield func([]step) bool) {
+		start := 0
+		for i := 1; i <= len(steps); i++ {
+			if i < len(steps) && same(&steps[i-1], &steps[i]) {
+				continue
+			}
+			if !yield(steps[start:i]) {
+				return
+			}
+			start = i
+		}
+	}
+}
+
+func sameBatch(a, b *step) bool { return a.batch == b.batch }
+func sameUnit(a, b *step) bool  { return a.unit == b.unit }

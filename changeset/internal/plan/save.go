@@ -1,0 +1,124 @@
+package plan
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"hash/crc64"
+
+	"github.com/r53plan/r53plan/changeset/internal/option"
+	"github.com/r53plan/r53plan/changeset/internal/problem"
+	"github.com/r53plan/r53plan/changeset/internal/zone"
+	"github.com/r53plan/r53plan/internal/rrset"
+	"github.com/r53plan/r53plan/internal/text"
+	"github.com/r53plan/r53plan/normalize"
+)
+
+// format is the version of the saved form. Raise it, and read the old ones too, when a
+// saved plan would otherwise lose or change its meaning. docs/plans.md has the fields.
+const format = 2
+
+// saved is the form of the file. Its steps are written as a list, and read one at a time.
+type saved[Steps any] struct {
+	Format   int             `json:"format"`
+	Zone     normalize.Name  `json:"zone"`
+	ZoneID   string          `json:"zoneId,omitempty"`
+	Private  *bool           `json:"private,omitzero"`
+	Undoes   string          `json:"undoes,omitempty"`
+	Allowed  string          `json:"allowed,omitempty"`
+	Comment  string          `json:"comment,omitempty"`
+	Limits   option.Limits   `json:"limits"`
+	Digest   string          `json:"digest,omitempty"`
+	Steps    Steps           `json:"steps"`
+	Warnings []*savedProblem `json:"warnings,omitempty"`
+	Skipped  []*savedProblem `json:"skipped,omitempty"`
+}
+
+var undoesNames = [...]string{Nothing: "", SentBatches: "applied batches", WholePlan: "whole plan"}
+
+type savedStep struct {
+	Batch        int32       `json:"batch"`
+	Reason       string      `json:"reason"`
+	Before       *rrset.JSON `json:"before,omitzero"`
+	After        *rrset.JSON `json:"after,omitzero"`
+	Unguarded    bool        `json:"unguarded,omitzero"`
+	Rank         [2]int64    `json:"rank,omitzero"`
+	Unit         int32       `json:"unit,omitzero"`
+	Irreversible *string     `json:"irreversible,omitzero"`
+}
+
+type savedProblem struct {
+	Rule      normalize.Rule    `json:"rule"`
+	Key       normalize.Key     `json:"key,omitzero"`
+	Index     int               `json:"index"`
+	InChanges bool              `json:"inChanges,omitzero"`
+	Related   []normalize.Key   `json:"related,omitempty"`
+	Cause     string            `json:"cause"`
+	Fix       string            `json:"fix,omitempty"`
+	Allowance problem.Allowance `json:"allowance,omitzero"`
+	Blocked   bool              `json:"blocked,omitzero"`
+}
+
+// Save returns the plan as JSON.
+func (p *Plan) Save() ([]byte, error) {
+	h := p.header
+	out := saved[[]savedStep]{
+		Format: format, Zone: h.Zone, ZoneID: h.ZoneID, Undoes: undoesNames[h.Undoes], Comment: h.Comment, Limits: h.Limits,
+		Steps: make([]savedStep, len(p.steps)), Warnings: saveProblems(p.warnings), Skipped: saveProblems(p.skipped),
+	}
+	if h.Visibility != Unrecorded {
+		out.Private = new(h.Visibility == Private)
+	}
+	if h.Allowed != 0 {
+		out.Allowed = h.Allowed.Words()
+	}
+	var thawer rrset.Thawer
+	var sum digest
+	for i := range p.steps {
+		s := &p.steps[i]
+		before, after := thawer.Thaw(s.sets[zone.Before]), thawer.Thaw(s.sets[zone.After])
+		sum.add(s.batch, before, after)
+		out.Steps[i] = savedStep{s.batch, ReasonNames[s.reason], rrset.ToJSON(before), rrset.ToJSON(after), s.upsert, s.rank, s.unit, s.irreversible}
+	}
+	if h.Source != Edited { // saving it again does not make it the planner's
+		out.Digest = sum.String()
+	}
+	data, err := json.Marshal(out)
+	return text.EscapeJSON(data), err
+}
+
+func saveProblems(list problem.List) []*savedProblem {
+	var out []*savedProblem
+	for _, p := range list {
+		out = append(out, &savedProblem{p.Rule, p.Key, p.Index, p.InChanges, p.Related, p.Cause, p.Fix, p.Allowance, p.Blocked})
+	}
+	return out
+}
+
+// A digest sums up what the order of the batches rests on. It notices an edit by hand,
+// and is no defence against a forger.
+type digest struct {
+	sum  uint64
+	room []byte
+}
+
+var digestTable = crc64.MakeTable(crc64.ECMA)
+
+func (d *digest) add(batch int32, sets ...*zone.Set) {
+	b := binary.BigEndian.AppendUint32(d.room[:0], uint32(batch))
+	for _, set := range sets {
+		b = append(b, 0)
+		if set == nil {
+			continue
+		}
+		b = append(b, rrset.Get(set.Name)...)
+		b = append(b, set.Type...)
+		b = append(b, rrset.Get(rrset.Get(set.AliasTarget).DNSName)...)
+		for _, r := range set.ResourceRecords {
+			b = append(append(b, rrset.Get(r.Value)...), 1)
+		}
+	}
+	d.sum, d.room = crc64.Update(d.sum, digestTable, b), b
+}
+
+func (d *digest) String() string { return fmt.Sprintf("%016x", d.sum) }

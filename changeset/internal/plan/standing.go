@@ -1,0 +1,143 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/changeset/internal/problem"
+	"github.com/r53plan/r53plan/changeset/internal/zone"
+	"github.com/r53plan/r53plan/internal/text"
+	"github.com/r53plan/r53plan/normalize"
+	"github.com/r53plan/r53plan/normalize/rule"
+)
+
+// A Standing is how a plan stands in a zone.
+type Standing struct {
+	// InPlace says of each batch whether there is nothing left of it to send.
+	InPlace []bool
+	// Stale has a problem for each key of the other batches that is not as they expect.
+	Stale problem.List
+	// Changes is what those batches come to, and Batch has the first of them for each key.
+	Changes []types.Change
+	Batch   map[normalize.Key]int
+}
+
+// Compare finds how the plan stands in a listing that has all of its names.
+func (p *Plan) Compare(l *zone.Listing) Standing {
+	batches := p.StepsByBatch()
+	c := comparer{listing: l, written: map[normalize.Key]*zone.Set{}, steps: make(map[normalize.Key][]*Step, len(p.steps))}
+	for _, steps := range batches {
+		for i := range steps {
+			c.steps[steps[i].Key] = append(c.steps[steps[i].Key], &steps[i])
+		}
+	}
+
+	standing := Standing{InPlace: make([]bool, len(batches)), Batch: map[normalize.Key]int{}}
+	var pending []normalize.Key
+	for batch, steps := range batches {
+		asBefore, asAfter := c.count(steps)
+		// An undo has nothing to do where the plan that it undoes never got to.
+		neverSent := p.header.Undoes == WholePlan && asBefore == 0 && (asAfter > 0 || len(pending) == 0 && len(batches) > 1)
+		if asBefore < len(steps) && (asAfter == len(steps) || neverSent) {
+			standing.InPlace[batch] = true
+			continue
+		}
+		for i := range steps {
+			s := &steps[i]
+			if !c.isBefore(s) {
+				standing.Stale = append(standing.Stale, changedSince(s, c.now(s.Key)))
+			}
+			if _, seen := standing.Batch[s.Key]; !seen {
+				standing.Batch[s.Key] = batch
+				pending = append(pending, s.Key)
+			}
+			c.written[s.Key] = s.Sets[zone.After]
+		}
+	}
+	standing.Changes = c.changes(pending)
+	return standing
+}
+
+// A comparer follows a zone through the batches that are still to be sent.
+type comparer struct {
+	listing *zone.Listing
+	written map[normalize.Key]*zone.Set // by those batches so far; nil for a removal
+	steps   map[normalize.Key][]*Step   // a key has several in a plan that Then has joined
+}
+
+func (c *comparer) now(key normalize.Key) *zone.Set {
+	if set, ok := c.written[key]; ok {
+		return set
+	}
+	return c.listing.Set(c.listing.Find(key))
+}
+
+func (c *comparer) count(steps []Step) (asBefore, asAfter int) {
+	for i := range steps {
+		if c.isBefore(&steps[i]) {
+			asBefore++
+		}
+		if c.isAfter(&steps[i]) {
+			asAfter++
+		}
+	}
+	return asBefore, asAfter
+}
+
+func (c *comparer) isBefore(s *Step) bool {
+	now := c.now(s.Key)
+	if s.Sets[zone.Before] == nil && c.listing.IsApexSet(s.Key) { // the plan's listing lacked it
+		return !s.Is(zone.After, now)
+	}
+	return s.Is(zone.Before, now)
+}
+
+// isAfter reports whether a key is as the step leaves it, or as a later one does.
+func (c *comparer) isAfter(s *Step) bool {
+	now := c.now(s.Key)
+	return slices.ContainsFunc(c.steps[s.Key], func(later *Step) bool { return later.Batch >= s.Batch && later.Is(zone.After, now) })
+}
+
+func changedSince(s *Step, now *zone.Set) problem.Problem {
+	broken := rule.DeleteExact
+	if s.Sets[zone.Before] == nil {
+		broken = rule.CreateExists
+	}
+	return problem.Refuse(broken, s.Key, problem.NoIndex, "the plan expects %s, but the zone has %s", problem.Set(s.Sets[zone.Before]), problem.Set(now))
+}
+
+// changes returns what takes keys from the listing to the end of the plan.
+func (c *comparer) changes(keys []normalize.Key) []types.Change {
+	var changes []types.Change
+	for _, key := range keys {
+		if old := c.listing.Set(c.listing.Find(key)); old != nil {
+			changes = append(changes, types.Change{Action: types.ChangeActionDelete, ResourceRecordSet: old})
+		}
+		if next := c.written[key]; next != nil {
+			changes = append(changes, types.Change{Action: types.ChangeActionCreate, ResourceRecordSet: next})
+		}
+	}
+	return changes
+}
+
+// CheckZone refuses a zone other than the plan's. The service would not: a parent zone
+// accepts its child's records, and a twin those of the other.
+func (h Header) CheckZone(d *zone.Details) problem.List {
+	var p problem.Problem
+	switch {
+	case h.ZoneID != "" && d.ID != "" && h.ZoneID != d.ID:
+		p = problem.RefusePlan(rule.ZoneName, "the plan is for the hosted zone %s, not %s", text.Short(h.ZoneID), text.Short(d.ID))
+	case h.Zone != d.Apex:
+		p = problem.RefusePlan(rule.ZoneName, "the plan is for the zone %s, not %s", h.Zone, d.Apex)
+	case h.ZoneID != "" && h.ZoneID == d.ID:
+		return nil
+	case h.Visibility == Private && !d.Private:
+		p = problem.RefusePlan(rule.ZoneName, "the plan is for a private zone, and this %s is public", d.Apex)
+	case h.Visibility == Public && d.Private:
+		p = problem.RefusePlan(rule.ZoneName, "the plan is for a public zone, and this %s is private", d.Apex).WithFix("make the plan for a private zone, or with the zone's ID")
+	default:
+		return nil
+	}
+	return problem.List{p}
+}

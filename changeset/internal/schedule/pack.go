@@ -1,0 +1,159 @@
+package schedule
+
+import (
+	"math"
+
+	"github.com/r53plan/r53plan/changeset/internal/option"
+	"github.com/r53plan/r53plan/changeset/internal/problem"
+	"github.com/r53plan/r53plan/changeset/internal/zone"
+	"github.com/r53plan/r53plan/internal/graph"
+	"github.com/r53plan/r53plan/normalize"
+	"github.com/r53plan/r53plan/normalize/rule"
+)
+
+// A packer fills batches with units whose predecessors have been placed.
+type packer struct {
+	units   []unit
+	next    graph.Graph // between units
+	waiting []int32     // by unit, its predecessors that have no place yet
+	places  []Place     // by unit
+
+	writes, growing, removals pool // growing is used only if the quota is near
+	nearQuota                 bool
+	left, writesLeft          int
+	spare                     int32 // sets that the zone can still gain
+
+	room   room  // in the batch being filled
+	batch  int32 // its number
+	placed int32 // units with names, so far
+}
+
+// pack returns the place of each unit. Every unit fits a batch.
+func pack(v *zone.View, us units, limits option.Limits) ([]Place, problem.List) {
+	k := newPacker(us, limits)
+	var net, gross int
+	for _, u := range us.all {
+		net += int(u.growth)
+		gross += int(max(u.growth, 0))
+	}
+	count := max(v.SetCount, v.Len())
+	quota := max(limits.Sets, count, count+net)
+	k.spare, k.nearQuota = int32(min(quota-count, gross)), count+gross > quota
+
+	var found problem.List
+	if withinQuota := k.run(); !withinQuota {
+		found = append(found, problem.Warn(rule.LimitZone, normalize.Key{}, "between batches the zone holds more than %d sets, as no removal can safely go earlier", quota))
+	}
+	return k.places, found
+}
+
+func newPacker(us units, limits option.Limits) *packer {
+	count := len(us.all)
+	k := &packer{units: us.all, waiting: make([]int32, count), places: make([]Place, count), left: count, room: room{limits: limits}}
+	var edges []graph.Edge
+	for from, u := range us.of {
+		for _, to := range us.graph.Next(vertex(from)) {
+			if w := us.of[to]; w != u {
+				edges = append(edges, graph.Edge{From: u, To: w})
+				k.waiting[w]++
+			}
+		}
+	}
+	k.next = graph.New(count, edges)
+	queued := make([]int32, count)
+	k.writes.after, k.growing.after, k.removals.after = queued, queued, queued
+
+	for i := range int32(count) { // successors have lower numbers, so they are done first
+		u := &k.units[i]
+		for _, w := range k.next.Next(i) {
+			u.writes = u.writes || k.units[w].writes
+		}
+		if u.writes {
+			k.writesLeft++
+		}
+		k.places[i].Free = true
+	}
+	return k
+}
+
+// run places every unit, and reports whether the zone is within its quota after each batch.
+func (k *packer) run() (withinQuota bool) {
+	// Offering a unit can make others ready, but only ones with lower numbers.
+	for i := range int32(len(k.units)) {
+		if k.waiting[i] == 0 {
+			k.offer(i)
+		}
+	}
+	withinQuota = true
+	for k.left > 0 {
+		if i, ok := k.pick(); ok {
+			k.place(i)
+			continue
+		}
+		withinQuota = withinQuota && k.spare >= 0
+		k.batch++
+		k.room.used = zone.Size{}
+	}
+	return withinQuota
+}
+
+// pick takes the next unit for the batch being filled out of its pool.
+func (k *packer) pick() (int32, bool) {
+	const anyGrowth = math.MaxInt32
+	if k.spare < 0 {
+		if i, ok := k.removals.take(k.units, k.room, 0); ok {
+			return i, true
+		}
+	}
+	if i, ok := k.writes.take(k.units, k.room, anyGrowth); ok {
+		return i, true
+	}
+	if i, ok := k.growing.take(k.units, k.room, k.spare); ok {
+		return i, true
+	}
+	// Removals go last, unless they make room for a write that would fit the batch.
+	if _, heldUp := k.growing.find(k.units, k.room, anyGrowth); k.writesLeft == 0 || heldUp {
+		if i, ok := k.removals.take(k.units, k.room, 0); ok {
+			return i, true
+		}
+	}
+	if k.room.used == (zone.Size{}) { // the removals wait for a write: let them share its batch
+		return k.growing.take(k.units, k.room, anyGrowth)
+	}
+	return 0, false
+}
+
+// offer takes a unit whose predecessors all have places.
+func (k *packer) offer(i int32) {
+	switch u := &k.units[i]; {
+	case u.size() == zone.Size{}:
+		k.place(i)
+	case !u.writes:
+		k.removals.put(i, u.size(), k.room)
+	case k.nearQuota && u.growth > 0:
+		k.growing.put(i, u.size(), k.room)
+	default:
+		k.writes.put(i, u.size(), k.room)
+	}
+}
+
+func (k *packer) place(i int32) {
+	u, place := &k.units[i], &k.places[i]
+	place.Batch, place.Unit = k.batch, k.placed
+	k.room.used = k.room.used.Plus(u.size())
+	k.spare -= u.growth
+	k.left--
+	if u.hasNames {
+		k.placed++
+	}
+	if u.writes {
+		k.writesLeft--
+	}
+	for _, w := range k.next.Next(i) {
+		k.places[w].Free = k.places[w].Free && place.Free && !u.hasNames
+		k.waiting[w]--
+		if k.waiting[w] == 0 {
+			k.offer(w)
+		}
+	}
+}

@@ -1,0 +1,126 @@
+// Package schedule is the third stage. It decides how each change is sent, in what
+// order within a batch, and in which batch. docs/design.md has the model.
+package schedule
+
+import (
+	"slices"
+
+	"github.com/r53plan/r53plan/changeset/internal/option"
+	"github.com/r53plan/r53plan/changeset/internal/problem"
+	"github.com/r53plan/r53plan/changeset/internal/zone"
+	"github.com/r53plan/r53plan/internal/rrset"
+	"github.com/r53plan/r53plan/policy"
+)
+
+// A Schedule says how to send a view's changes.
+type Schedule struct {
+	upserts []bool           // by change; nil if there is none
+	ranks   [2]map[int]int64 // by side, of the changes whose targets point on
+	places  []Place          // by unit; nil if all are the zero Place
+	unitOf  []int32          // by changed name
+}
+
+// A Place is where a name's changes go.
+type Place struct {
+	Batch int32
+	// Unit numbers the names that must share a batch, in an order that is safe to send.
+	Unit int32
+	// Free says that the unit needs no other to go before it.
+	Free bool
+}
+
+// Upsert reports whether the change at an index is sent as an UPSERT.
+func (s *Schedule) Upsert(change int) bool { return s.upserts != nil && s.upserts[change] }
+
+// Rank orders a batch: DELETEs by falling rank before, and writes by rising rank after.
+// It is 0 for a set that is neither an alias nor a CNAME into the zone.
+func (s *Schedule) Rank(v *zone.View, side zone.Side, change int) int64 {
+	if own := v.PointersOf(side, change); len(own) == 0 || own[0].Kind == zone.Host {
+		return 0
+	}
+	return max(s.ranks[side][change], 1)
+}
+
+// Place returns the place of a changed name.
+func (s *Schedule) Place(n zone.Node) Place {
+	if s.places == nil {
+		return Place{}
+	}
+	return s.places[s.unitOf[n]]
+}
+
+// Make schedules a view's changes. If it finds a loop, or changes that must share a
+// batch and cannot, the schedule is of no use.
+func Make(v *zone.View, cfg *option.Config) (Schedule, problem.List) {
+	s := Schedule{upserts: chooseUpserts(v, cfg)}
+	var loops problem.List
+	s.ranks[zone.Before], _ = rank(v, zone.Before)
+	s.ranks[zone.After], loops = rank(v, zone.After)
+	if cfg.Unbatched {
+		return s, loops
+	}
+
+	var forward, backward zone.Size
+	for i := range v.Changes {
+		forward = forward.Plus(s.cost(v, zone.After, i))
+		backward = backward.Plus(s.cost(v, zone.Before, i))
+	}
+	oneBatch := Fits(forward, cfg.Limits)
+	if oneBatch && Fits(backward, cfg.Limits) && !cfg.KeepUnits {
+		return s, loops
+	}
+	units, sizes := s.findUnits(v, cfg)
+	if sizes.Refuses() {
+		return s, slices.Concat(loops, sizes)
+	}
+	var overQuota problem.List
+	s.places, overQuota = pack(v, units, cfg.Limits)
+	s.unitOf = units.of
+	if oneBatch { // the units are for whoever must cut it, such as its inverse
+		overQuota = nil
+		for i := range s.places {
+			s.places[i].Batch = 0
+		}
+	}
+	return s, slices.Concat(loops, sizes, overQuota)
+}
+
+// Fits reports whether changes of a size can be one batch.
+func Fits(size zone.Size, l option.Limits) bool {
+	return size.Elements <= l.Elements && size.Chars <= l.Chars && (l.Changes == 0 || size.Changes <= l.Changes)
+}
+
+// cost returns what it takes for a change to reach one side from the other.
+func (s *Schedule) cost(v *zone.View, to zone.Side, change int) zone.Size {
+	c := &v.Changes[change]
+	if c.IsIdle() {
+		return zone.Size{} // it is here only for its problem
+	}
+	return zone.Cost(c.Records[to.Other()].Size(), c.Records[to].Size(), s.Upsert(change))
+}
+
+func chooseUpserts(v *zone.View, cfg *option.Config) []bool {
+	var upserts []bool
+	for i := range v.Changes {
+		c := &v.Changes[i]
+		updates := c.Has(zone.Before) && c.Has(zone.After)
+		preferred := cfg.PreferUpsert && updates && staysInPlace(c.Set(zone.Before), c.Set(zone.After))
+		if required := c.Has(zone.After) && v.IsApexSet(c.Key); !preferred && !required {
+			continue
+		}
+		if upserts == nil {
+			upserts = make([]bool, len(v.Changes))
+		}
+		upserts[i] = true
+	}
+	return upserts
+}
+
+// staysInPlace reports whether an UPSERT is known to work: no sibling can be in the
+// way, under any reading of how the service orders its checks.
+func staysInPlace(a, b *zone.Set) bool {
+	kind := policy.Classify(*a)
+	sharesTTL := kind == policy.Weighted || kind == policy.Multivalue
+	return kind == policy.Classify(*b) && policy.Slot(*a) == policy.Slot(*b) &&
+		(!sharesTTL || rrset.Number(a.TTL) == rrset.Number(b.TTL))
+}

@@ -1,0 +1,86 @@
+package zone
+
+import (
+	"math"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/internal/rrset"
+	"github.com/r53plan/r53plan/normalize"
+)
+
+// A Change is one key whose set differs.
+type Change struct {
+	Key normalize.Key
+	// Records has, by side, the set as listed and as it is to be sent. It is the zero
+	// Record where there is none.
+	Records [2]Record
+	// Listed is the index in the listing, and Index that in the caller's list; or None.
+	Listed, Index int32
+	// Invalid marks a change with a problem of its own. It stands in for what was meant.
+	Invalid bool
+}
+
+// Has reports whether the key has a set on a side.
+func (c *Change) Has(side Side) bool { return c.Records[side].Set != nil }
+
+// Set returns the set on a side, or nil.
+func (c *Change) Set(side Side) *Set { return c.Records[side].Set }
+
+// IsIdle reports whether the change leaves its key as it is listed.
+func (c *Change) IsIdle() bool { return c.Set(Before) == c.Set(After) }
+
+// A Record is a set with what the later stages need of it. That is read once, while
+// the set is in the cache, so that they seldom go back to it.
+type Record struct {
+	// Set is borrowed. If it is to be sent, it is mended but for its name.
+	Set *Set
+	// Frozen is the plan's copy, which is the only one that the planner makes.
+	Frozen   rrset.Frozen
+	chars    int32
+	elements int16
+	IsAlias  bool
+	points   bool // at a name in the zone
+}
+
+// Size is SizeOf the record's set.
+func (r *Record) Size() Size {
+	if r.Set == nil {
+		return Size{}
+	}
+	return Size{Elements: int(r.elements), Chars: int(r.chars), Changes: 1}
+}
+
+// A Recorder makes the records of one listing's changes.
+type Recorder struct {
+	listing *Listing
+	freezer rrset.Freezer
+}
+
+// NewRecorder returns a Recorder for a listing.
+func NewRecorder(l *Listing) Recorder { return Recorder{listing: l} }
+
+// Listed returns the record of a listed set, or the zero Record for None.
+func (r *Recorder) Listed(i int32) Record {
+	if i == None {
+		return Record{}
+	}
+	s := r.listing.Set(i)
+	return r.record(normalize.Type(s.Type), s, r.freezer.Freeze(s))
+}
+
+// Written returns the record of a set that is to be sent.
+func (r *Recorder) Written(key normalize.Key, s *Set) Record {
+	return r.record(key.Type, s, r.freezer.FreezeAs(key.Name.Bare(), s))
+}
+
+func (r *Recorder) record(t types.RRType, s *Set, frozen rrset.Frozen) Record {
+	size := SizeOf(s)
+	var room [2]normalize.Name
+	targets, _ := r.listing.appendTargets(room[:0], t, s)
+	return Record{
+		Set: s, Frozen: frozen, IsAlias: s.AliasTarget != nil, points: len(targets) > 0,
+		// Either ceiling is far past any limit.
+		chars: int32(min(size.Chars, math.MaxInt32)), elements: int16(min(size.Elements, math.MaxInt16)),
+	}
+}

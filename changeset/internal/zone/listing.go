@@ -1,0 +1,212 @@
+package zone
+
+import (
+	"hash/maphash"
+	"iter"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/internal/dnsname"
+	"github.com/r53plan/r53plan/internal/rrset"
+	"github.com/r53plan/r53plan/normalize"
+)
+
+// A Listing indexes a zone's current sets by name and by key. It does not change
+// once it is made.
+type Listing struct {
+	Details
+	sets    []Set
+	entries []entry // one for each set
+	// The first set at a name is in the table under that name, and the others under
+	// their keys. So no search grows with the size of a group.
+	table     table
+	unnamed   []int32
+	soas      []int32
+	wildcards []normalize.Name
+	delegates bool // some name below the apex has an NS set
+	copied    bool // sets is no longer the caller's slice
+}
+
+type entry struct {
+	name  normalize.Name // zero for a set that is not indexed
+	next  int32          // another set at this name, or None
+	types Types          // all those at the name, for its first set; otherwise none
+}
+
+// NewListing indexes sets. It leaves out those with no valid name, and repeats of a key.
+func NewListing(details Details, sets []Set) *Listing {
+	l := &Listing{Details: details, sets: sets, entries: make([]entry, len(sets)), table: newTable(len(sets))}
+	for i := range int32(len(sets)) {
+		name, err := normalize.ParseName(rrset.Get(sets[i].Name))
+		if err != nil {
+			l.unnamed = append(l.unnamed, i)
+			continue
+		}
+		l.add(i, name)
+	}
+	return l
+}
+
+func (l *Listing) add(i int32, name normalize.Name) {
+	t := normalize.Type(l.sets[i].Type)
+	bit := TypeOf(t)
+	if t == types.RRTypeSoa {
+		l.soas = append(l.soas, i)
+	}
+	if bit == NSType && name != l.Apex {
+		l.delegates = true
+	}
+
+	hash := l.table.hash(name.Bare())
+	slot := findName(l, hash, name.Bare())
+	first := slot.index()
+	if first == None {
+		slot.fill(hash, i)
+		l.entries[i] = entry{name: name, next: None, types: bit}
+		if name.IsWildcard() {
+			l.wildcards = append(l.wildcards, name)
+		}
+		return
+	}
+
+	id := rrset.Get(l.sets[i].SetIdentifier)
+	if twin := l.findAt(first, t, id); twin != None {
+		l.keepOne(twin, i)
+		return
+	}
+	hash = l.hashKey(first, t, id)
+	l.table.find(hash, func(int32) bool { return false }).fill(hash, i)
+	l.entries[i] = entry{name: name, next: l.entries[first].next}
+	l.entries[first].next = i
+	l.entries[first].types |= bit
+}
+
+// keepOne settles a key that is listed twice, as pages are not one snapshot. It
+// chooses by the text, so that the order of the listing does not matter.
+func (l *Listing) keepOne(indexed, repeat int32) {
+	if rrset.CompareText(&l.sets[indexed], &l.sets[repeat]) <= 0 {
+		return
+	}
+	if !l.copied {
+		l.sets, l.copied = slices.Clone(l.sets), true
+	}
+	l.sets[indexed] = l.sets[repeat]
+}
+
+func findName[T string | []byte](l *Listing, hash uint32, bare T) *slot {
+	return l.table.find(hash, func(i int32) bool {
+		e := &l.entries[i]
+		return e.types != 0 && e.name.Bare() == string(bare)
+	})
+}
+
+func (l *Listing) hashKey(first int32, t types.RRType, id string) uint32 {
+	const scatter = 2654435761
+	return (uint32(first)*scatter+l.table.hash(string(t)))*scatter + l.table.hash(id)
+}
+
+// first returns the first set at a name in listed spelling, or None.
+func (l *Listing) first(bare string) int32 {
+	if len(l.sets) == 0 {
+		return None
+	}
+	return findName(l, l.table.hash(bare), bare).index()
+}
+
+// findAt returns the set with a type and identifier at the name of first, or None.
+func (l *Listing) findAt(first int32, t types.RRType, id string) int32 {
+	matches := func(i int32) bool {
+		s := &l.sets[i]
+		return (s.Type == t || normalize.Type(s.Type) == normalize.Type(t)) && rrset.Get(s.SetIdentifier) == id
+	}
+	switch {
+	case first == None || matches(first):
+		return first
+	case l.entries[first].next == None:
+		return None
+	}
+	return l.table.find(l.hashKey(first, normalize.Type(t), id), func(i int32) bool {
+		return l.entries[i].name == l.entries[first].name && matches(i)
+	}).index()
+}
+
+// Find returns the index of the set with a key, or None.
+func (l *Listing) Find(k normalize.Key) int32 {
+	return l.findAt(l.first(k.Name.Bare()), k.Type, k.SetID)
+}
+
+// FindLike returns the index of the set with the key of s, which is in any spelling,
+// or None. It allocates nothing, and parses only a name that is not found as written.
+func (l *Listing) FindLike(s *Set) int32 {
+	if len(l.sets) == 0 {
+		return None
+	}
+	name := dnsname.Trim(rrset.Get(s.Name))
+	first := l.first(name)
+	if first == None && !dnsname.Plain(name) {
+		var room [dnsname.Room]byte
+		listed, err := dnsname.Append(room[:0], name)
+		if err != nil {
+			return None
+		}
+		first = findName(l, uint32(maphash.Bytes(l.table.seed, listed)), listed).index()
+	}
+	return l.findAt(first, s.Type, rrset.Get(s.SetIdentifier))
+}
+
+// Len returns the number of sets that were given, indexed or not.
+func (l *Listing) Len() int { return len(l.sets) }
+
+// Set returns the set at an index, or nil for None.
+func (l *Listing) Set(i int32) *Set {
+	if i == None {
+		return nil
+	}
+	return &l.sets[i]
+}
+
+// Key returns the key of a set. It has no name if the set is not indexed.
+func (l *Listing) Key(i int32) normalize.Key {
+	s := &l.sets[i]
+	return normalize.Key{Name: l.entries[i].name, Type: normalize.Type(s.Type), SetID: rrset.Get(s.SetIdentifier)}
+}
+
+// All yields the indexes of the sets that are indexed.
+func (l *Listing) All(yield func(int32) bool) {
+	for i := range l.entries {
+		if l.entries[i].name != (normalize.Name{}) && !yield(int32(i)) {
+			return
+		}
+	}
+}
+
+// At yields the indexes of the sets at a name, in no fixed order.
+func (l *Listing) At(name normalize.Name) iter.Seq[int32] { return l.from(l.first(name.Bare())) }
+
+func (l *Listing) from(first int32) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		for i := first; i != None; i = l.entries[i].next {
+			if !yield(i) {
+				return
+			}
+		}
+	}
+}
+
+// Has reports whether any set is at a name.
+func (l *Listing) Has(name normalize.Name) bool { return l.first(name.Bare()) != None }
+
+// Unnamed returns the indexes of the sets whose names do not parse.
+func (l *Listing) Unnamed() []int32 { return l.unnamed }
+
+// SOAs returns the indexes of the SOA sets.
+func (l *Listing) SOAs() []int32 { return l.soas }
+
+// OfTrafficPolicy reports whether a traffic policy instance holds a set.
+func (l *Listing) OfTrafficPolicy(i int32) bool {
+	return rrset.Get(l.sets[i].TrafficPolicyInstanceId) != ""
+}
+
+// Removable reports whether the planner would ever delete a set.
+func (l *Listing) Removable(i int32) bool { return !l.OfTrafficPolicy(i) && !l.IsApexSet(l.Key(i)) }

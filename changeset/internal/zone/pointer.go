@@ -1,0 +1,204 @@
+package zone
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/internal/awsalias"
+	"github.com/r53plan/r53plan/internal/dnsname"
+	"github.com/r53plan/r53plan/internal/rrset"
+	"github.com/r53plan/r53plan/normalize"
+)
+
+// A Pointer is a set's reference to a name in its own zone.
+type Pointer struct {
+	Type   types.RRType // of the set that points
+	Target Node
+	Kind   Kind
+}
+
+// A Kind is a way to point.
+type Kind uint8
+
+// The kinds. A query follows the first two; a client looks a host up for itself.
+const (
+	Alias Kind = iota
+	CNAME
+	Host // of an MX, SRV, NS, HTTPS, SVCB or NAPTR value
+)
+
+// AliasName returns the target of an alias, or the zero Name.
+func AliasName(s *Set) normalize.Name {
+	if s == nil || s.AliasTarget == nil {
+		return normalize.Name{}
+	}
+	name, _ := normalize.ParseName(rrset.Get(s.AliasTarget.DNSName)) // the checks report an invalid one
+	return name
+}
+
+// AliasZone returns the current, bare zone ID of an alias.
+func AliasZone(s *Set) string { return normalize.ZoneID(rrset.Get(s.AliasTarget.HostedZoneId)) }
+
+// AppendPointers appends the pointers of any set of type t.
+func (v *View) AppendPointers(pointers []Pointer, t types.RRType, s *Set) []Pointer {
+	var room [4]normalize.Name
+	targets, kind := v.appendTargets(room[:0], t, s)
+	for _, target := range targets {
+		pointers = append(pointers, Pointer{t, v.Node(target), kind})
+	}
+	return pointers
+}
+
+// appendTargets appends the names in the zone that a set of type t points at.
+func (d *Details) appendTargets(targets []normalize.Name, t types.RRType, s *Set) ([]normalize.Name, Kind) {
+	if s.AliasTarget != nil {
+		target, ok := d.inZone(rrset.Get(s.AliasTarget.DNSName))
+		if ok && !d.isAmazons(target, s) {
+			targets = append(targets, target)
+		}
+		return targets, Alias
+	}
+	kind, records := Host, s.ResourceRecords
+	switch t {
+	case types.RRTypeCname:
+		kind, records = CNAME, records[:min(len(records), 1)]
+	case types.RRTypeMx, types.RRTypeSrv, types.RRTypeNs, types.RRTypeHttps, types.RRTypeSvcb, types.RRTypeNaptr:
+	default:
+		return targets, kind
+	}
+	for _, r := range records {
+		if target, ok := d.inZone(hostIn(t, rrset.Get(r.Value))); ok {
+			targets = append(targets, target)
+		}
+	}
+	return targets, kind
+}
+
+// hostIn returns the field of a value that names a host.
+func hostIn(t types.RRType, value string) string {
+	if t == types.RRTypeHttps || t == types.RRTypeSvcb {
+		if fields := strings.Fields(value); len(fields) > 1 {
+			return fields[1]
+		}
+		return ""
+	}
+	value = strings.TrimSpace(value)
+	return value[strings.LastIndexAny(value, " \t")+1:]
+}
+
+func (d *Details) inZone(host string) (normalize.Name, bool) {
+	if host == "." || d.Apex == (normalize.Name{}) || endsOtherwise(dnsname.Trim(host), d.Apex.Bare()) {
+		return normalize.Name{}, false
+	}
+	name, err := normalize.ParseName(host)
+	return name, err == nil && name.In(d.Apex)
+}
+
+// endsOtherwise spares most hosts outside the zone the parsing: it reports whether a
+// letter near the end plainly differs from the apex's.
+func endsOtherwise(host, apex string) bool {
+	const lowerCase = 0x20
+	for i := 1; i <= min(len(host), len(apex)); i++ {
+		h, a := host[len(host)-i]|lowerCase, apex[len(apex)-i]
+		if h != a {
+			// Earlier in the label there may be Unicode, which respells all of it.
+			return 'a' <= h && h <= 'z' && dnsname.ASCII(host[max(strings.LastIndexByte(host[:len(host)-i], '.'), 0):]) && !strings.Contains(apex, `\`)
+		}
+	}
+	return false
+}
+
+// isAmazons reports whether an alias whose target is under this zone's name points into
+// an AWS service's zone all the same, as it can from a private zone named after one.
+func (d *Details) isAmazons(target normalize.Name, alias *Set) bool {
+	if !awsalias.Amazon(target.Bare()) {
+		return false
+	}
+	id := AliasZone(alias)
+	if d.ID != "" {
+		return id != d.ID
+	}
+	return awsalias.Known(id) || strings.Contains(target.Bare(), ".vpce.")
+}
+
+// findPointers numbers what the changed sets point at.
+func (v *View) findPointers() {
+	for i := range v.Changes {
+		c := &v.Changes[i]
+		for _, side := range Sides {
+			if c.Records[side].points {
+				v.addPointers(side, i)
+			}
+		}
+	}
+}
+
+func (v *View) addPointers(side Side, change int) {
+	if v.spans[side] == nil {
+		v.spans[side] = make([]span, len(v.Changes))
+	}
+	c, from := &v.Changes[change], len(v.pointers)
+	v.pointers = v.AppendPointers(v.pointers, c.Key.Type, c.Set(side))
+	v.spans[side][change] = span{int32(from), int32(len(v.pointers))}
+}
+
+// PointersOf returns the pointers of one side of the change at an index. They are all
+// of one kind, and only hosts come more than one at a time.
+func (v *View) PointersOf(side Side, change int) []Pointer {
+	if v.spans[side] == nil {
+		return nil
+	}
+	s := v.spans[side][change]
+	return v.pointers[s.from:s.to]
+}
+
+// Points reports whether any changed set has a pointer.
+func (v *View) Points() bool { return len(v.pointers) > 0 }
+
+// Followed returns the aliases and CNAMEs at a name, sorted and without repeats.
+func (v *View) Followed(side Side, n Node) []Pointer {
+	if m := v.memos[n]; m != nil && m.hasPointers[side] {
+		return m.pointers[side]
+	}
+	var found []Pointer
+	members := 0
+	for i := range v.from(v.nodes[n].first) {
+		members++
+		if s, t := v.Set(i), v.Key(i).Type; !v.Touched(i) && (s.AliasTarget != nil || t == types.RRTypeCname) {
+			found = v.AppendPointers(found, t, s)
+		}
+	}
+	for i := range v.ChangesAt(n) {
+		members++
+		if own := v.PointersOf(side, i); len(own) > 0 && own[0].Kind != Host {
+			found = append(found, own[0])
+		}
+	}
+	if members > 2 || len(found) > 1 { // otherwise it is as quick to look again
+		slices.SortFunc(found, v.comparePointers)
+		found = slices.Compact(found)
+		m := v.memoOf(n)
+		m.pointers[side], m.hasPointers[side] = found, true
+	}
+	return found
+}
+
+// Follows reports whether a name has the alias or CNAME p.
+func (v *View) Follows(side Side, n Node, p Pointer) bool {
+	_, found := slices.BinarySearchFunc(v.Followed(side, n), p, v.comparePointers)
+	return found
+}
+
+// comparePointers goes by names, as their numbers can depend on the order of the listing.
+func (v *View) comparePointers(a, b Pointer) int {
+	return cmp.Or(cmp.Compare(a.Type, b.Type), v.Name(a.Target).Compare(v.Name(b.Target)), cmp.Compare(a.Kind, b.Kind))
+}
+
+// NeedsAddress reports whether the hosts in a type's values must have addresses. Those
+// of HTTPS, SVCB and NAPTR may lead on to other types.
+func NeedsAddress(t types.RRType) bool {
+	return t == types.RRTypeMx || t == types.RRTypeSrv || t == types.RRTypeNs
+}

@@ -1,0 +1,38 @@
+package zone
+
+import (
+	"github.com/r53plan/r53plan/internal/rrset"
+)
+
+// A Size is what a set, or some changes, count against the limits of a batch.
+type Size struct{ Elements, Chars, Changes int }
+
+// Plus returns the sum of two sizes.
+func (a Size) Plus(b Size) Size {
+	return Size{a.Elements + b.Elements, a.Chars + b.Chars, a.Changes + b.Changes}
+}
+
+// SizeOf returns the size of one change that carries s: nothing for nil. An alias
+// counts as one value of its target's length.
+func SizeOf(s *Set) Size {
+	switch {
+	case s == nil:
+		return Size{}
+	case s.AliasTarget != nil:
+		return Size{Elements: 1, Chars: len(rrset.Get(s.AliasTarget.DNSName)), Changes: 1}
+	}
+	size := Size{Elements: len(s.ResourceRecords), Changes: 1}
+	for _, r := range s.ResourceRecords {
+		size.Chars += len(rrset.Get(r.Value))
+	}
+	return size
+}
+
+// Cost returns the size of replacing one set by another. For an UPSERT it takes the
+// dearest reading of how the service counts.
+func Cost(old, next Size, upsert bool) Size {
+	if upsert {
+		old = Size{Elements: max(old.Elements, next.Elements), Chars: max(old.Chars, next.Chars)}
+	}
+	return old.Plus(next)
+}

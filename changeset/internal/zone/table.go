@@ -1,0 +1,39 @@
+package zone
+
+import (
+	"hash/maphash"
+	"math/bits"
+)
+
+// A table is a hash table of indexes, with open addressing. The built-in map would
+// take most of the time of an ordinary Diff.
+type table struct {
+	slots []slot // at most two thirds full
+	seed  maphash.Seed
+}
+
+type slot struct {
+	hash uint32
+	next int32 // the index plus one, so that the zero slot is empty
+}
+
+func newTable(capacity int) table {
+	return table{slots: make([]slot, 1<<bits.Len(uint(capacity+capacity/2+1))), seed: maphash.MakeSeed()}
+}
+
+func (t *table) hash(s string) uint32 { return uint32(maphash.String(t.seed, s)) }
+
+// find returns the slot whose index is wanted, or the empty one where it belongs.
+func (t *table) find(hash uint32, wanted func(index int32) bool) *slot {
+	for i := hash; ; i++ {
+		s := &t.slots[int(i)&(len(t.slots)-1)]
+		if s.next == 0 || s.hash == hash && wanted(s.next-1) {
+			return s
+		}
+	}
+}
+
+// index returns None for an empty slot.
+func (s *slot) index() int32 { return s.next - 1 }
+
+func (s *slot) fill(hash uint32, index int32) { *s = slot{hash, index + 1} }

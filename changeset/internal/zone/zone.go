@@ -1,0 +1,123 @@
+// Package zone is what the planner knows of a zone: a [Listing] of its current sets,
+// the [Change] of each key that differs, and a read-only [View] of the zone before and
+// after those changes.
+package zone
+
+import (
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/normalize"
+)
+
+// Set is the SDK's record set. The stages borrow the caller's sets and never write to them.
+type Set = types.ResourceRecordSet
+
+// None stands for no index.
+const None = -1
+
+// Details are the facts about a zone that its listing does not show.
+type Details struct {
+	Apex          normalize.Name // zero only in the preview of a zone that has no name yet
+	ID            string         // bare; may be empty
+	Private       bool
+	Protections   []types.ResourceRecordSetProtection
+	Guardrails    []types.ChangeGuardrailName
+	SetCount      int
+	LinkedService string
+}
+
+// Guards reports whether an optional guardrail is on.
+func (d *Details) Guards(name types.ChangeGuardrailName) bool {
+	return slices.Contains(d.Guardrails, name)
+}
+
+// IsApexSet reports whether k is the apex NS or SOA, which can be edited and not removed.
+func (d *Details) IsApexSet(k normalize.Key) bool {
+	return (k.Type == types.RRTypeNs || k.Type == types.RRTypeSoa) && k.Name == d.Apex
+}
+
+// A Side is the zone before the changes or after them. Most rules of order hold for
+// both, mirrored.
+type Side uint8
+
+// The sides.
+const (
+	Before Side = iota
+	After
+)
+
+// Sides is for ranging over.
+var Sides = [...]Side{Before, After}
+
+// Other returns the opposite side.
+func (s Side) Other() Side { return 1 - s }
+
+// A Claim is what the caller has said of a listed set.
+type Claim struct {
+	Index   int32 // where the caller's list mentions it, or None
+	Foreign bool  // it is not the caller's
+}
+
+// Mentioned reports whether the caller's list has the set's key.
+func (c Claim) Mentioned() bool { return c.Index != None }
+
+// Types is a set of record types. All the types that Route 53 lacks share one bit.
+type Types uint32
+
+// The sets of types that the stages name.
+const (
+	unknownType Types = 1 << iota
+	typeA
+	typeAAAA
+	CNAMEType
+	NSType
+	firstOtherType
+
+	AddressTypes = typeA | typeAAAA
+	AllTypes     = ^Types(0)
+)
+
+var allKnown = types.RRType("").Values()
+
+// TypeOf returns the set of one type, which is in the service's case.
+func TypeOf(t types.RRType) Types {
+	switch t {
+	case types.RRTypeA:
+		return typeA
+	case types.RRTypeAaaa:
+		return typeAAAA
+	case types.RRTypeCname:
+		return CNAMEType
+	case types.RRTypeNs:
+		return NSType
+	}
+	if i := slices.Index(allKnown, t); i >= 0 {
+		return firstOtherType << i
+	}
+	return unknownType
+}
+
+// Has reports whether the two sets share a type.
+func (ts Types) Has(other Types) bool { return ts&other != 0 }
+
+// Len returns the number of types.
+func (ts Types) Len() int { return bits.OnesCount32(uint32(ts)) }
+
+// Each yields the types one by one.
+func (ts Types) Each(yield func(Types) bool) {
+	for ts != 0 {
+		lowest := ts & -ts
+		if !yield(lowest) {
+			return
+		}
+		ts &^= lowest
+	}
+}
+
+// IsChallenge reports whether a name is that of an ACME challenge (RFC 8555, section 8.4),
+// whose tokens come and go.
+func IsChallenge(name normalize.Name) bool { return strings.HasPrefix(name.Bare(), "_acme-challenge.") }

@@ -1,0 +1,46 @@
+package changeset
+
+import (
+	"iter"
+
+	"github.com/r53plan/r53plan/normalize"
+)
+
+// looseKeys holds the loose drafts, whose keys are partly unknown, by the known parts.
+type looseKeys map[looseKey][]int
+
+type looseKey struct {
+	known   normalize.Key
+	unknown Field
+}
+
+func loosen(k normalize.Key, unknown Field) looseKey {
+	if unknown&FieldName != 0 {
+		k.Name = normalize.Name{}
+	}
+	if unknown&FieldType != 0 {
+		k.Type = ""
+	}
+	if unknown&FieldSetID != 0 {
+		k.SetID = ""
+	}
+	return looseKey{k, unknown & keyFields}
+}
+
+// matching yields the entries that k is a filling of.
+func (l looseKeys) matching(k normalize.Key) iter.Seq[looseKey] {
+	return func(yield func(looseKey) bool) {
+		for unknown := Field(1); unknown <= keyFields && len(l) > 0; unknown++ {
+			if lk := loosen(k, unknown); l[lk] != nil && !yield(lk) {
+				return
+			}
+		}
+	}
+}
+
+func (l looseKeys) match(k normalize.Key) bool {
+	for range l.matching(k) {
+		return true
+	}
+	return false
+}

@@ -1,0 +1,229 @@
+package changeset
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/internal/rrset"
+	"github.com/r53plan/r53plan/internal/text"
+	"github.com/r53plan/r53plan/normalize"
+	"github.com/r53plan/r53plan/policy"
+)
+
+// This file arranges a plan's steps for a reviewer, the riskiest first. render.go
+// writes them out.
+
+// A section is the steps of one degree of risk.
+type section uint8
+
+const (
+	takenAway section = iota // removals, and updates that only remove values
+	transitions
+	updates
+	additions
+)
+
+var sectionTitles = [...]string{"Taken away", "Transitions", "Updates", "Additions"}
+
+// An entry is a step with what a reviewer needs to know of it.
+type entry struct {
+	Step
+	lost, gained []string // values
+	transition   string   // what it is part of: "weighted → simple"
+}
+
+// A line is text that is safe to print. Its sign is "+", "-" or "~".
+type line struct {
+	sign, text string
+	continues  bool // it belongs to the line above
+}
+
+type review struct {
+	sections      [additions + 1][]entry
+	effects       map[Effect]int
+	valuesRemoved int
+}
+
+func newReview(steps []Step, apex normalize.Name) review {
+	r := review{effects: map[Effect]int{}}
+	for len(steps) > 0 {
+		end := slices.IndexFunc(steps, func(s Step) bool { return s.Key.Name != steps[0].Key.Name })
+		if end < 0 {
+			end = len(steps)
+		}
+		r.addName(steps[:end])
+		steps = steps[end:]
+	}
+	slices.SortStableFunc(r.sections[takenAway], func(a, b entry) int {
+		return cmp.Or(urgency(a.Key, apex)-urgency(b.Key, apex), cmp.Compare(a.Key.Type, b.Key.Type), a.Key.Compare(b.Key))
+	})
+	slices.SortStableFunc(r.sections[transitions], func(a, b entry) int {
+		return cmp.Or(a.Key.Name.Compare(b.Key.Name), int(b.effect())-int(a.effect()), a.Key.Compare(b.Key))
+	})
+	for _, s := range []section{updates, additions} {
+		slices.SortStableFunc(r.sections[s], func(a, b entry) int {
+			return cmp.Or(urgency(a.Key, apex)-urgency(b.Key, apex), a.Key.Compare(b.Key))
+		})
+	}
+	return r
+}
+
+// urgency puts the apex first, and then delegations and mail, which serve other names too.
+func urgency(k normalize.Key, apex normalize.Name) int {
+	switch {
+	case k.Name == apex:
+		return 0
+	case k.Type == types.RRTypeNs:
+		return 1
+	case k.Type == types.RRTypeMx:
+		return 2
+	}
+	return 3
+}
+
+func (r *review) addName(steps []Step) {
+	retyping, repolicing := describeTransitions(steps)
+	for _, s := range steps {
+		e := entry{Step: s}
+		if s.effect() == Update {
+			e.lost, e.gained = valuesNotIn(s.Before, s.After), valuesNotIn(s.After, s.Before)
+			r.valuesRemoved += len(e.lost)
+		} else if s.Before != nil {
+			r.valuesRemoved += len(s.Before.ResourceRecords)
+		}
+		r.effects[s.effect()]++
+
+		in := updates
+		switch {
+		case s.Reason == TypeChanged:
+			in, e.transition = transitions, retyping
+		case s.Reason == PolicyChanged:
+			in, e.transition = transitions, repolicing[s.Key.Type]
+		case s.After == nil, len(e.lost) > 0 && len(e.gained) == 0 && s.After.AliasTarget == nil:
+			in = takenAway
+		case s.Before == nil:
+			in = additions
+		}
+		r.sections[in] = append(r.sections[in], e)
+	}
+}
+
+// describeTransitions returns "CNAME → A alias" for a name that trades types, and
+// "weighted → simple" for each type that changes its policy.
+func describeTransitions(steps []Step) (retyping string, repolicing map[types.RRType]string) {
+	if !slices.ContainsFunc(steps, func(s Step) bool { return s.Reason == TypeChanged || s.Reason == PolicyChanged }) {
+		return "", nil
+	}
+	var labels [2][]string
+	kinds := map[types.RRType][2]policy.Kind{}
+	for _, s := range steps {
+		for side, set := range [2]*types.ResourceRecordSet{s.Before, s.After} {
+			switch {
+			case set == nil:
+			case s.Reason == TypeChanged && set.AliasTarget != nil:
+				labels[side] = append(labels[side], string(s.Key.Type)+" alias")
+			case s.Reason == TypeChanged:
+				labels[side] = append(labels[side], string(s.Key.Type))
+			case s.Reason == PolicyChanged:
+				both := kinds[s.Key.Type]
+				both[side] = policy.Classify(*set)
+				kinds[s.Key.Type] = both
+			}
+		}
+	}
+	repolicing = map[types.RRType]string{}
+	for t, both := range kinds {
+		repolicing[t] = both[0].String() + " → " + both[1].String()
+	}
+	return strings.Join(slices.Compact(labels[0]), ", ") + " → " + strings.Join(slices.Compact(labels[1]), ", "), repolicing
+}
+
+// countByType returns "30 CNAME, 19 NS", the most first.
+func countByType(entries []entry) string {
+	counts := map[types.RRType]int{}
+	for _, e := range entries {
+		counts[e.Key.Type]++
+	}
+	var parts []string
+	for _, t := range slices.SortedFunc(maps.Keys(counts), func(a, b types.RRType) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }) {
+		parts = append(parts, fmt.Sprint(counts[t], " ", text.Short(string(t))))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// appendLines appends an entry's line. Long values that change get lines of their own,
+// one above the other.
+func (e *entry) appendLines(lines []line, severalBatches bool) []line {
+	const longestInline = 60
+	var sign string
+	var details []string
+	var below []line
+	switch e.effect() {
+	case Create:
+		sign, details = "+", []string{rrset.Describe(e.After)}
+	case Delete:
+		sign, details = "-", []string{rrset.Describe(e.Before)}
+	default:
+		sign, details = "~", changedFields(e.Before, e.After)
+		for _, v := range e.lost {
+			below = append(below, line{"-", text.Escape(v), true})
+		}
+		for _, v := range e.gained {
+			below = append(below, line{"+", text.Escape(v), true})
+		}
+	}
+	if len(strings.Join(e.lost, ""))+len(strings.Join(e.gained, "")) <= longestInline {
+		for _, value := range below {
+			details = append(details, value.sign+" "+value.text)
+		}
+		below = nil
+	}
+
+	first := e.Key.String()
+	if len(details) > 0 {
+		first += "  " + strings.Join(details, "; ")
+	}
+	if notes := e.notes(severalBatches); len(notes) > 0 {
+		first += "  (" + strings.Join(notes, "; ") + ")"
+	}
+	return append(append(lines, line{sign: sign, text: text.Escape(first)}), below...)
+}
+
+func (e *entry) notes(severalBatches bool) []string {
+	var notes []string
+	if e.transition != "" {
+		notes = append(notes, e.transition)
+	}
+	if e.Reason == Rewired {
+		notes = append(notes, "created again around its target's change")
+	}
+	if e.Unguarded {
+		notes = append(notes, "unguarded UPSERT")
+	}
+	if severalBatches {
+		notes = append(notes, fmt.Sprint("batch ", e.Batch+1))
+	}
+	return notes
+}
+
+// changedFields describes the fields that differ, but for the values.
+func changedFields(old, next *types.ResourceRecordSet) []string {
+	evaluates := rrset.Get(old.AliasTarget).EvaluateTargetHealth || rrset.Get(next.AliasTarget).EvaluateTargetHealth
+	var changed []string
+	for _, f := range fields {
+		if f.mask&(keyFields|FieldValues) != 0 || f.mask == FieldAliasHealth && !evaluates {
+			continue
+		}
+		was, is := f.show(old), f.show(next)
+		// Sets that are equal can differ in "dualstack.", if a patch asked for that.
+		if was != is && (f.differs(old, next) || f.mask == FieldAliasName && !strings.EqualFold(was, is)) {
+			changed = append(changed, f.name+" "+cmp.Or(was, "none")+" → "+cmp.Or(is, "none"))
+		}
+	}
+	return changed
+}

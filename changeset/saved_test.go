@@ -1,0 +1,185 @@
+package changeset_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/r53plan/r53plan/changeset"
+	zt "github.com/r53plan/r53plan/internal/zonetest"
+)
+
+func load(t *testing.T, file string) (*changeset.Plan, []byte) {
+	t.Helper()
+	saved, err := os.ReadFile("testdata/" + file)
+	loaded := new(changeset.Plan)
+	if err := errors.Join(err, json.Unmarshal(saved, loaded)); err != nil {
+		t.Fatal(err)
+	}
+	return loaded, saved
+}
+
+// reloaded saves a plan, replaces old with next in the text, and loads that.
+func reloaded(t *testing.T, plan *changeset.Plan, oldAndNext ...string) *changeset.Plan {
+	t.Helper()
+	data, err := json.Marshal(*plan) // by value, too
+	edited := strings.NewReplacer(oldAndNext...).Replace(string(data))
+	if len(oldAndNext) > 0 && edited == string(data) {
+		t.Fatalf("nothing to replace in %s", data)
+	}
+	loaded := new(changeset.Plan)
+	if err := errors.Join(err, json.Unmarshal([]byte(edited), loaded)); err != nil {
+		t.Fatal(err)
+	}
+	return loaded
+}
+
+// The saved files are never regenerated: every later release must read them whole.
+func TestSavedFormats(t *testing.T) {
+	want := samplePlan(t)
+	for file, order := range map[string]string{
+		"plan-format-1.json": "-pool +* ~@ +pool | -shop -dangling -www -www +www +shop",
+		"plan-format-2.json": outline(want),
+	} {
+		loaded, _ := load(t, file)
+		for _, plan := range []*changeset.Plan{loaded, reloaded(t, loaded)} {
+			if !reflect.DeepEqual(plan.Steps(), want.Steps()) || outline(plan) != order || !reflect.DeepEqual(plan.Skipped(), want.Skipped()) ||
+				plan.Zone().ID != zt.ID || plan.Warnings()[0].Allowance != changeset.ApexChange {
+				t.Errorf("%s is loaded as %s:\n%v", file, outline(plan), plan)
+			}
+			if _, err := plan.Inverse(); err == nil || !strings.Contains(err.Error(), "did not exist") {
+				t.Errorf("%s forgets why it cannot be undone: %v", file, err)
+			}
+		}
+	}
+}
+
+// Format 1 recorded no allowances, and this file's plan needed four. It also has steps
+// that rewire aliases.
+func TestFormat1PlanStillApplies(t *testing.T) {
+	plan, _ := load(t, "plan-format-1-allowed.json")
+	var current sets
+	for _, s := range plan.Steps() {
+		if s.Before != nil {
+			current = append(current, *s.Before)
+		}
+	}
+	current = append(current, zt.Alias("orphan", "A", "h0"))
+	if !slices.ContainsFunc(plan.Steps(), func(s changeset.Step) bool { return s.Reason == changeset.Rewired }) {
+		t.Fatal("no step is rewired")
+	}
+	if inPlace, err := plan.Check(zone, current); err != nil || slices.Contains(inPlace, true) {
+		t.Fatalf("before: %v, %v", inPlace, err)
+	}
+	if inPlace, err := plan.Check(zone, applied(t, current, plan)); err != nil || slices.Contains(inPlace, false) {
+		t.Errorf("after: %v, %v", inPlace, err)
+	}
+}
+
+func TestDamagedPlans(t *testing.T) {
+	_, saved := load(t, "plan-format-2.json")
+	for _, c := range []struct{ old, next, want string }{
+		{`"format": 2`, `"format": 3, "more": 1`, "has format 3"},
+		{`"format": 2,`, ``, "not a saved plan"},
+		{`"TTL"`, `"TLL"`, "unknown field"},
+		{`"comment"`, `"remark"`, "unknown field"},
+		{`"comment"`, `"allowed"`, "no allowance"},
+		{`"comment"`, `"undoes"`, "it undoes"},
+		{`"elements": 9`, `"elements": 0`, "limits"},
+		{`"warnings": [`, `"warnings": [null,`, "missing"},
+		{`"reason": "edited"`, `"reason": ""`, "unknown reason"},
+		{`"batch": 0`, `"batch": 7`, "out of order"},
+		{`"batch": 0`, `"batch": -1`, "out of order"},
+		{`"batch": 0`, `"batch": 0, "rank": [-1, 0]`, "negative"},
+		{`"Name": "pool.`, `"Name": "other.`, "it changes other."},
+		{`"Name": "pool.`, `"Name": "..`, "empty label"},
+		{`"Value": "192.0.2.3`, `"Value": "` + strings.Repeat("9", 32000), "past the service's limits"},
+		{`"steps": [`, `"steps": [{"reason": "added"},`, "a set is missing"},
+	} {
+		err := json.Unmarshal(bytes.Replace(saved, []byte(c.old), []byte(c.next), 1), new(changeset.Plan))
+		if err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("with %.40s: got %v, want %q", c.next, err, c.want)
+		}
+	}
+}
+
+func TestCheck(t *testing.T) {
+	a1, a2, b1, b2, old, keep := zt.A("a", 1), zt.A("a", 2), zt.A("b", 1), zt.A("b", 2), zt.A("old", 1), zt.A("keep", 1)
+	start := sets{a1, b1, old, keep}
+	plan := mustPlan(t, start, sets{a2, b2, keep}, limit(2)) // a | b | old
+	undo, err := plan.Inverse()
+	if err != nil {
+		t.Fatal(err)
+	}
+	chain := mustPlan(t, sets{zt.CNAME("c", "old"), old}, sets{zt.CNAME("c", "new"), zt.A("new", 1), old}, limit(2)) // new | c
+	hosts := zt.Hosts("h%d", 4, 1)
+	wipe := mustPlan(t, hosts, hosts[:1], changeset.Allow(changeset.MassRemoval))
+	ttl := mustPlan(t, zt.Apex(), sets{zt.TTL(zt.Apex()[0], 5), keep})
+	nameless, _ := changeset.Diff(changeset.Zone{Name: zt.Name}, nil, sets{keep})
+	private, _ := changeset.Diff(changeset.Zone{Name: zt.Name, Private: true}, nil, sets{keep})
+
+	for _, c := range []struct {
+		why     string
+		plan    *changeset.Plan
+		zone    changeset.Zone
+		current sets
+		opts    []changeset.Option
+		want    string
+	}{
+		{why: "pending", plan: plan, current: start, want: "[false false false] "},
+		{why: "half way", plan: plan, current: sets{a2, b1, old}, want: "[true false false] "},
+		{why: "in place", plan: plan, current: sets{a2, b2}, want: "[true true true] "},
+		{why: "stale", plan: plan, current: sets{a2, zt.A("b", 9), old}, want: "[true false false] b delete-exact"},
+		{why: "an alias made since", plan: plan, current: append(sets{zt.Alias("x", "A", "old")}, start...), want: "[false false false] old safe-dangling-alias"},
+		{why: "allowed now", plan: plan, current: append(sets{zt.Alias("x", "A", "old")}, start...), opts: with(changeset.Allow(changeset.DanglingAlias)), want: "[false false false] "},
+		{why: "an option in the way", plan: plan, current: start, opts: with(changeset.Ignore("a"), changeset.NoRemovals()), want: "[false false false] a not-owned, old no-removals"},
+		{why: "a sibling made since", plan: chain, current: sets{zt.CNAME("c", "old"), zt.CNAME("new", "example.net.")}, want: "[false false] new cname-exclusive"},
+
+		{why: "an undo", plan: undo, current: sets{a2, b2}, want: "[false false false] "},
+		{why: "of a plan cut short, with an edit in what was never sent", plan: undo, current: sets{a2, zt.A("b", 9), old}, want: "[true true false] "},
+		{why: "with an edit in what was", plan: undo, current: sets{zt.A("a", 9), b2}, want: "[false false false] a delete-exact"},
+		{why: "there and back", plan: plan.Then(undo), current: start, want: "[false false false false false false] "},
+
+		{why: "what it was allowed", plan: wipe, current: hosts, want: "[false] "},
+		{why: "edited into a wipe", plan: reloaded(t, wipe, `"allowed":"mass removal",`, ""), current: hosts, want: "[false] safe-mass-removal"},
+		{why: "edited at the apex", plan: reloaded(t, ttl, `"TTL":5,"ResourceRecords":[{"Value":"ns1`, `"TTL":5,"ResourceRecords":[{"Value":"ns9`), current: zt.Apex(), want: "[false] @ safe-apex-values"},
+		{why: "edited to be invalid", plan: reloaded(t, plan, "192.0.2.2", "x"), current: start, want: "[false false false] a type-a, b type-a"},
+		{why: "edited harmlessly", plan: reloaded(t, chain, `"new.example.com.","Type":"A","TTL":60,"ResourceRecords":[{"Value":"192.0.2.1`, `"new.example.com.","Type":"A","TTL":60,"ResourceRecords":[{"Value":"192.0.2.7`),
+			current: sets{zt.CNAME("c", "old"), old}, want: "[false false] "},
+		{why: "edited out of order", plan: reloaded(t, chain.Select(func(b int) bool { return b == 1 }).Then(chain.Select(func(b int) bool { return b == 0 })), `"digest":"`, `"digest":"0`),
+			current: sets{zt.CNAME("c", "old"), old}, want: "[false false] c plan-order"},
+
+		{why: "another ID", plan: plan, zone: changeset.Zone{Name: zt.Name, ID: "ZTWIN"}, want: "[] zone-name"},
+		{why: "another name", plan: nameless, zone: changeset.Zone{Name: "com"}, want: "[] zone-name"},
+		{why: "a public plan for a private twin", plan: nameless, zone: changeset.Zone{Name: zt.Name, Private: true}, want: "[] zone-name"},
+		{why: "a private plan for a public twin", plan: private, want: "[] zone-name"},
+		{why: "the ID settles it", plan: plan, zone: changeset.Zone{Name: zt.Name, ID: zt.ID, Private: true}, current: start, want: "[false false false] "},
+	} {
+		if c.zone.Name == "" {
+			c.zone = zone
+		}
+		inPlace, err := reloaded(t, c.plan).Check(c.zone, c.current, c.opts...)
+		if got := fmt.Sprint(inPlace, " ", brief(problemsOf(err))); got != c.want {
+			t.Errorf("%s: got %q, want %q: %v", c.why, got, c.want, err)
+		}
+	}
+}
+
+// Someone edits a key between two plans, and the second plan puts it right again.
+func TestInverseOfPlansThatOverlap(t *testing.T) {
+	start, desired := sets{zt.A("a", 1), zt.A("b", 1)}, sets{zt.A("a", 2), zt.A("b", 2)}
+	first := mustPlan(t, start, sets{desired[0], start[1]})
+	undo, err := first.Then(mustPlan(t, sets{zt.A("a", 9), start[1]}, desired)).Inverse()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if diff := zt.Differences(applied(t, desired, undo), start); diff != nil {
+		t.Error(diff)
+	}
+}
