@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -106,9 +107,10 @@ func TestRefusalIsNotStale(t *testing.T) {
 func TestSetChangedBackIsNoFailure(t *testing.T) {
 	f := serve(t)
 	f.atChange(1, route53test.NoFault, func() { f.put(zt.A("a", 9)) })
+	changeBack := sync.OnceFunc(func() { f.remove(zt.A("a", 9)) })
 	zone := f.open(live.Pace(limiterFunc(func(changes int) {
 		if changes == 0 {
-			f.remove(zt.A("a", 9))
+			changeBack()
 		}
 	})))
 	f.succeeds(zone.Apply(t.Context(), f.plan(listOf(zt.A("a", 1)))))
@@ -212,8 +214,13 @@ func TestFailedWaitLeavesBatchesApplied(t *testing.T) {
 
 func TestEveryRequestIsPaced(t *testing.T) {
 	f := serve(t, zt.A("a", 1))
+	var mu sync.Mutex
 	var waits []int
-	zone := f.open(live.Pace(limiterFunc(func(changes int) { waits = append(waits, changes) })), live.WaitInSync(time.Minute))
+	zone := f.open(live.WaitInSync(time.Minute), live.Pace(limiterFunc(func(changes int) {
+		mu.Lock()
+		defer mu.Unlock()
+		waits = append(waits, changes)
+	})))
 	f.succeeds(zone.Change(t.Context(), listOf(zt.A("a", 2), zt.A("b", 1)), nil, changeset.PreferUpsert()))
 	f.ok(zone.SetTags(t.Context(), map[string]string{"k": "v"}))
 	if len(waits) != len(f.Requests()) {

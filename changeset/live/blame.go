@@ -1,122 +1,136 @@
 package live
 
 import (
-	"context"
-	"errors"
+	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
-	"github.com/aws/aws-sdk-go-v2/service/route53/types"
-
-	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/changeset/internal/plan"
+	"github.com/r53plan/r53plan/changeset/internal/zone"
+	"github.com/r53plan/r53plan/internal/rrset"
 	"github.com/r53plan/r53plan/normalize"
-	"github.com/r53plan/r53plan/normalize/rule"
 )
 
-// A verdict lays the problems of a joint plan at the door of at least one edit.
-type verdict struct {
-	invalid, blocked map[*edit]changeset.Problems
-	// clashes has the edits that do not go with another of the joint, and that other
-	// if it is known.
-	clashes map[*edit]*edit
+// This file reads which records the service's message blames. It knows only phrases that
+// have a record as their subject: a wrong guess would hold back a good name, and no guess
+// costs only a search.
+
+// A culprit is a key that the service has refused, and what it said.
+type culprit struct {
+	key     normalize.Key
+	message string
 }
 
-// jointRules are those whose problems may be due to the other edits, or quote an
-// index among them.
-var jointRules = []normalize.Rule{rule.LimitElements, rule.LimitChars, rule.WildcardGap, rule.KeyTwice}
-
-func (j *joint) blame(ctx context.Context, s *Snapshot, problems changeset.Problems) verdict {
-	v := verdict{map[*edit]changeset.Problems{}, map[*edit]changeset.Problems{}, map[*edit]*edit{}}
-	arrival := make(map[*edit]int, len(j.edits))
-	for i, e := range j.edits {
-		arrival[e] = i
+func keysOf(culprits []culprit) []normalize.Key {
+	keys := make([]normalize.Key, len(culprits))
+	for i, c := range culprits {
+		keys[i] = c.key
 	}
-	doubted := map[*edit]bool{}
-	for _, p := range problems {
-		for _, e := range j.culprits(p) {
-			own := *p
-			if p.Index >= 0 {
-				own.Index = j.origins[p.Index].index
+	return keys
+}
+
+// A clue is something of a step that a message can quote.
+type clue struct {
+	kind clueKind
+	text string
+}
+
+type clueKind uint8
+
+const (
+	ownName clueKind = iota
+	aliasTarget
+	healthCheck
+	recordValue
+)
+
+var (
+	// What users have written, such as a protection's comment, can look like anything.
+	usersText = regexp.MustCompile(`(?s)comment: ".*"`)
+
+	phrases = map[clueKind]*regexp.Regexp{
+		ownName:     regexp.MustCompile(`(?:DNS name |\[name='|, Name=|resource record set '[A-Z]+ )([^\s,'\]]+)`),
+		aliasTarget: regexp.MustCompile(`alias that targets ([^\s,]+)`),
+		healthCheck: regexp.MustCompile(`(?i)\b([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\b`),
+		recordValue: regexp.MustCompile(`encountered with '(.+?)'(?:'|\]|,|$)`),
+	}
+)
+
+// blame returns the keys that a refusal of steps names, if it names any.
+func blame(steps []plan.Step, refusal error) []culprit {
+	if !refused(refusal) {
+		return nil
+	}
+	byClue := indexClues(steps)
+	var found []culprit
+	for _, message := range messages(refusal) {
+		for _, c := range cluesIn(message) {
+			keys := byClue[c]
+			// A value that is wrong in one set may be right in another.
+			if c.kind == recordValue && len(keys) > 1 {
+				continue
 			}
-			switch rival := j.rival(p, e); {
-			case p.Blocked:
-				v.blocked[e] = append(v.blocked[e], &own)
-			case len(j.edits) > 1 && slices.Contains(jointRules, p.Rule):
-				doubted[e] = true
-			case rival == nil:
-				v.invalid[e] = append(v.invalid[e], &own)
-			case arrival[rival] > arrival[e]: // the later one yields
-				v.clashes[rival] = e
-			default:
-				v.clashes[e] = rival
+			for _, key := range keys {
+				found = append(found, culprit{key, message})
 			}
+			delete(byClue, c)
 		}
 	}
-	v.tryAlone(ctx, s, doubted)
-	j.cascade(s, v.blocked)
-	if len(v.clashes) == len(j.edits) {
-		delete(v.clashes, j.edits[0])
-	}
-	return v
+	slices.SortStableFunc(found, func(a, b culprit) int { return a.key.Compare(b.key) })
+	return slices.CompactFunc(found, func(a, b culprit) bool { return a.key == b.key })
 }
 
-// tryAlone tells an edit's own problems under jointRules from a clash. It plans each on
-// the sets at its own names, so that the cost does not grow with the zone.
-func (v verdict) tryAlone(ctx context.Context, s *Snapshot, edits map[*edit]bool) {
-	if len(edits) == 0 {
-		return
-	}
-	byName := map[normalize.Name][]types.ResourceRecordSet{}
-	for _, set := range s.sets {
-		name := nameOf(&set)
-		byName[name] = append(byName[name], set)
-	}
-	for e := range edits {
-		narrow := &Snapshot{z: s.z, zone: s.zone, apex: s.apex, whole: true}
-		for name := range namesOf(e.keys()) {
-			narrow.sets = append(narrow.sets, byName[name]...)
-		}
-		_, err := join([]*edit{e}).plan(ctx, narrow)
-		alone, _ := errors.AsType[changeset.Problems](err)
-		alone = slices.DeleteFunc(alone, func(p *changeset.Problem) bool { return !slices.Contains(jointRules, p.Rule) })
-		if len(alone) > 0 {
-			v.invalid[e] = append(v.invalid[e], alone...)
-		} else {
-			v.clashes[e] = nil
+func cluesIn(message string) []clue {
+	message = usersText.ReplaceAllString(message, "")
+	var clues []clue
+	for kind, phrase := range phrases {
+		for _, match := range phrase.FindAllStringSubmatch(message, -1) {
+			text := match[1]
+			if kind == ownName || kind == aliasTarget {
+				text = nameFrom(&text).String()
+			}
+			clues = append(clues, clue{kind, text})
 		}
 	}
+	return clues
 }
 
-// culprits returns the edits that a problem is about: all, if it names none.
-func (j *joint) culprits(p *changeset.Problem) []*edit {
-	if p.Index >= 0 {
-		return []*edit{j.origins[p.Index].edit}
-	}
-	if edits := j.touching(p.Key); len(edits) > 0 {
-		return edits
-	}
-	atName := slices.DeleteFunc(slices.Clone(j.edits), func(e *edit) bool {
-		return !slices.ContainsFunc(e.keys(), func(k normalize.Key) bool { return k.Name == p.Key.Name })
-	})
-	if len(atName) > 0 {
-		return atName
-	}
-	return j.edits
-}
-
-// touching returns the edits of a key, or else of the group that it stands for.
-func (j *joint) touching(k normalize.Key) []*edit {
-	if edits := j.owners[k]; len(edits) > 0 {
-		return edits
-	}
-	return j.groups[k]
-}
-
-// rival returns the other edit that e's problem is with, if there is one.
-func (j *joint) rival(p *changeset.Problem, e *edit) *edit {
-	if len(p.Related) > 0 {
-		if others := j.touching(p.Related[0]); len(others) > 0 && !slices.Contains(others, e) {
-			return others[0]
+func indexClues(steps []plan.Step) map[clue][]normalize.Key {
+	index := map[clue][]normalize.Key{}
+	add := func(kind clueKind, text string, key normalize.Key) {
+		if text != "" {
+			index[clue{kind, text}] = append(index[clue{kind, text}], key)
 		}
 	}
-	return nil
+	for _, step := range steps {
+		add(ownName, step.Key.Name.String(), step.Key)
+		written := step.Sets[zone.After]
+		if written == nil {
+			continue
+		}
+		add(aliasTarget, zone.AliasName(written).String(), step.Key)
+		add(healthCheck, rrset.Get(written.HealthCheckId), step.Key)
+		for _, r := range written.ResourceRecords {
+			add(recordValue, rrset.Get(r.Value), step.Key)
+		}
+	}
+	return index
+}
+
+// naming adds to a refusal the records that it is about, where that is known.
+func naming(steps []plan.Step, refusal error) error {
+	keys := keysOf(blame(steps, refusal))
+	if len(steps) == 1 && turnedDown(refusal) {
+		keys = []normalize.Key{steps[0].Key}
+	}
+	if len(keys) == 0 {
+		return refusal
+	}
+	return fmt.Errorf("the service refuses %s: %w", listKeys(keys), refusal)
+}
+
+// said returns the code and the messages of a refusal.
+func said(refusal error, messages ...string) string {
+	return errorCode(refusal) + ": " + strings.Join(messages, "; ")
 }

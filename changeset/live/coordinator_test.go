@@ -34,7 +34,7 @@ type crew struct {
 }
 
 func (f fixture) coordinate(opts ...live.Option) crew {
-	c := live.NewCoordinator(f.Client(), unpaced(append([]live.Option{live.Gather(0), live.Patience(time.Hour)}, opts...))...)
+	c := live.NewCoordinator(f.Client(), unpaced(append([]live.Option{live.Gather(0), live.Patience(time.Hour), live.BriefWait(0)}, opts...))...)
 	f.t.Cleanup(c.Close)
 	return crew{f, c}
 }
@@ -101,16 +101,6 @@ func (c crew) leavesNoGoroutine() {
 	stacks := make([]byte, 1<<22)
 	c.eventually("the package's goroutines end", func() bool {
 		return !strings.Contains(string(stacks[:runtime.Stack(stacks, true)]), "/changeset/live.")
-	})
-}
-
-// deny refuses the batches that touch name, as an IAM condition does.
-func (f fixture) deny(name string) {
-	f.Inject(func(r route53test.Request) route53test.Fault {
-		if slices.ContainsFunc(r.Batch.Changes, func(c types.Change) bool { return *c.ResourceRecordSet.Name == zt.Full(name) }) {
-			return route53test.AccessDenied
-		}
-		return route53test.NoFault
 	})
 }
 
@@ -218,8 +208,8 @@ func TestInvalidEditsFailAlone(t *testing.T) {
 		if p := c.problem(errs[1], rule.TypeA); p.Index != 1 {
 			t.Errorf("the index is %d", p.Index)
 		}
-		if p := c.problem(errs[4], rule.KeyTwice); p.Index != 1 || !strings.Contains(p.Cause, "desired[0]") {
-			t.Errorf("the indexes are not the edit's own: %v", p)
+		if text := errs[4].Error(); !strings.Contains(text, "desired[0] twice") || !strings.Contains(text, "desired[1] twice") {
+			t.Errorf("the indexes are not the edit's own: %s", text)
 		}
 		c.holds(zt.A("old", 1), zt.A("a", 1), zt.A("d", 1))
 		c.made(opChange, 1)
@@ -227,7 +217,7 @@ func TestInvalidEditsFailAlone(t *testing.T) {
 }
 
 func TestRefusedEditFailsAlone(t *testing.T) {
-	for name, refuse := range map[string]func(fixture, string){"protection": fixture.protectUnseen, "IAM": fixture.deny} {
+	for name, refuse := range map[string]func(fixture, string){"protection": fixture.protectUnseen, "IAM": func(f fixture, name string) { f.deny(name) }} {
 		t.Run(name, func(t *testing.T) {
 			c := serve(t, primary, secondary).coordinate()
 			refuse(c.fixture, "bad")
@@ -301,7 +291,7 @@ func TestContendedEditFailsAlone(t *testing.T) {
 		c.put(zt.A("a", 10+n))
 		return route53test.NoFault
 	})
-	errs := c.together(updates(zt.A("a", 1), zt.A("a", 2)), creates(zt.A("b", 1)))
+	errs := c.together(updates(zt.A("a"), zt.A("a", 2)), creates(zt.A("b", 1)))
 	c.onlyFails(errs, 0)
 	c.stale(errs[0], zt.A("a", 1))
 	c.holds(zt.A("a", 13), zt.A("b", 1))

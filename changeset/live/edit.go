@@ -9,87 +9,73 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/r53plan/r53plan/changeset"
-	"github.com/r53plan/r53plan/internal/rrset"
-	"github.com/r53plan/r53plan/internal/text"
+	"github.com/r53plan/r53plan/changeset/internal/option"
 	"github.com/r53plan/r53plan/normalize"
 )
 
 // ErrUnguarded is the error of an edit that needs an UPSERT, as at the apex NS or
-// under a guardrail against deletes. See [AllowUnguarded].
+// under [changeset.PreferUpsert]. See [AllowUnguarded].
 var ErrUnguarded = errors.New("the edit needs an UPSERT, which could overwrite a concurrent edit")
 
+type editFunc = func(current []types.ResourceRecordSet) ([]types.ResourceRecordSet, error)
+
 // Edit changes one name. It calls edit with all the sets there, of every type, and
-// makes the name hold those that edit returns.
+// makes the name hold those that edit returns, or fails.
 //
 // If someone else changes the same sets meanwhile, Edit reads them again and calls
 // edit again. After a lost reply those may already include its own change, so edit
 // should be idempotent.
 func (z *Zone) Edit(ctx context.Context, name string, edit func(current []types.ResourceRecordSet) ([]types.ResourceRecordSet, error), opts ...changeset.Option) (*Result, error) {
-	n, err := normalize.ParseName(name)
+	return z.EditNames(ctx, []string{name}, edit, opts...)
+}
+
+// EditNames is [Zone.Edit] for the sets at several names. The change is atomic, so it
+// must fit one batch.
+func (z *Zone) EditNames(ctx context.Context, names []string, edit func(current []types.ResourceRecordSet) ([]types.ResourceRecordSet, error), opts ...changeset.Option) (*Result, error) {
+	scope, err := parseNames(names)
 	if err != nil {
 		return &Result{}, err
 	}
 	if edit == nil {
 		return &Result{}, errors.New("the edit function is nil")
 	}
-	return z.converge(ctx, nameSet{n: true}, editAttempts, func(s *Snapshot, _ *Result) (*changeset.Plan, error) {
-		if !n.In(s.apex) {
-			return nil, fmt.Errorf("%s is outside the zone %s", n, s.apex)
-		}
-		current := s.Sets()
-		own := changeset.Own(normalize.Keys(current)...)
-		desired, err := edit(current)
-		if err != nil {
-			return nil, err
-		}
-		plan, err := s.strictPlan(ctx, desired, append(slices.Clip(opts), own)...)
-		for _, step := range plan.Steps() {
-			if step.Unguarded && !z.allowUnguarded {
-				return nil, fmt.Errorf("%s: %w", step.Key, ErrUnguarded)
-			}
-		}
-		return plan, err
+	return z.converge(ctx, job{
+		names: scope, cfg: z.settingsOfEdit(opts), attempts: editAttempts,
+		plan: func(s *Snapshot, cfg option.Config) (*changeset.Plan, error) { return s.edit(ctx, scope, edit, cfg) },
 	})
 }
 
-// AddValue adds a value to the simple set of a name and type, and keeps its other
-// values and its TTL. A set that does not exist is created with ttl.
-func (z *Zone) AddValue(ctx context.Context, name string, t types.RRType, ttl int64, value string) (*Result, error) {
-	return z.Edit(ctx, name, func(sets []types.ResourceRecordSet) ([]types.ResourceRecordSet, error) {
-		i := simpleSet(sets, t)
-		if i < 0 {
-			i, sets = len(sets), append(sets, types.ResourceRecordSet{Name: &name, Type: t, TTL: &ttl})
-		}
-		sets[i].ResourceRecords = append(sets[i].ResourceRecords, types.ResourceRecord{Value: &value})
-		return sets, nil
-	})
+// settingsOfEdit does not skip: an edit happens whole or not at all.
+func (c *config) settingsOfEdit(call []changeset.Option) option.Config {
+	cfg := c.settingsOfKeys(call)
+	cfg.SkipInvalid = false
+	return cfg
 }
 
-// RemoveValue removes a value, in any spelling, from the simple set of a name and
-// type, and removes the set with its last value. A value that is not there is no error.
-func (z *Zone) RemoveValue(ctx context.Context, name string, t types.RRType, value string) (*Result, error) {
-	unwanted, err := normalize.Value(t, value)
-	if err != nil {
-		return &Result{}, fmt.Errorf("%s %s: %w", text.Short(name), text.Short(string(t)), err)
+func (s *Snapshot) edit(ctx context.Context, names nameSet, edit editFunc, cfg option.Config) (*changeset.Plan, error) {
+	for name := range names {
+		if !s.isInZone(name) {
+			return nil, fmt.Errorf("%s is outside the zone %s", name, s.apex)
+		}
+		if s.scope != nil && !s.scope[name] {
+			return nil, changeset.Problems{notRead(normalize.Key{Name: name}, -1)}
+		}
 	}
-	return z.Edit(ctx, name, func(sets []types.ResourceRecordSet) ([]types.ResourceRecordSet, error) {
-		i := simpleSet(sets, t)
-		if i < 0 || len(sets[i].ResourceRecords) == 0 {
-			return sets, nil
-		}
-		sets[i].ResourceRecords = slices.DeleteFunc(sets[i].ResourceRecords, func(r types.ResourceRecord) bool {
-			v, _ := normalize.Value(t, rrset.Get(r.Value)) // one that does not parse is another value
-			return v == unwanted
-		})
-		if len(sets[i].ResourceRecords) == 0 {
-			sets = slices.Delete(sets, i, i+1)
-		}
-		return sets, nil
-	})
-}
+	current := s.copiesAt(names)
+	held := normalize.Keys(current)
+	desired, err := edit(current)
+	if err != nil {
+		return nil, err
+	}
 
-func simpleSet(sets []types.ResourceRecordSet, t types.RRType) int {
-	return slices.IndexFunc(sets, func(s types.ResourceRecordSet) bool {
-		return s.Type == normalize.Type(t) && rrset.Get(s.SetIdentifier) == ""
-	})
+	cfg.Ties = append(cfg.Ties, names.texts())
+	p, err := s.replace(ctx, desired, held, cfg)
+	if err != nil {
+		return nil, err
+	}
+	steps := p.Steps()
+	if i := slices.IndexFunc(steps, func(step changeset.Step) bool { return step.Unguarded }); i >= 0 && !s.z.allowUnguarded {
+		return nil, fmt.Errorf("%s: %w", steps[i].Key, ErrUnguarded)
+	}
+	return p, nil
 }

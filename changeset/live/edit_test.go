@@ -66,13 +66,49 @@ func TestEditIsNotLostToEqualEdit(t *testing.T) {
 }
 
 func TestEditRefusesUnguardedWrite(t *testing.T) {
-	f := serve(t, zt.A("a", 1))
-	f.ok(f.SetGuardrails(zt.ID, types.ChangeGuardrailNameActiveRecordCheck))
-	_, err := f.open().AddValue(t.Context(), zt.Full("a"), "A", 60, "192.0.2.2")
+	f, upsert := serve(t, zt.A("a", 1)), live.PlanWith(changeset.PreferUpsert())
+	_, err := f.open(upsert).AddValue(t.Context(), zt.Full("a"), "A", 60, "192.0.2.2")
 	f.is(err, live.ErrUnguarded)
 	f.made(opChange, 0)
-	f.succeeds(f.open(live.AllowUnguarded()).AddValue(t.Context(), zt.Full("a"), "A", 60, "192.0.2.2"))
+	f.succeeds(f.open(upsert, live.AllowUnguarded()).AddValue(t.Context(), zt.Full("a"), "A", 60, "192.0.2.2"))
 	f.holds(zt.A("a", 1, 2))
+}
+
+func TestValuesAtTenNamesAreOneBatch(t *testing.T) {
+	f := serve(t, padded(zt.Plain("_acme-challenge.h3", "TXT", `"theirs"`))...)
+	f.ok(f.SetGuardrails(zt.ID, types.ChangeGuardrailNameActiveRecordCheck))
+	var values []live.Value
+	var want []zt.Set
+	for i := range 10 {
+		name := fmt.Sprint("_acme-challenge.h", i)
+		values = append(values, live.Value{Name: zt.Full(name), Type: "TXT", TTL: 60, Data: "a"}, live.Value{Name: zt.Full(name), Type: "TXT", Data: "b"})
+		want = append(want, zt.Plain(name, "TXT", `"a"`, `"b"`))
+	}
+	want[3] = zt.Plain("_acme-challenge.h3", "TXT", `"theirs"`, `"a"`, `"b"`)
+	zone := f.open()
+	_, err := zone.AddValues(t.Context(), append(values, live.Value{Name: zt.Full("bad"), Type: "A", TTL: 60, Data: "x"})...)
+	f.problem(err, rule.TypeA)
+	f.succeeds(zone.AddValues(t.Context(), values...))
+	f.made(opChange, 1)
+	f.holds(padded(want...)...)
+
+	_, err = f.open(live.PlanWith(twoEach)).RemoveValues(t.Context(), values...)
+	f.problem(err, rule.LimitElements)
+	f.made(opChange, 1)
+}
+
+func TestValuesCanBeReviewed(t *testing.T) {
+	f, value := serve(t, zt.A("a", 1), zt.A("b", 1)), live.Value{Name: zt.Full("a"), Type: "A", Data: "192.0.2.2"}
+	plan, err := f.readNames("a", "b").AddValues(t.Context(), value)
+	f.ok(err)
+	f.succeeds(f.open().Apply(t.Context(), plan))
+	f.holds(zt.A("a", 1, 2), zt.A("b", 1))
+	plan, err = f.readNames("a", "b").RemoveValues(t.Context(), value)
+	f.ok(err)
+	f.succeeds(f.open().Apply(t.Context(), plan))
+	f.holds(zt.A("a", 1), zt.A("b", 1))
+	_, err = f.readNames("b").RemoveValues(t.Context(), value)
+	f.problem(err, rule.NotOwned)
 }
 
 func TestBadEditsChangeNothing(t *testing.T) {
@@ -91,6 +127,7 @@ func TestBadEditsChangeNothing(t *testing.T) {
 		"another zone":   func() (*live.Result, error) { return zone.RemoveValue(ctx, "example.net", "A", "192.0.2.1") },
 		"invalid value":  func() (*live.Result, error) { return zone.RemoveValue(ctx, a, "A", "") },
 		"alias":          func() (*live.Result, error) { return zone.AddValue(ctx, zt.Full("alias"), "A", 60, "192.0.2.2") },
+		"weighted value": func() (*live.Result, error) { return zone.RemoveValue(ctx, zt.Full("w"), "A", "192.0.2.1") },
 		"weighted group": func() (*live.Result, error) { return zone.AddValue(ctx, zt.Full("w"), "A", 60, "192.0.2.2") },
 	} {
 		if res, err := call(); err == nil || res == nil {

@@ -178,3 +178,122 @@ func ExampleZone_SetTags() {
 	// Output:
 	// map[env:prod team:web] <nil>
 }
+
+// A tool that has built a list of changes hands it over, in any order and of any size.
+func ExampleZone_Patch() {
+	old := address("www.example.com", "192.0.2.1")
+	server, zoneID := sandbox(old)
+	defer server.Close()
+	zone := live.Open(server.Client(), zoneID)
+
+	changes := []types.Change{
+		{Action: types.ChangeActionCreate, ResourceRecordSet: new(address("www.example.com", "192.0.2.2"))},
+		{Action: types.ChangeActionDelete, ResourceRecordSet: &old},
+	}
+	for range 2 {
+		result, err := zone.Patch(context.Background(), changes)
+		fmt.Printf("%v %v\n", result.Batches, err)
+	}
+	printZone(server, zoneID)
+	// Output:
+	// [applied] <nil>
+	// [] <nil>
+	// www.example.com. A 192.0.2.2
+}
+
+// One pass of a controller: it finds its zones, shares out the sets that it wants, and
+// syncs each zone. A name that is invalid, or that the service refuses, blocks no other.
+func Example_controller() {
+	server, zoneID := sandbox()
+	defer server.Close()
+	server.RemoveHealthCheck("11111111-1111-4111-8111-111111111111")
+	ctx, client := context.Background(), server.Client()
+
+	primary := address("api.apps.example.com", "192.0.2.2")
+	primary.SetIdentifier, primary.Failover, primary.HealthCheckId = new("a"), "PRIMARY", new("11111111-1111-4111-8111-111111111111")
+	wanted := []types.ResourceRecordSet{address("web.apps.example.com", "192.0.2.1"), primary, address("web.example.net", "192.0.2.3")}
+
+	zones, err := live.ListZones(ctx, client)
+	if err != nil {
+		fmt.Println(err)
+		return
+	}
+	byZone, homeless, err := zones.Share(wanted)
+	if err != nil {
+		fmt.Println(err)
+		return
+	}
+	fmt.Println("no zone:", normalize.Keys(homeless))
+
+	apps, _ := normalize.ParseName("apps.example.com")
+	scope := live.Managed(func(k normalize.Key) bool { return k.Name.In(apps) })
+	for id, desired := range byZone {
+		zone := live.Open(client, id) // a real one keeps this for its next pass
+		result, err := zone.Sync(ctx, scope, desired, changeset.SkipInvalid())
+		for _, p := range result.Plan.Skipped() {
+			fmt.Println("skipped:", p.Key, p.Rule)
+		}
+		if err != nil {
+			fmt.Println(err)
+		}
+	}
+	printZone(server, zoneID)
+	// Output:
+	// no zone: [web.example.net. A]
+	// skipped: api.apps.example.com. A 'a' service-refused
+	// web.apps.example.com. A 192.0.2.1
+}
+
+func ExampleDirectory_Find() {
+	zones := live.NewDirectory(
+		changeset.Zone{Name: "example.com.", ID: "Z1"},
+		changeset.Zone{Name: "example.com.", ID: "Z2", Private: true},
+	)
+	_, err := zones.Find("www.example.com")
+	fmt.Println(err)
+	zone, err := zones.Where(func(z changeset.Zone) bool { return !z.Private }).Find("www.example.com")
+	fmt.Println(zone.ID, err)
+	// Output:
+	// 2 hosted zones have the name example.com.: Z1 (public), Z2 (private)
+	// Z1 <nil>
+}
+
+func ExampleZone_AddValues() {
+	server, zoneID := sandbox()
+	defer server.Close()
+	zone := live.Open(server.Client(), zoneID)
+
+	result, err := zone.AddValues(context.Background(),
+		live.Value{Name: "_acme-challenge.example.com", Type: types.RRTypeTxt, TTL: 60, Data: "token-1"},
+		live.Value{Name: "_acme-challenge.www.example.com", Type: types.RRTypeTxt, TTL: 60, Data: "token-2"},
+	)
+	fmt.Printf("%v %v\n", result.Batches, err)
+	// Output:
+	// [applied] <nil>
+}
+
+func ExampleZone_Check() {
+	server, zoneID := sandbox()
+	defer server.Close()
+	ctx, zone := context.Background(), live.Open(server.Client(), zoneID)
+	plan, err := changeset.Diff(changeset.Zone{Name: "example.com"}, nil, []types.ResourceRecordSet{address("www.example.com", "192.0.2.1")})
+	if err != nil {
+		fmt.Println(err)
+		return
+	}
+
+	for _, ip := range []string{"", "192.0.2.1", "192.0.2.9"} {
+		if ip != "" {
+			if _, err := zone.Change(ctx, []types.ResourceRecordSet{address("www.example.com", ip)}, nil); err != nil {
+				fmt.Println(err)
+				return
+			}
+		}
+		result, err := zone.Check(ctx, plan)
+		fmt.Printf("%v %v\n", result.Batches, err)
+	}
+	// Output:
+	// [not applied] <nil>
+	// [applied] <nil>
+	// [not applied] the plan is stale, as the zone has changed at: www.example.com. A
+}

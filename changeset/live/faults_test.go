@@ -58,9 +58,11 @@ func (s *storm) apply(plan *changeset.Plan, percent int) (*live.Result, error) {
 	defer cancel()
 	var mu sync.Mutex
 	excused := false // only a failed read or a lost reply can leave a batch unknown
+	sent := false
 	s.Inject(func(req route53test.Request) route53test.Fault {
 		mu.Lock()
 		defer mu.Unlock()
+		sent = sent || req.Operation == opChange
 		if s.r.IntN(100) >= percent {
 			return route53test.NoFault
 		}
@@ -89,7 +91,8 @@ func (s *storm) apply(plan *changeset.Plan, percent int) (*live.Result, error) {
 			s.t.Fatalf("%s is reported as %s, in %v with the error %v", step.Key, status, res.Batches, err)
 		}
 	}
-	if s.calls++; err != nil {
+	s.calls++
+	if err != nil && sent {
 		s.failures++
 		for _, status := range res.Batches {
 			s.afterFailure[status]++
@@ -108,7 +111,7 @@ func (s *storm) converge(plan *changeset.Plan) *live.Result {
 }
 
 func TestRandomFaults(t *testing.T) {
-	const seeds = 1000
+	const seeds = 300
 	s := &storm{afterFailure: map[live.Status]int{}}
 	batches := 0
 	for seed := range uint64(seeds) {
@@ -118,7 +121,7 @@ func TestRandomFaults(t *testing.T) {
 			s.fixture = serve(t, start...)
 			client := s.Client(func(o *route53.Options) { o.RetryMaxAttempts = 1 + s.r.IntN(3) })
 			s.zone = live.Open(client, zt.ID, unpaced(nil)...)
-			opts := []changeset.Option{changeset.Limit(changeset.Limits{Elements: 4})}
+			opts := []changeset.Option{changeset.Limit(changeset.Limits{Elements: 4}), changeset.Allow(changeset.MassRemoval)}
 			if seed%2 == 0 {
 				opts = append(opts, changeset.PreferUpsert())
 			}

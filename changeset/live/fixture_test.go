@@ -2,10 +2,13 @@ package live_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
@@ -58,7 +61,7 @@ func (f fixture) succeeds(res *live.Result, err error) *live.Result {
 }
 
 func unpaced(opts []live.Option) []live.Option {
-	return append([]live.Option{live.Pace(live.Unlimited())}, opts...)
+	return append([]live.Option{live.Pace(live.Unlimited()), live.ThrottleLimit(50 * time.Millisecond)}, opts...)
 }
 
 func (f fixture) open(opts ...live.Option) *live.Zone {
@@ -106,6 +109,20 @@ func (f fixture) made(op route53test.Operation, want int) {
 	if got := f.count(op); got != want {
 		f.t.Fatalf("%d %s requests, want %d", got, op, want)
 	}
+}
+
+func (f fixture) madeAtMost(op route53test.Operation, most int) {
+	f.t.Helper()
+	if got := f.count(op); got > most {
+		f.t.Fatalf("%d %s requests, want at most %d", got, op, most)
+	}
+}
+
+// requestsOf returns how many requests a call makes.
+func (f fixture) requestsOf(call func()) int {
+	had := len(f.Requests())
+	call()
+	return len(f.Requests()) - had
 }
 
 // onChange calls decide for each change request, counting from 1.
@@ -158,6 +175,41 @@ func (f fixture) hang(op route53test.Operation) <-chan struct{} {
 		return route53test.NoFault
 	})
 	return reached
+}
+
+// deny refuses the batches that touch any of the names, as an IAM condition does.
+func (f fixture) deny(names ...string) {
+	f.denyIf(func(name string) bool {
+		return slices.ContainsFunc(names, func(denied string) bool { return zt.Full(denied) == name })
+	})
+}
+
+func (f fixture) denyIf(denied func(name string) bool) {
+	f.Inject(func(r route53test.Request) route53test.Fault {
+		if slices.ContainsFunc(r.Batch.Changes, func(c types.Change) bool { return denied(*c.ResourceRecordSet.Name) }) {
+			return route53test.AccessDenied
+		}
+		return route53test.NoFault
+	})
+}
+
+// saved returns a plan as another process would load it.
+func (f fixture) saved(plan *changeset.Plan, oldAndNext ...string) *changeset.Plan {
+	f.t.Helper()
+	data, err := json.Marshal(plan)
+	f.ok(err)
+	loaded := new(changeset.Plan)
+	f.ok(json.Unmarshal([]byte(strings.NewReplacer(oldAndNext...).Replace(string(data))), loaded))
+	return loaded
+}
+
+func (f fixture) mentions(err error, texts ...string) {
+	f.t.Helper()
+	for _, text := range texts {
+		if err == nil || !strings.Contains(err.Error(), text) {
+			f.t.Fatalf("got %v, want an error with %q", err, text)
+		}
+	}
 }
 
 func (f fixture) statuses(res *live.Result, want ...live.Status) {

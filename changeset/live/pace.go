@@ -2,9 +2,11 @@ package live
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"math/rand/v2"
+	"time"
 
-	"github.com/aws/aws-sdk-go-v2/service/route53"
 	"golang.org/x/time/rate"
 )
 
@@ -47,34 +49,56 @@ type unlimited struct{}
 
 func (unlimited) Wait(ctx context.Context, _ int) error { return ctx.Err() }
 
-// A pacedClient waits before each read. A change waits by itself, because a failure
-// to wait must not be taken for a failure to send.
-type pacedClient struct {
-	Client
-	limiter Limiter
-}
-
-func paced[In, Out any](
-	ctx context.Context, l Limiter, call func(context.Context, In, ...func(*route53.Options)) (*Out, error), in In, opts ...func(*route53.Options),
-) (*Out, error) {
-	if err := l.Wait(ctx, 0); err != nil {
-		return nil, err
+// ask makes a request that is safe to repeat. It waits for the limiter, and waits out
+// throttling.
+func ask[Out any](ctx context.Context, c *config, request func() (*Out, error)) (*Out, error) {
+	var pauses throttlePauses
+	for {
+		if err := c.limiter.Wait(ctx, 0); err != nil {
+			return nil, err
+		}
+		out, err := request()
+		if !isThrottle(err) {
+			return out, err
+		}
+		if err := pauses.wait(ctx, c, err); err != nil {
+			return nil, err
+		}
 	}
-	return call(ctx, in, opts...)
 }
 
-func (c pacedClient) ListResourceRecordSets(ctx context.Context, in *route53.ListResourceRecordSetsInput, opts ...func(*route53.Options)) (*route53.ListResourceRecordSetsOutput, error) {
-	return paced(ctx, c.limiter, c.Client.ListResourceRecordSets, in, opts...)
+// throttlePauses are the pauses of one request. The limiter sees only this process, and
+// the SDK's retries end long before an account that another has drained recovers.
+type throttlePauses struct {
+	since time.Time
+	count int
 }
 
-func (c pacedClient) ListResourceRecordSetProtections(ctx context.Context, in *route53.ListResourceRecordSetProtectionsInput, opts ...func(*route53.Options)) (*route53.ListResourceRecordSetProtectionsOutput, error) {
-	return paced(ctx, c.limiter, c.Client.ListResourceRecordSetProtections, in, opts...)
+// wait returns nil when it is time to send again, and otherwise why that has ended.
+func (p *throttlePauses) wait(ctx context.Context, c *config, throttled error) error {
+	if p.count == 0 {
+		p.since = time.Now()
+	}
+	if time.Since(p.since) > c.throttleLimit {
+		return fmt.Errorf("still throttled after %v: %w", c.throttleLimit, throttled)
+	}
+	longest := c.throttleLimit / 20 >> max(7-p.count, 0)
+	pause := longest/2 + rand.N(longest/2+1)
+	p.count++
+	if c.throttled != nil {
+		c.throttled(pause)
+	}
+	if err := sleep(ctx, pause); err != nil {
+		return errors.Join(err, throttled)
+	}
+	return nil
 }
 
-func (c pacedClient) GetHostedZone(ctx context.Context, in *route53.GetHostedZoneInput, opts ...func(*route53.Options)) (*route53.GetHostedZoneOutput, error) {
-	return paced(ctx, c.limiter, c.Client.GetHostedZone, in, opts...)
-}
-
-func (c pacedClient) GetChange(ctx context.Context, in *route53.GetChangeInput, opts ...func(*route53.Options)) (*route53.GetChangeOutput, error) {
-	return paced(ctx, c.limiter, c.Client.GetChange, in, opts...)
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(d):
+		return nil
+	}
 }

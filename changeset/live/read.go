@@ -2,223 +2,225 @@ package live
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
-	"github.com/aws/aws-sdk-go-v2/service/route53"
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+	"golang.org/x/sync/errgroup"
 
-	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/internal/rrset"
 	"github.com/r53plan/r53plan/internal/text"
 	"github.com/r53plan/r53plan/normalize"
 )
 
-const (
-	pageSize     = 300   // the service's largest
-	namePageSize = 20    // holds nearly any one name
-	typicalQuota = 10000 // assumed for a zone that is known only to exceed one page
-)
-
-// Read lists the whole zone. The snapshot's scope is all of it.
-func (z *Zone) Read(ctx context.Context) (*Snapshot, error) {
-	return z.read(ctx, nil, nil)
-}
+// Read lists the whole zone, several pages at a time. The snapshot's scope is all of it.
+func (z *Zone) Read(ctx context.Context) (*Snapshot, error) { return z.read(ctx, nil) }
 
 // ReadNames lists the sets at the given names, in at most one request for each or by
 // listing the zone if that takes fewer. The snapshot's scope is those names: its
 // plans change nothing elsewhere.
 func (z *Zone) ReadNames(ctx context.Context, names ...string) (*Snapshot, error) {
-	scope := make(nameSet, len(names))
-	for _, s := range names {
-		name, err := normalize.ParseName(s)
-		if err != nil {
-			return nil, err
-		}
-		scope[name] = true
-	}
-	return z.read(ctx, scope, nil)
-}
-
-type nameSet map[normalize.Name]bool
-
-func namesOf(keys ...[]normalize.Key) nameSet {
-	names := nameSet{}
-	for _, list := range keys {
-		for _, k := range list {
-			names[k.Name] = true
-		}
-	}
-	return names
-}
-
-// read reads a scope, which is nil for the whole zone. It asks for the zone's
-// details unless it is given them.
-func (z *Zone) read(ctx context.Context, scope nameSet, zone *changeset.Zone) (_ *Snapshot, err error) {
-	var details changeset.Zone
-	if zone != nil {
-		details = *zone
-	} else if details, err = z.describe(ctx); err != nil {
-		return nil, err
-	}
-	s := z.unread(details, scope)
-	if scope == nil {
-		err = s.fetchAll(ctx)
-	} else if s.zone.Name == "" {
-		err = s.fetchFirstPage(ctx)
-	}
+	scope, err := parseNames(names)
 	if err != nil {
 		return nil, err
 	}
-	if s.apex, err = normalize.ParseName(s.zone.Name); err != nil {
-		return nil, fmt.Errorf("hosted zone %s: its %w", text.Short(z.id), err)
+	return z.read(ctx, scope)
+}
+
+// read reads a scope, which is nil for the whole zone.
+func (z *Zone) read(ctx context.Context, scope nameSet) (*Snapshot, error) {
+	s := &Snapshot{z: z, scope: scope, fetched: nameSet{}, skipAliasScan: z.skipAliasScan}
+	err := s.identify(ctx)
+	if err != nil {
+		return nil, err
 	}
-	if err := s.fetch(ctx, scope); err != nil {
+	if scope == nil {
+		err = s.fetchAll(ctx)
+	} else {
+		err = s.fetch(ctx, scope)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return s, nil
 }
 
-func (z *Zone) unread(zone changeset.Zone, scope nameSet) *Snapshot {
-	return &Snapshot{z: z, zone: zone, scope: scope, fetched: map[normalize.Name][]types.ResourceRecordSet{}}
-}
-
-func nameOf(s *types.ResourceRecordSet) normalize.Name { return nameFrom(s.Name) }
-
-func nameFrom(s *string) normalize.Name {
-	name, _ := normalize.ParseName(rrset.Get(s)) // the planner reports invalid names
-	return name
-}
-
-// list visits pages, starting as in says, for as long as visit returns true.
-func (s *Snapshot) list(ctx context.Context, in route53.ListResourceRecordSetsInput, visit func(*route53.ListResourceRecordSetsOutput) bool) error {
-	in.HostedZoneId = &s.z.id
-	// The SDK's paginator would do, but for the larger pages after the first.
-	for {
-		page, err := s.z.client.ListResourceRecordSets(ctx, &in)
-		if err != nil {
-			return err
-		}
-		if s.requests++; !visit(page) || !page.IsTruncated {
-			return nil
-		}
-		stuck := rrset.Get(page.NextRecordName) == rrset.Get(in.StartRecordName) && page.NextRecordType == in.StartRecordType &&
-			rrset.Get(page.NextRecordIdentifier) == rrset.Get(in.StartRecordIdentifier)
-		if page.NextRecordName == nil || stuck {
-			return errors.New("the listing is truncated, and does not say where it goes on")
-		}
-		in.StartRecordName, in.StartRecordType, in.StartRecordIdentifier = page.NextRecordName, page.NextRecordType, page.NextRecordIdentifier
-		in.MaxItems = new(int32(pageSize))
+// identify learns the zone's details and its name.
+func (s *Snapshot) identify(ctx context.Context) error {
+	if s.z.id == "" {
+		return errNoZoneID
 	}
-}
-
-func (s *Snapshot) fetchAll(ctx context.Context) error { return s.fetchFromStart(ctx, true) }
-
-// fetchFirstPage learns the zone's name, and whether one page holds all of it.
-func (s *Snapshot) fetchFirstPage(ctx context.Context) error { return s.fetchFromStart(ctx, false) }
-
-func (s *Snapshot) fetchFromStart(ctx context.Context, toEnd bool) error {
-	var all []types.ResourceRecordSet
-	var whole bool
-	err := s.list(ctx, route53.ListResourceRecordSetsInput{MaxItems: new(int32(pageSize))}, func(page *route53.ListResourceRecordSetsOutput) bool {
-		all, whole = append(all, page.ResourceRecordSets...), !page.IsTruncated
-		return toEnd
+	var both errgroup.Group
+	if s.scope == nil && s.z.layout.Load() == nil { // the page need not wait for the details
+		both.Go(func() error { return s.fetchFirstPage(ctx) })
+	}
+	both.Go(func() (err error) {
+		s.details, err = s.z.describe(ctx)
+		return err
 	})
-	if err != nil {
+	if err := both.Wait(); err != nil {
 		return err
 	}
-	if s.zone.Name == "" && len(all) > 0 { // the apex is listed first
-		s.zone.Name = rrset.Get(all[0].Name)
-		s.z.name.Store(new(s.zone.Name))
+
+	if s.details.Name == "" {
+		if err := s.fetchFirstPage(ctx); err != nil {
+			return err
+		}
+		s.details.Name = rrset.Get(s.z.details.name.Load())
 	}
-	if !whole {
-		s.z.size.CompareAndSwap(0, typicalQuota)
-		return nil
+	apex, err := normalize.ParseName(s.details.Name)
+	if err != nil {
+		return fmt.Errorf("hosted zone %s: its %w", text.Short(s.z.id), err)
 	}
-	s.z.size.Store(int64(len(all)))
-	// What was read before stays as it was read: desired may have been derived from it.
-	if len(s.fetched) > 0 {
-		all = slices.DeleteFunc(all, func(set types.ResourceRecordSet) bool { return s.has(nameOf(&set)) })
-	}
-	s.sets, s.whole = append(all, s.sets...), true
+	s.apex = apex
 	return nil
 }
 
-// has reports whether name has been listed by itself.
-func (s *Snapshot) has(name normalize.Name) bool {
-	_, ok := s.fetched[name]
-	return ok
+// fetchFirstPage shows the zone's name, and whether one page holds all of it.
+func (s *Snapshot) fetchFirstPage(ctx context.Context) error {
+	if s.first != nil {
+		return nil
+	}
+	first, err := s.z.listPage(ctx, position{}, pageSize)
+	if err != nil {
+		return err
+	}
+	s.first = first
+	s.requests++
+	if len(first.sets) > 0 { // the apex is listed first
+		s.z.details.name.Store(new(rrset.Get(first.sets[0].Name)))
+	}
+	if known := s.z.layout.Load(); !first.isLast() && known.pages() <= 1 {
+		s.z.layout.CompareAndSwap(known, &layout{})
+	}
+	return nil
 }
 
-// dearerThanAll reports whether more requests would bring the snapshot's total
-// above what the whole zone takes.
-func (s *Snapshot) dearerThanAll(more int) bool {
-	size := int(s.z.size.Load())
-	return size > 0 && s.requests+more > (size+pageSize-1)/pageSize
+func (s *Snapshot) fetchAll(ctx context.Context) error {
+	if s.whole {
+		return nil
+	}
+	var starts []position
+	if s.first == nil || !s.first.isLast() {
+		starts = s.z.layout.Load().startsIn(s.apex)
+	}
+	all, err := s.z.listAll(ctx, s.first, starts)
+	if err != nil {
+		return err
+	}
+	s.z.layout.Store(layoutOf(all))
+	// What was read before stays as it was read: desired may have been derived from it.
+	if len(s.fetched) > 0 {
+		all = slices.DeleteFunc(all, func(set types.ResourceRecordSet) bool { return s.fetched[nameFrom(set.Name)] })
+	}
+	s.replaceSets(append(all, s.sets...))
+	s.whole = true
+	return nil
 }
 
 // fetch adds the sets at names, in the fewest requests.
 func (s *Snapshot) fetch(ctx context.Context, names nameSet) error {
-	var missing []normalize.Name
-	for name := range names {
-		if !s.whole && !s.has(name) && name.In(s.apex) {
-			missing = append(missing, name)
-		}
-	}
+	missing := s.missing(names)
 	if len(missing) == 0 {
 		return nil
 	}
-	if s.requests+len(missing) > 2 && s.z.size.Load() == 0 {
-		if err := s.fetchFirstPage(ctx); err != nil || s.whole {
+	pages := s.z.layout.Load().pages()
+	if pages == 1 || pages == 0 && s.requests+len(missing) > 2 {
+		if err := s.fetchFirstPage(ctx); err != nil {
 			return err
 		}
 	}
-	if s.dearerThanAll(len(missing)) {
+	onePage := s.first != nil && s.first.isLast()
+	pages = s.z.layout.Load().pages()
+	if onePage || pages > 0 && s.requests+len(missing) > pages {
 		return s.fetchAll(ctx)
 	}
 	return s.fetchEach(ctx, missing)
 }
 
-// fetchEach lists from each name in turn, and passes over those that an earlier page
-// held. Names that exist therefore never take more pages than the zone does, and
-// neighbours far fewer.
+// missing returns the names of the zone that are still to be read.
+func (s *Snapshot) missing(names nameSet) []normalize.Name {
+	if s.whole {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Collect(maps.Keys(names)), func(n normalize.Name) bool { return s.fetched[n] || !n.In(s.apex) })
+}
+
+// fetchEach lists from the names, and passes over those that another's page has held. The
+// first request shows whether they are neighbours; if not, several go at once.
 func (s *Snapshot) fetchEach(ctx context.Context, names []normalize.Name) error {
-	wanted, position := make(nameSet, len(names)), make(map[normalize.Name]string, len(names))
+	const oneName = 20 // holds nearly any
+	size := min(oneName+2*(len(names)-1), pageSize)
+	wanted := make(nameSet, len(names))
+	for _, name := range names {
+		wanted[name] = true
+	}
+	left := inListedOrder(names)
+	for width := 1; len(left) > 0; {
+		found := make([]setsByName, width)
+		group, ctx := errgroup.WithContext(ctx)
+		for i := range width {
+			name := left[i*len(left)/width]
+			group.Go(func() (err error) {
+				found[i], err = s.z.listName(ctx, name, wanted, size)
+				return err
+			})
+		}
+		if err := group.Wait(); err != nil {
+			return err
+		}
+		s.requests += width
+		for _, part := range found {
+			s.add(part)
+		}
+		had := len(left)
+		left = slices.DeleteFunc(left, func(n normalize.Name) bool { return s.fetched[n] })
+		width = min(pagesFor(len(left), (had-len(left))/width), atOnce)
+	}
+	return nil
+}
+
+// inListedOrder sorts names as Route 53 lists them. Only the cost of a read depends on it.
+func inListedOrder(names []normalize.Name) []normalize.Name {
+	reversed := make(map[normalize.Name]string, len(names))
 	for _, name := range names {
 		labels := strings.Split(name.Bare(), ".")
 		slices.Reverse(labels)
-		wanted[name], position[name] = true, strings.Join(labels, ".")+"."
+		reversed[name] = strings.Join(labels, ".") + "."
 	}
-	// Only the cost depends on this being the endpoint's order.
-	slices.SortFunc(names, func(a, b normalize.Name) int { return strings.Compare(position[a], position[b]) })
-	size := int32(min(namePageSize+2*(len(names)-1), pageSize))
-	for _, name := range names {
-		if s.has(name) {
-			continue
-		}
-		found := map[normalize.Name][]types.ResourceRecordSet{name: nil}
-		var cut normalize.Name // the name that the last page ended in or before
-		in := route53.ListResourceRecordSetsInput{StartRecordName: new(name.String()), MaxItems: &size}
-		err := s.list(ctx, in, func(page *route53.ListResourceRecordSetsOutput) bool {
-			for _, set := range page.ResourceRecordSets {
-				if n := nameOf(&set); wanted[n] {
-					found[n] = append(found[n], set)
-				}
-			}
-			cut = nameFrom(page.NextRecordName)
-			return cut == name
-		})
+	return slices.SortedFunc(slices.Values(names), func(a, b normalize.Name) int { return strings.Compare(reversed[a], reversed[b]) })
+}
+
+type setsByName map[normalize.Name][]types.ResourceRecordSet
+
+// listName returns the sets at a name, and at the other wanted names that its pages hold whole.
+func (z *Zone) listName(ctx context.Context, name normalize.Name, wanted nameSet, size int) (setsByName, error) {
+	found := setsByName{name: nil}
+	for from := (position{name: name.String()}); ; size = pageSize {
+		p, err := z.listPage(ctx, from, size)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		for _, n := range slices.SortedFunc(maps.Keys(found), normalize.Name.Compare) {
-			if n == name || n != cut && !s.has(n) {
-				s.sets, s.fetched[n] = append(s.sets, found[n]...), found[n]
+		for _, set := range p.sets {
+			if n := nameFrom(set.Name); wanted[n] {
+				found[n] = append(found[n], set)
 			}
 		}
+		from = p.next
+		if cut := nameFrom(&from.name); cut != name {
+			delete(found, cut)
+			return found, nil
+		}
 	}
-	return nil
+}
+
+func (s *Snapshot) add(found setsByName) {
+	for _, name := range slices.SortedFunc(maps.Keys(found), normalize.Name.Compare) {
+		if !s.fetched[name] {
+			s.fetched[name] = true
+			s.replaceSets(append(s.sets, found[name]...))
+		}
+	}
 }

@@ -20,6 +20,10 @@ import (
 // padded adds enough sets that reading a few names is cheaper than listing the zone.
 func padded(sets ...zt.Set) []zt.Set { return append(zt.Hosts("pad%04d", 3000, 1), sets...) }
 
+// paddedListing is the most requests that listing a padded zone may take: its 11 pages, and
+// a quarter more.
+const paddedListing = 13
+
 func (f fixture) readNames(names ...string) *live.Snapshot {
 	f.t.Helper()
 	for i := range names {
@@ -94,7 +98,7 @@ func TestManyNamesListTheZone(t *testing.T) {
 		names = append(names, fmt.Sprint("absent", i))
 	}
 	f.snapshotHolds(f.readNames(append(names, "pad0007")...), zt.A("pad0007", 1))
-	f.made(opList, 11)
+	f.madeAtMost(opList, paddedListing)
 }
 
 func TestOddNames(t *testing.T) {
@@ -134,9 +138,8 @@ func TestAliasTargets(t *testing.T) {
 func TestLongAliasChainListsTheZone(t *testing.T) {
 	f := serve(t, aliasChain(3000)...)
 	_, err := f.readNames("www").Plan(t.Context(), listOf(zt.Alias("www", "A", "c2999")))
-	if f.ok(err); f.count(opList) > 2*11 {
-		t.Errorf("%d requests in a zone of 11 pages", f.count(opList))
-	}
+	f.ok(err)
+	f.madeAtMost(opList, 11+paddedListing)
 }
 
 func TestRemovingGroupScansForAliases(t *testing.T) {
@@ -146,9 +149,10 @@ func TestRemovingGroupScansForAliases(t *testing.T) {
 	f.made(opList, 1)
 	_, err := f.open().Change(t.Context(), nil, keysOf(pair[1]))
 	f.problem(err, rule.DanglingAlias)
-	f.made(opList, 1+12)
+	f.madeAtMost(opList, 2+paddedListing)
+	had := f.count(opList)
 	f.succeeds(f.open(live.SkipAliasScan()).Change(t.Context(), nil, keysOf(pair[1])))
-	f.made(opList, 1+12+1)
+	f.made(opList, had+1)
 	f.holds(padded(zt.Alias("www", "A", "target"))...)
 }
 
@@ -165,7 +169,7 @@ func TestProtectionIsFoundInPlanning(t *testing.T) {
 	f.made(opChange, 0)
 }
 
-func TestGuardrailsMakeUpserts(t *testing.T) {
+func TestGuardrailsLeaveUpdatesGuarded(t *testing.T) {
 	for _, guardrail := range []types.ChangeGuardrailName{types.ChangeGuardrailNameActiveRecordCheck, types.ChangeGuardrailNameAliasTargetCheck} {
 		f := serve(t, padded(zt.A("a", 1), zt.Alias("www", "A", "a"))...)
 		f.ok(f.SetGuardrails(zt.ID, guardrail))
@@ -173,7 +177,7 @@ func TestGuardrailsMakeUpserts(t *testing.T) {
 			t.Errorf("%s: the zone is %+v", guardrail, got)
 		}
 		res := f.succeeds(f.open().Change(t.Context(), listOf(zt.A("a", 2)), nil))
-		if steps := res.Plan.Steps(); len(steps) != 1 || !steps[0].Unguarded {
+		if steps := res.Plan.Steps(); len(steps) != 1 || steps[0].Unguarded {
 			t.Errorf("%s: %v", guardrail, res.Plan)
 		}
 	}
@@ -184,6 +188,10 @@ func TestOcclusionIsFoundInPlanning(t *testing.T) {
 	f.ok(f.SetGuardrails(zt.ID, types.ChangeGuardrailNameNsOcclusionCheck))
 	_, err := f.open().Change(t.Context(), listOf(zt.A("a.sub", 1)), nil)
 	f.problem(err, rule.Guardrail)
+	f.madeAtMost(opList, 2)
+	_, err = f.open().Change(t.Context(), listOf(zt.Plain("pad0001", "NS", "ns.example.net.")), nil)
+	f.problem(err, rule.Guardrail)
+	f.made(opChange, 0)
 }
 
 // A loopingClient always says that the listing goes on at the same place.

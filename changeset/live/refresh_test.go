@@ -202,3 +202,59 @@ func TestHeldClaimsOnlyWhatMayBeItsOwn(t *testing.T) {
 		t.Run(c.why, func(t *testing.T) { wantSpelled(t, c.result.Held(before, desired), c.want...) })
 	}
 }
+
+func TestHeldLeavesOutWhatIsNotOurs(t *testing.T) {
+	f, mine := serve(t), listOf(zt.A("www", 1))
+	f.atChange(1, route53test.InternalError, func() { f.put(zt.A("www", 99)) })
+	res, err := f.open().Sync(t.Context(), live.Owned(), mine)
+	f.problem(err, rule.NotOwned)
+	wantSpelled(t, res.Held(nil, mine))
+
+	listed, servers := f.Sets(zt.ID)[:1], listOf(zt.Plain("@", "NS", "ns9.example.net."))
+	res = f.succeeds(f.open().Sync(t.Context(), live.Owned(keysOf(listed...)...), servers))
+	wantSpelled(t, res.Held(listed, servers), listed...)
+}
+
+func TestRefreshTellsTheTruthUnderAnyOption(t *testing.T) {
+	f := serve(t, zt.A("www", 2))
+	held := listOf(zt.Plain("@", "NS", "ns9.example.net."), zt.A("www", 1))
+	for _, opt := range []changeset.Option{{}, changeset.Ignore("www"), changeset.Own(), changeset.SkipInvalid()} {
+		got, err := f.open(live.PlanWith(opt)).Refresh(t.Context(), held)
+		f.ok(err)
+		wantSpelled(t, got, f.Sets(zt.ID)[0], zt.A("www", 2))
+	}
+	for _, name := range []string{"www.", "www.example.net."} {
+		_, err := f.open().Refresh(t.Context(), listOf(zt.A(name, 2)))
+		f.problem(err, rule.NameInZone)
+	}
+}
+
+func TestResolveHasThePreviewsScope(t *testing.T) {
+	theirs, old := zt.Plain("www", "TXT", `"theirs"`), zt.A("old", 1)
+	f, ctx := serve(t, zt.A("www", 1), theirs, old, zt.A("other", 1)), t.Context()
+	zone, noTTL := f.open(live.PlanWith(changeset.DefaultTTL(5))), zt.With(zt.A("www", 2), func(s *zt.Set) { s.TTL = nil })
+	drafts := []changeset.Draft{{Set: noTTL, Unknown: changeset.FieldValues}}
+	preview, err := zone.Preview(ctx, live.Owned(keysOf(zt.A("www"), old)...), drafts, changeset.DefaultTTL(60))
+	f.ok(err)
+
+	some, err := zone.ReadNames(ctx, zt.Full("www"))
+	f.ok(err)
+	_, err = some.Resolve(ctx, preview, listOf(noTTL))
+	f.mentions(err, "old.example.com.", "not among those that were read")
+
+	all, err := zone.Read(ctx)
+	f.ok(err)
+	plan, err := all.Resolve(ctx, preview, listOf(noTTL))
+	f.ok(err)
+	f.succeeds(zone.Apply(ctx, plan))
+	f.holds(zt.A("www", 2), theirs, zt.A("other", 1))
+
+	// A preview that no handle made gets the handle's options.
+	noTTL.Name = new(zt.Full("new"))
+	preview, err = changeset.NewPreview(changeset.DraftZone{UnknownName: true, UnknownID: true}, nil, []changeset.Draft{{Set: noTTL, Unknown: changeset.FieldTTL}}, changeset.Own())
+	f.ok(err)
+	plan, err = all.Resolve(ctx, preview, listOf(noTTL))
+	if f.ok(err); len(plan.Steps()) != 1 || *plan.Steps()[0].After.TTL != 5 {
+		t.Error(plan)
+	}
+}

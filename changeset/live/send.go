@@ -15,8 +15,7 @@ import (
 	"github.com/r53plan/r53plan/internal/rrset"
 )
 
-// A delivery is what is known of one ChangeResourceRecordSets call, with all the
-// SDK's retries.
+// A delivery is what is known of the attempts to send one batch, the SDK's own included.
 type delivery struct {
 	err       error
 	changeID  string
@@ -36,19 +35,20 @@ func weigh(batch types.ChangeBatch) int {
 	return changes
 }
 
-// send makes the call. The SDK returns only the last attempt's error, so send watches
-// each one, and asks recheck before each but the first.
-func (z *Zone) send(ctx context.Context, batch types.ChangeBatch, recheck func(ambiguous bool) error) (d delivery) {
-	watching := false
+// send makes one call, and adds it to what is known. The SDK returns only the last
+// attempt's error, so send watches each one, and asks recheck before each but the first.
+func (z *Zone) send(ctx context.Context, batch types.ChangeBatch, d delivery, recheck func(ambiguous bool) error) delivery {
+	watching, attempts := false, 0
 	watch := middleware.FinalizeMiddlewareFunc("r53plan.watch",
 		func(ctx context.Context, in middleware.FinalizeInput, next middleware.FinalizeHandler) (out middleware.FinalizeOutput, meta middleware.Metadata, err error) {
-			if d.sent {
+			attempts++
+			if attempts > 1 {
 				if err := recheck(d.ambiguous); err != nil {
 					return out, meta, err
 				}
 			}
 			out, meta, err = next.HandleFinalize(ctx, in)
-			d.note(err)
+			d = d.after(err)
 			return out, meta, err
 		})
 	in := &route53.ChangeResourceRecordSetsInput{HostedZoneId: new(z.id), ChangeBatch: &batch}
@@ -58,18 +58,21 @@ func (z *Zone) send(ctx context.Context, batch types.ChangeBatch, recheck func(a
 			return s.Finalize.Add(watch, middleware.After)
 		})
 	})
-	if !watching { // a client that drops options may have retried unseen
-		d.note(err)
-		d.ambiguous = true
+	if !watching {
+		// A client that drops options may have retried unseen. A batch that had committed
+		// would then be refused as a mismatch, and any other refusal is of every attempt.
+		d = d.after(err)
+		d.ambiguous = d.ambiguous || mismatched(err) || !turnedDown(err)
 	}
-	if d.err = err; err == nil {
+	d.err = err
+	if err == nil {
 		d.changeID = rrset.Get(rrset.Get(rrset.Get(out).ChangeInfo).Id)
 	}
 	return d
 }
 
-// note records how an attempt ended.
-func (d *delivery) note(err error) {
+// after returns d with one more attempt, which ended in err.
+func (d delivery) after(err error) delivery {
 	d.sent = true
 	status := httpStatus(err)
 	api, isAPI := errors.AsType[smithy.APIError](err)
@@ -77,11 +80,12 @@ func (d *delivery) note(err error) {
 	switch {
 	case err == nil, refused(err): // an earlier attempt has had its turn, or would be refused too
 		d.inFlight = false
-	case isNet && dial.Op == "dial", status/100 == 4, status == 0 && isAPI && api.ErrorFault() == smithy.FaultClient:
+	case isNet && dial.Op == "dial", status/100 == 4, denied(err), isThrottle(err), status == 0 && isAPI && api.ErrorFault() == smithy.FaultClient:
 	default:
 		d.ambiguous = true
 		d.inFlight = d.inFlight || status == 0 && !isAPI || status == http.StatusGatewayTimeout
 	}
+	return d
 }
 
 // outliving returns a context that ends a while after ctx does.
@@ -94,14 +98,5 @@ func outliving(ctx context.Context, grace time.Duration) (context.Context, conte
 	return calm, func() {
 		stop()
 		cancel()
-	}
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(d):
-		return nil
 	}
 }

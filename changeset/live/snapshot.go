@@ -2,13 +2,14 @@ package live
 
 import (
 	"context"
-	"errors"
-	"maps"
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/changeset/internal/option"
+	"github.com/r53plan/r53plan/changeset/internal/plan"
+	"github.com/r53plan/r53plan/changeset/internal/zone"
 	"github.com/r53plan/r53plan/internal/rrset"
 	"github.com/r53plan/r53plan/normalize"
 	"github.com/r53plan/r53plan/normalize/rule"
@@ -18,209 +19,151 @@ import (
 // its plans read whatever else they need to check, and never change any of that.
 // It is not safe for concurrent use.
 type Snapshot struct {
-	z        *Zone
-	zone     changeset.Zone
-	apex     normalize.Name
-	scope    nameSet // nil for the whole zone
+	z             *Zone
+	details       details
+	apex          normalize.Name
+	scope         nameSet // nil for the whole zone
+	skipAliasScan bool
+
 	sets     []types.ResourceRecordSet
-	fetched  map[normalize.Name][]types.ResourceRecordSet // the names that were listed one by one
-	whole    bool                                         // sets holds every name
-	requests int
+	index    *zone.Listing // of sets; built on first use
+	whole    bool          // sets holds every name
+	fetched  nameSet       // the names that were listed one by one
+	first    *page         // the zone's first page, if it has been read
+	requests int           // for less than the whole zone
 }
 
-// Zone returns the zone's name, ID, protections and guardrails.
+// Zone returns what is known of the zone: its name, ID, protections and guardrails.
 func (s *Snapshot) Zone() changeset.Zone {
-	zone := s.zone
-	zone.Protections, zone.Guardrails = slices.Clone(zone.Protections), slices.Clone(zone.Guardrails)
-	return zone
+	described := s.details.Zone
+	described.Protections, described.Guardrails = slices.Clone(described.Protections), slices.Clone(described.Guardrails)
+	described.SetCount = len(s.sets)
+	if !s.whole {
+		described.SetCount = rrset.Get(s.z.layout.Load()).size
+	}
+	return described
 }
 
 // Sets returns copies of the sets in the snapshot's scope, as they are listed.
 func (s *Snapshot) Sets() []types.ResourceRecordSet {
-	return rrset.CloneAll(slices.DeleteFunc(slices.Clone(s.sets), func(set types.ResourceRecordSet) bool { return s.scope != nil && !s.scope[nameOf(&set)] }))
+	if s.scope == nil {
+		return rrset.CloneAll(s.sets)
+	}
+	return s.copiesAt(s.scope)
 }
 
-func (s *Snapshot) byKey() map[normalize.Key]*types.ResourceRecordSet {
-	index := make(map[normalize.Key]*types.ResourceRecordSet, len(s.sets))
-	for i := range s.sets {
-		key, _ := normalize.KeyOf(s.sets[i]) // no step has a key with no name
-		index[key] = &s.sets[i]
+func (s *Snapshot) copiesAt(names nameSet) []types.ResourceRecordSet {
+	var sets []types.ResourceRecordSet
+	for _, set := range s.sets {
+		if names[nameFrom(set.Name)] {
+			sets = append(sets, set)
+		}
 	}
-	return index
+	return rrset.CloneAll(sets)
 }
 
 // Plan is [changeset.Diff] for the snapshot's scope: a set there that desired lacks
 // is deleted, unless the options say that it is not the caller's.
 //
 // On a snapshot of some names it reads the targets of aliases. It lists the whole
-// zone if the plan removes a group (see [SkipAliasScan]), needs several batches, or
-// is subject to a guardrail that looks at other names.
+// zone if the plan removes a group (see [SkipAliasScan]) or needs several batches.
 func (s *Snapshot) Plan(ctx context.Context, desired []types.ResourceRecordSet, opts ...changeset.Option) (*changeset.Plan, error) {
-	return s.plan(ctx, desired, func() (*changeset.Plan, error) {
-		return changeset.Diff(s.zone, s.sets, desired, s.options(opts)...)
+	return s.diff(ctx, desired, s.z.settings(opts))
+}
+
+// Patch is [changeset.Patch] for changes in the snapshot's scope. It reads as Plan does.
+func (s *Snapshot) Patch(ctx context.Context, changes []types.Change, opts ...changeset.Option) (*changeset.Plan, error) {
+	return s.patch(ctx, changes, s.z.settingsOfChanges(opts))
+}
+
+func (s *Snapshot) diff(ctx context.Context, desired []types.ResourceRecordSet, cfg option.Config) (*changeset.Plan, error) {
+	if outside := s.outOfScope(desired); outside != nil {
+		return nil, outside
+	}
+	cfg.Within = s.scope
+	return s.planFully(ctx, desired, func() (*changeset.Plan, error) {
+		cfg.Partial = !s.whole
+		return changeset.Diff(s.Zone(), s.sets, desired, asOption(cfg))
 	})
 }
 
-// Preview is [changeset.NewPreview] for the snapshot's scope, which must hold the
-// drafts' names as far as they are known.
-func (s *Snapshot) Preview(ctx context.Context, drafts []changeset.Draft, opts ...changeset.Option) (*changeset.Preview, error) {
-	known := knownSets(drafts)
-	if err := s.checkScope(known); err != nil {
-		return nil, err
+func (s *Snapshot) patch(ctx context.Context, changes []types.Change, cfg option.Config) (*changeset.Plan, error) {
+	sets := setsOf(changes)
+	if outside := s.outOfScope(sets); outside != nil {
+		for _, p := range outside {
+			p.InChanges = true
+		}
+		return nil, outside
 	}
-	if err := s.fetchTargets(ctx, known); err != nil {
-		return nil, err
-	}
-	return changeset.NewPreview(changeset.DraftZone{Zone: s.zone}, s.sets, drafts, s.options(opts)...)
-}
-
-// knownSets returns the drafts' sets, with no name where it is unknown.
-func knownSets(drafts []changeset.Draft) []types.ResourceRecordSet {
-	known := make([]types.ResourceRecordSet, len(drafts))
-	for i, d := range drafts {
-		if known[i] = d.Set; d.Unknown&changeset.FieldName != 0 {
-			known[i].Name = nil
+	for i, c := range changes {
+		if c.Action == types.ChangeActionDelete {
+			sets[i].AliasTarget = nil // its target need not be read
 		}
 	}
-	return known
-}
-
-// Resolve is [changeset.Preview.Resolve] on this snapshot, and reads as Plan does.
-func (s *Snapshot) Resolve(ctx context.Context, preview *changeset.Preview, desired []types.ResourceRecordSet, opts ...changeset.Option) (*changeset.Plan, error) {
-	if preview == nil {
-		return nil, errors.New("the preview is nil")
-	}
-	return s.plan(ctx, desired, func() (*changeset.Plan, error) {
-		return preview.Resolve(s.zone, s.sets, desired, s.options(opts)...)
+	return s.planFully(ctx, sets, func() (*changeset.Plan, error) {
+		cfg.Partial = !s.whole
+		return changeset.Patch(s.Zone(), s.sets, changes, asOption(cfg))
 	})
 }
 
-func (s *Snapshot) options(opts []changeset.Option) []changeset.Option {
-	opts = slices.Concat(s.z.planOptions, opts)
-	if s.scope != nil {
-		opts = append(opts, changeset.Manage(func(k normalize.Key) bool { return s.scope[k.Name] }))
+func setsOf(changes []types.Change) []types.ResourceRecordSet {
+	sets := make([]types.ResourceRecordSet, len(changes))
+	for i, c := range changes {
+		sets[i] = rrset.Get(c.ResourceRecordSet)
 	}
-	return opts
+	return sets
 }
 
-// checkScope holds even where adoption is allowed: what was not read cannot be planned.
-func (s *Snapshot) checkScope(desired []types.ResourceRecordSet) error {
+// outOfScope holds even where adoption is allowed: what was not read cannot be planned.
+func (s *Snapshot) outOfScope(sets []types.ResourceRecordSet) changeset.Problems {
+	if s.scope == nil {
+		return nil
+	}
 	var problems changeset.Problems
-	for i := 0; i < len(desired) && s.scope != nil; i++ {
-		if key, err := normalize.KeyOf(desired[i]); err == nil && key.Name.In(s.apex) && !s.scope[key.Name] {
-			problems = append(problems, &changeset.Problem{Rule: rule.NotOwned, Key: key, Index: i, Cause: "the name is not among those that were read"})
+	for i := range sets {
+		if key := keyOf(&sets[i]); s.isInZone(key.Name) && !s.scope[key.Name] {
+			problems = append(problems, notRead(key, i))
 		}
 	}
-	if len(problems) > 0 {
-		return problems
-	}
-	return nil
+	return problems
 }
 
-func (s *Snapshot) plan(ctx context.Context, desired []types.ResourceRecordSet, diff func() (*changeset.Plan, error)) (*changeset.Plan, error) {
-	if err := s.checkScope(desired); err != nil {
-		return nil, err
-	}
-	plan, refusal := diff()
-	if s.whole || refusal == nil && plan.Len() == 0 && len(plan.Skipped()) == 0 {
-		return plan, refusal
-	}
-	had := len(s.sets)
-	if err := s.fetchTargets(ctx, desired); err != nil {
-		return nil, err
-	}
-	if len(s.sets) > had {
-		plan, refusal = diff()
-	}
-	if s.whole || !s.needsWhole(plan) {
-		return plan, refusal
-	}
-	if err := s.fetchAll(ctx); err != nil {
-		return nil, err
-	}
-	return diff()
+func notRead(key normalize.Key, index int) *changeset.Problem {
+	return &changeset.Problem{Rule: rule.NotOwned, Key: key, Index: index, Cause: "the name is not among those that were read"}
 }
 
-// fetchTargets reads the chains that the aliases in sets lead to.
-func (s *Snapshot) fetchTargets(ctx context.Context, sets []types.ResourceRecordSet) error {
-	all := nameSet{}
-	for !s.whole {
-		targets := nameSet{}
-		for _, set := range sets {
-			if set.AliasTarget != nil {
-				if t := nameFrom(set.AliasTarget.DNSName); t.In(s.apex) && !all[t] {
-					targets[t], all[t] = true, true
-				}
-			}
-		}
-		if len(targets) == 0 {
-			return s.fetchWildcards(ctx, all)
-		}
-		if err := s.fetch(ctx, targets); err != nil {
-			return err
-		}
-		sets = nil
-		for t := range targets {
-			sets = append(sets, s.fetched[t]...)
-		}
-	}
-	return nil
+func (s *Snapshot) isInZone(name normalize.Name) bool {
+	return name != normalize.Name{} && name.In(s.apex)
 }
 
-// fetchWildcards looks for wildcards above the targets that have no sets. Whether
-// one answers depends on the names around it, so finding any lists the zone.
-func (s *Snapshot) fetchWildcards(ctx context.Context, targets nameSet) error {
-	maps.DeleteFunc(targets, func(t normalize.Name, _ bool) bool { return len(s.fetched[t]) > 0 })
-	wildcards := nameSet{}
-	for t := range targets {
-		for above := t.Parent(); above.In(s.apex); above = above.Parent() {
-			if w, err := normalize.ParseName("*." + above.Bare()); err == nil {
-				wildcards[w] = true
-			}
-		}
+func (s *Snapshot) replaceSets(sets []types.ResourceRecordSet) { s.sets, s.index = sets, nil }
+
+func (s *Snapshot) listing() *zone.Listing {
+	if s.index == nil {
+		s.index = zone.NewListing(zone.Details{Apex: s.apex, ID: s.z.id, Private: s.details.Private}, s.sets)
 	}
-	if err := s.fetch(ctx, wildcards); err != nil || s.whole {
-		return err
-	}
-	if slices.ContainsFunc(s.sets, func(set types.ResourceRecordSet) bool { return wildcards[nameOf(&set)] }) {
-		return s.fetchAll(ctx)
-	}
-	return nil
+	return s.index
 }
 
-func groupOf(k normalize.Key) normalize.Key { return normalize.Key{Name: k.Name, Type: k.Type} }
-
-// strictPlan is Plan for calls that have no way to report a skipped name.
-func (s *Snapshot) strictPlan(ctx context.Context, desired []types.ResourceRecordSet, opts ...changeset.Option) (*changeset.Plan, error) {
-	plan, err := s.Plan(ctx, desired, opts...)
-	skipped := plan.Skipped()
-	if len(skipped) == 0 {
-		return plan, err
-	}
-	// A name that is only held up by another has no fault of its own.
-	return nil, slices.DeleteFunc(skipped, func(p *changeset.Problem) bool { return p.Rule == rule.Dependency })
+// find returns the set with a key, or nil.
+func (s *Snapshot) find(key normalize.Key) *types.ResourceRecordSet {
+	return s.listing().Set(s.listing().Find(key))
 }
 
-// needsWhole reports whether names that cannot be looked up may bear on a plan.
-func (s *Snapshot) needsWhole(plan *changeset.Plan) bool {
-	if plan.Len() > 1 {
-		return true
-	}
-	guards := func(g types.ChangeGuardrailName) bool { return slices.Contains(s.zone.Guardrails, g) }
-	members := map[normalize.Key]int{}
-	for _, k := range normalize.Keys(s.sets) {
-		members[groupOf(k)]++
-	}
-	for _, step := range plan.Steps() {
-		switch {
-		case step.After != nil && guards(types.ChangeGuardrailNameNsOcclusionCheck),
-			step.Before != nil && !step.Unguarded && guards(types.ChangeGuardrailNameAliasTargetCheck):
-			return true
-		case step.Before == nil:
-			members[groupOf(step.Key)]++
-		case step.After == nil:
-			members[groupOf(step.Key)]--
+// advance brings the snapshot up to date with steps that have been applied.
+func (s *Snapshot) advance(steps []plan.Step) {
+	replaced := make(map[int32]bool, len(steps))
+	var sets []types.ResourceRecordSet
+	for _, step := range steps {
+		replaced[s.listing().Find(step.Key)] = true
+		if after := step.Sets[zone.After]; after != nil {
+			sets = append(sets, *after)
 		}
 	}
-	return !s.z.skipAliasScan && slices.Contains(slices.Collect(maps.Values(members)), 0)
+	for i, set := range s.sets {
+		if !replaced[int32(i)] {
+			sets = append(sets, set)
+		}
+	}
+	s.replaceSets(sets)
 }

@@ -3,6 +3,7 @@ package live_test
 import (
 	"testing"
 
+	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/changeset/live"
 	"github.com/r53plan/r53plan/changeset/route53test"
 	zt "github.com/r53plan/r53plan/internal/zonetest"
@@ -25,7 +26,7 @@ func TestSyncScopes(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := serve(t, a, txt, b)
-			res, err := f.open().Sync(t.Context(), c.scope, listOf(added))
+			res, err := f.open().Sync(t.Context(), c.scope, listOf(added), changeset.Allow(changeset.MassRemoval))
 			if (err != nil) != (c.want == nil) {
 				t.Fatalf("the error is %v", err)
 			}

@@ -45,3 +45,12 @@ func TestSetTagsErrors(t *testing.T) {
 		t.Error("a denied request is no error")
 	}
 }
+
+func TestChangeTagsLeavesOthersAlone(t *testing.T) {
+	f := serve(t)
+	f.ok(f.open().SetTags(t.Context(), map[string]string{"theirs": "1", "old": "1", "mine": "1"}))
+	f.ok(f.open().ChangeTags(t.Context(), map[string]string{"mine": "2"}, []string{"old", "absent"}))
+	if got := f.Tags(zt.ID); !maps.Equal(got, map[string]string{"theirs": "1", "mine": "2"}) {
+		t.Errorf("the tags are %v", got)
+	}
+}

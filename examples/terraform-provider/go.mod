@@ -7,7 +7,10 @@ require (
 	github.com/r53plan/r53plan v0.0.0
 )
 
-require github.com/google/go-cmp v0.7.0 // indirect
+require (
+	github.com/google/go-cmp v0.7.0 // indirect
+	golang.org/x/sync v0.25.0 // indirect
+)
 
 require (
 	github.com/aws/aws-sdk-go-v2 v1.51.2

@@ -107,6 +107,7 @@ const (
 	Guardrail      ID = "guard-optional"
 	LinkedService  ID = "linked-service"
 	ServiceRefused ID = "service-refused"
+	NameWanted     ID = "name-wanted"
 )
 
 // Doubts, which are only ever warnings.

@@ -55,6 +55,8 @@ type Config struct {
 	Filters       []func(normalize.Key) bool
 	Ignored, Only []Pattern
 
+	// OfHandle says that the options of a live handle are among these.
+	OfHandle bool
 	// Within, if not nil, has the only names that the plan may change.
 	Within map[normalize.Name]bool
 	// Partial says that the listing is of some names only.

@@ -1,0 +1,238 @@
+package live_test
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws/ratelimit"
+	"github.com/aws/aws-sdk-go-v2/aws/retry"
+	"github.com/aws/aws-sdk-go-v2/service/route53"
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+	"github.com/aws/smithy-go"
+
+	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/changeset/live"
+	"github.com/r53plan/r53plan/changeset/route53test"
+	zt "github.com/r53plan/r53plan/internal/zonetest"
+	"github.com/r53plan/r53plan/normalize/rule"
+)
+
+var skip = changeset.SkipInvalid()
+
+// skips expects a result's skipped names, each with its rule.
+func (f fixture) skips(res *live.Result, want ...string) {
+	f.t.Helper()
+	var got []string
+	for _, p := range res.Plan.Skipped() {
+		got = append(got, strings.TrimSuffix(p.Key.Name.String(), "."+zt.Name)+" "+string(p.Rule))
+	}
+	if !slices.Equal(got, want) {
+		f.t.Fatalf("skipped %q, want %q", got, want)
+	}
+}
+
+// refuseWith refuses each batch that touches a name, with a message.
+func (f fixture) refuseWith(name, message string) {
+	f.Refuse(func(r route53test.Request) smithy.APIError {
+		if slices.ContainsFunc(r.Batch.Changes, func(c types.Change) bool { return *c.ResourceRecordSet.Name == zt.Full(name) }) {
+			return &types.InvalidChangeBatch{Message: &message}
+		}
+		return nil
+	})
+}
+
+func TestOneDeniedNameBlocksNoOther(t *testing.T) {
+	sets := zt.Hosts("h%03d", 201, 1)
+	for _, bad := range []int{0, 1, 100, 199, 200} {
+		f, name := serve(t), fmt.Sprintf("h%03d", bad)
+		f.deny(name)
+		zone := f.open()
+		res := f.succeeds(zone.Sync(t.Context(), live.WholeZone(), sets, skip))
+		f.skips(res, name+" service-refused")
+		f.mentions(res.Plan.Skipped(), "AccessDenied", "not authorized")
+		good := slices.Delete(slices.Clone(sets), bad, bad+1)
+		f.holds(good...)
+		if n := len(f.Requests()); n > 15 {
+			t.Errorf("%s: %d requests", name, n)
+		}
+		wantSpelled(t, res.Held(nil, sets), good...)
+
+		// The next loop knows whom to suspect.
+		had := f.count(opChange)
+		f.skips(f.succeeds(zone.Sync(t.Context(), live.WholeZone(), zt.Hosts("h%03d", 201, 2), skip)), name+" service-refused")
+		f.made(opChange, had+3)
+		f.Inject(nil)
+		f.skips(f.succeeds(zone.Patch(t.Context(), zt.Upserts(sets...), skip)))
+		f.holds(sets...)
+	}
+}
+
+func TestMessageIsReadFirst(t *testing.T) {
+	checked := zt.Failover(zt.A("bad", 1), "a", "PRIMARY")
+	for _, c := range []struct {
+		why     string
+		bad     zt.Set
+		message string
+		changes int
+	}{
+		{"a health check", checked, "", 2},
+		{"a name", zt.A("bad", 1), "[RRSet with DNS name bad.example.com., type A cannot be created in zone h1.example.com.]", 2},
+		{"a key", zt.A("bad", 1), "[The change to resource record set [name='bad.example.com.', type='A'] was rejected]", 2},
+		{"a value", zt.A("bad", 77), "[Invalid Resource Record: 'FATAL problem: X (y) encountered with '192.0.2.77'']", 2},
+		{"a target", zt.Alias("bad", "A", zt.Balancer), "[Tried to create an alias that targets " + zt.Balancer + ", type A in zone Z, but that target was not found]", 2},
+		{"a comment", zt.A("bad", 1), `RRSet with DNS name bad.example.com., type A is protected. Protection comment: "see DNS name h1.example.com. too".`, 2},
+		{"a value that many have", zt.A("bad", 1), "encountered with '192.0.2.1'", 7},
+		{"a target that is in the batch", zt.Alias("bad", "A", "h1"), "alias that targets h1.example.com., type A", 2},
+	} {
+		t.Run(c.why, func(t *testing.T) {
+			f, good := serve(t), zt.Hosts("h%d", 20, 1)
+			f.RemoveHealthCheck(zt.HealthCheck)
+			if c.message != "" {
+				f.refuseWith("bad", c.message)
+			}
+			res := f.succeeds(f.open().Change(t.Context(), append(good, c.bad), nil, skip))
+			f.skips(res, "bad service-refused")
+			f.mentions(res.Plan.Skipped(), c.message)
+			f.holds(good...)
+			f.madeAtMost(opChange, c.changes)
+		})
+	}
+
+	f := serve(t)
+	f.RemoveHealthCheck(zt.HealthCheck)
+	res, err := f.open().Change(t.Context(), listOf(zt.A("a", 1), checked), nil)
+	f.mentions(err, "the service refuses bad.example.com. A 'a'", "NoSuchHealthCheck")
+	f.statuses(res, live.NotApplied)
+}
+
+func TestRefusedNameTakesItsDependentsAlong(t *testing.T) {
+	f := serve(t, zt.A("old", 1), zt.Alias("www", "A", "old"))
+	f.deny("target")
+	desired := append(zt.Hosts("h%d", 10, 1), zt.A("target", 1), zt.Alias("www", "A", "target"), zt.A("tied", 1))
+	res := f.succeeds(f.open().Sync(t.Context(), live.WholeZone(), desired, skip, changeset.Tie("www", "tied")))
+	f.skips(res, "target service-refused", "old skip-dependency", "tied skip-dependency", "www skip-dependency")
+	f.holds(append(zt.Hosts("h%d", 10, 1), zt.A("old", 1), zt.Alias("www", "A", "old"))...)
+	f.Inject(nil)
+	f.undo(res)
+	f.holds(zt.A("old", 1), zt.Alias("www", "A", "old"))
+}
+
+func TestManyDeniedNames(t *testing.T) {
+	sets := zt.Hosts("h%03d", 300, 1)
+	for why, c := range map[string]struct {
+		denied func(i int) bool
+		most   int
+	}{
+		"a few":         {func(i int) bool { return i%60 == 7 }, 70},
+		"every other":   {func(i int) bool { return i%2 == 0 }, 470},
+		"all but a few": {func(i int) bool { return i < 295 }, 320},
+	} {
+		t.Run(why, func(t *testing.T) {
+			f, denied := serve(t), map[string]bool{}
+			var good []zt.Set
+			for i, set := range sets {
+				denied[*set.Name] = c.denied(i)
+				if !c.denied(i) {
+					good = append(good, set)
+				}
+			}
+			f.denyIf(func(name string) bool { return denied[name] })
+			zone := f.open()
+			for range 2 { // the second time, no write is accepted
+				res := f.succeeds(zone.Sync(t.Context(), live.WholeZone(), sets, skip, changeset.Limit(changeset.Limits{Elements: 200})))
+				if n := len(res.Plan.Skipped()); n != len(sets)-len(good) {
+					t.Fatalf("%d are skipped", n)
+				}
+				f.holds(good...)
+				f.madeAtMost(opChange, c.most)
+				c.most += len(sets) - len(good) + 2
+			}
+		})
+	}
+}
+
+func TestSearchStopsWhenEveryWriteIsDenied(t *testing.T) {
+	c, sets := serve(t).coordinate(), zt.Hosts("h%04d", 1000, 1)
+	c.denyIf(func(string) bool { return true })
+	c.mentions(errOf(c.Zone(zt.ID).Sync(t.Context(), live.WholeZone(), sets, skip)), "accepted none", "AccessDenied")
+	c.madeAtMost(opChange, 35)
+
+	var edits []resource
+	for _, set := range sets {
+		edits = append(edits, creates(set))
+	}
+	for _, err := range c.together(edits...) {
+		c.mentions(err, "AccessDenied")
+	}
+	c.madeAtMost(opChange, 70)
+}
+
+func TestSomeoneElsesEditIsNoRefusal(t *testing.T) {
+	f := serve(t)
+	f.atChange(1, route53test.NoFault, func() { f.put(zt.CNAME("b", "example.net.")) })
+	desired := listOf(zt.A("a", 1), zt.A("b", 1))
+	f.skips(f.succeeds(f.open().Sync(t.Context(), live.WholeZone(), desired, skip)))
+	f.holds(desired...)
+}
+
+func TestDetailsAreReadAgainWhenInDoubt(t *testing.T) {
+	f, ctx := serve(t, zt.Plain("sub", "NS", "ns.example.net.")), t.Context()
+	zone, hidden := f.open(), listOf(zt.A("a.sub", 1))
+	f.succeeds(zone.Change(ctx, listOf(zt.A("a", 1)), nil))
+
+	f.ok(f.SetGuardrails(zt.ID, types.ChangeGuardrailNameNsOcclusionCheck))
+	f.problem(errOf(zone.Change(ctx, hidden, nil)), rule.Guardrail)
+	f.problem(errOf(zone.Change(ctx, hidden, nil)), rule.Guardrail)
+	f.made(opChange, 2) // only the first was sent
+
+	f.ok(f.SetGuardrails(zt.ID))
+	_, err := zone.Preview(ctx, live.Owned(), []changeset.Draft{{Set: hidden[0]}})
+	f.ok(err)
+	f.succeeds(zone.Change(ctx, hidden, nil))
+
+	f.ok(f.SetLinkedService(zt.ID, "servicediscovery.amazonaws.com", "a namespace"))
+	f.problem(errOf(f.open().Change(ctx, listOf(zt.A("b", 1)), nil)), rule.LinkedService)
+}
+
+func TestThrottlingIsWaitedOut(t *testing.T) {
+	for _, fault := range []route53test.Fault{route53test.Throttling, route53test.PriorRequestNotComplete} {
+		f := serve(t)
+		var requests, pauses atomic.Int32
+		f.Inject(func(route53test.Request) route53test.Fault {
+			if requests.Add(1)%8 != 0 {
+				return fault
+			}
+			return route53test.NoFault
+		})
+		// The SDK's own budget for retries is spent.
+		client := f.Client(func(o *route53.Options) {
+			o.Retryer = retry.NewStandard(func(s *retry.StandardOptions) { s.RateLimiter = ratelimit.NewTokenRateLimit(0) })
+		})
+		zone := live.Open(client, zt.ID, unpaced([]live.Option{live.ThrottleLimit(time.Second), live.Throttled(func(time.Duration) { pauses.Add(1) })})...)
+		f.statuses(f.succeeds(zone.Change(t.Context(), listOf(zt.A("a", 1)), nil)), live.Applied)
+		if pauses.Load() != 4*7 {
+			t.Errorf("%d pauses for %d requests", pauses.Load(), requests.Load())
+		}
+	}
+}
+
+func TestThrottlingEnds(t *testing.T) {
+	f := serve(t)
+	f.onChange(func(int) route53test.Fault { return route53test.Throttling })
+	res, err := f.open().Change(t.Context(), listOf(zt.A("a", 1)), nil)
+	f.mentions(err, "still throttled", "Rate exceeded")
+	f.statuses(res, live.NotApplied)
+
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	c := f.coordinate(live.ThrottleLimit(time.Hour), live.Grace(0), live.Throttled(func(time.Duration) { cancel() }))
+	err = <-c.submit(ctx, creates(zt.A("a", 1)))
+	if c.is(err, context.Canceled); strings.Contains(err.Error(), "applied") {
+		t.Error(err)
+	}
+}
