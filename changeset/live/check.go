@@ -86,7 +86,6 @@ func (z *Zone) checkFrom(ctx context.Context, whole *changeset.Plan, first int, 
 	if inner(p).Header().Source == plan.Planned { // it has met the options that were meant for it
 		cfg = option.Collect[changeset.Option](nil).Clone()
 	}
-	cfg.Partial = !seen.whole
 	inPlace, err := p.Check(seen.Zone(), seen.sets, asOption(cfg))
 	if seen.doubtsDetails(problemsOf(err)) {
 		if _, err := seen.refreshDetails(ctx); err != nil {

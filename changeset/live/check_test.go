@@ -200,3 +200,10 @@ func TestStatusIsSavedAsWords(t *testing.T) {
 		t.Error("an unknown word is accepted")
 	}
 }
+
+func TestUndoRestoresAnAliasWhoseTargetWasNotRead(t *testing.T) {
+	start := padded(zt.A("target", 1), zt.Alias("www", "A", "target"))
+	f := serve(t, start...)
+	f.undo(f.succeeds(f.open().Change(t.Context(), listOf(zt.A("www", 1)), nil)))
+	f.holds(start...)
+}

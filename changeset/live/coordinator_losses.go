@@ -11,7 +11,6 @@ import (
 
 	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/changeset/internal/plan"
-	"github.com/r53plan/r53plan/changeset/internal/zone"
 	"github.com/r53plan/r53plan/normalize"
 	"github.com/r53plan/r53plan/normalize/rule"
 )
@@ -21,23 +20,17 @@ import (
 // losses has, by cluster, the groups whose answers a plan takes away.
 type losses map[*cluster][]normalize.Key
 
-// lossesOf leaves out a name that trades its CNAME for other types, or those for a CNAME.
+// lossesOf leaves out a name that gets a CNAME, which answers for every type.
 func lossesOf(s *Snapshot, j *joint, steps []plan.Step) losses {
-	emptied := s.emptiedGroups(steps)
-	if len(emptied) == 0 {
-		return nil
-	}
-	written, writtenCNAME := nameSet{}, nameSet{}
-	for _, step := range steps {
-		if step.Sets[zone.After] != nil {
-			written[step.Key.Name] = true
-			writtenCNAME[step.Key.Name] = writtenCNAME[step.Key.Name] || step.Key.Type == types.RRTypeCname
+	getsCNAME := nameSet{}
+	for key := range j.wanted {
+		if key.Type == types.RRTypeCname {
+			getsCNAME[key.Name] = true
 		}
 	}
 	lost := losses{}
-	for _, group := range emptied {
-		traded := writtenCNAME[group.Name] || group.Type == types.RRTypeCname && written[group.Name]
-		if c := j.byName[group.Name]; !traded {
+	for _, group := range s.emptiedGroups(steps) {
+		if c := j.byName[group.Name]; !getsCNAME[group.Name] {
 			lost[c] = append(lost[c], group)
 		}
 	}
@@ -143,14 +136,17 @@ func (r *round) due(c *cluster, lost []normalize.Key) time.Time {
 
 // refusal returns why a cluster may not give up some groups, or nil.
 func (w *wishes) refusal(c *cluster, lost []normalize.Key) error {
-	var held []normalize.Key
+	var holds, wants []normalize.Key
 	for _, e := range c.edits {
-		held = append(held, e.holds...)
+		holds, wants = append(holds, e.holds...), append(wants, e.wants...)
 	}
+	held := keySet(holds)
 	for _, group := range lost {
-		// A resource may give up its own name, whatever it has tried before.
-		if wish, failed := w.failed[group.Name]; failed && !anyIn(wish.held, keySet(held)) {
-			return nameWanted(group, "another edit wanted this name, and failed", wish.cause, "mend that edit, or drop it, and apply again")
+		for _, wish := range w.failed[group.Name] {
+			// A resource may give up its own name, whatever it has tried before.
+			if !anyIn(wish.held, held) && !slices.ContainsFunc(wants, wish.isMetBy) {
+				return nameWanted(group, "another edit wanted this name, and failed", wish.cause, "mend that edit, or drop it, and apply again")
+			}
 		}
 	}
 	if w.failedMove.cause != nil {

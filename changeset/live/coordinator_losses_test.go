@@ -193,3 +193,18 @@ func TestUnsentEditIsNotUncertain(t *testing.T) {
 		}
 	}
 }
+
+func TestEverySuccessorCounts(t *testing.T) {
+	note := zt.Plain("www", "TXT", `"x"`)
+	c := serve(t, wwwElsewhere).coordinate()
+	c.ok(c.preview(creates(www)))
+	first := c.holdBack(updates(wwwElsewhere, note))
+	c.ok(errors.Join(<-c.submit(t.Context(), creates(www)), <-first))
+	c.made(opChange, 1)
+
+	// A set of another type does not make up for the one that failed.
+	c = serve(t, www).coordinate()
+	c.problem(<-c.submit(t.Context(), creates(zt.Weighted(zt.Plain("www", "A", "x"), "a", 1))), rule.TypeA)
+	c.ok(<-c.submit(t.Context(), creates(note)))
+	c.problem(<-c.submit(t.Context(), destroys(www)), rule.NameWanted)
+}

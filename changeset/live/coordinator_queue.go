@@ -24,7 +24,7 @@ type queue struct {
 func newQueue(c *Coordinator, zoneID string) *queue {
 	q := &queue{
 		Coordinator: c, zone: c.open(c.client, zoneID), wake: make(chan struct{}, 1),
-		wishes: wishes{announced: map[normalize.Name][]normalize.Key{}, failed: map[normalize.Name]failedWish{}},
+		wishes: wishes{announced: map[normalize.Name][]normalize.Key{}, failed: map[normalize.Name][]failedWish{}},
 	}
 	q.zone.queue = q
 	return q

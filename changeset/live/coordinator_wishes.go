@@ -1,7 +1,6 @@
 package live
 
 import (
-	"maps"
 	"slices"
 	"time"
 
@@ -16,16 +15,22 @@ import (
 type wishes struct {
 	// announced has the keys that previews would add. One with no type stands for any.
 	announced map[normalize.Name][]normalize.Key
-	failed    map[normalize.Name]failedWish
+	failed    map[normalize.Name][]failedWish
 
 	lastMove   time.Time  // when a move to another's key was last seen waiting
 	failedMove failedWish // the last such move that has failed, if it has a cause
 }
 
 type failedWish struct {
+	group normalize.Key
 	cause error
 	held  []normalize.Key // by the resource that had the wish
 	at    time.Time
+}
+
+// isMetBy reports whether a set at a key gives the answer that was wished for, or rules it out.
+func (f failedWish) isMetBy(key normalize.Key) bool {
+	return key.Name == f.group.Name && (key.Type == f.group.Type || key.Type == types.RRTypeCname || f.group.Type == types.RRTypeCname)
 }
 
 func (w *wishes) announce(keys []normalize.Key) {
@@ -63,15 +68,25 @@ func (w *wishes) giveUpOn(lost losses) {
 	}
 }
 
+// fail keeps the last failure of each group.
 func (w *wishes) fail(wanted, held []normalize.Key, cause error) {
 	for _, key := range wanted {
-		w.failed[key.Name] = failedWish{cause, held, time.Now()}
+		group := groupOf(key)
+		w.forget(key.Name, func(wish failedWish) bool { return wish.group == group })
+		w.failed[key.Name] = append(w.failed[key.Name], failedWish{group, cause, held, time.Now()})
 	}
 }
 
 func (w *wishes) granted(wanted []normalize.Key) {
 	for _, key := range wanted {
-		delete(w.failed, key.Name)
+		w.forget(key.Name, func(wish failedWish) bool { return wish.isMetBy(key) })
+	}
+}
+
+func (w *wishes) forget(name normalize.Name, drop func(failedWish) bool) {
+	w.failed[name] = slices.DeleteFunc(w.failed[name], drop)
+	if len(w.failed[name]) == 0 {
+		delete(w.failed, name)
 	}
 }
 
@@ -80,10 +95,12 @@ func (c *Coordinator) forgetOldFailures() {
 	if time.Since(c.lastBusy) < c.patience {
 		return
 	}
-	isOld := func(_ normalize.Name, wish failedWish) bool { return time.Since(wish.at) >= c.patience }
+	isOld := func(wish failedWish) bool { return time.Since(wish.at) >= c.patience }
 	for _, q := range c.queues {
-		maps.DeleteFunc(q.wishes.failed, isOld)
-		if isOld(normalize.Name{}, q.wishes.failedMove) {
+		for name := range q.wishes.failed {
+			q.wishes.forget(name, isOld)
+		}
+		if isOld(q.wishes.failedMove) {
 			q.wishes.failedMove = failedWish{}
 		}
 	}

@@ -45,6 +45,8 @@ func serve(t testing.TB, sets ...zt.Set) fixture {
 
 func listOf(sets ...zt.Set) []zt.Set { return sets }
 
+func batchOf(changes []types.Change) types.ChangeBatch { return types.ChangeBatch{Changes: changes} }
+
 func keysOf(sets ...zt.Set) []normalize.Key { return normalize.Keys(sets) }
 
 func (f fixture) ok(err error) {

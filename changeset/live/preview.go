@@ -46,7 +46,7 @@ func (s *Snapshot) preview(ctx context.Context, drafts []changeset.Draft, cfg op
 	if err := s.fetchTargets(ctx, known); err != nil {
 		return nil, err
 	}
-	cfg.Within, cfg.Partial = s.scope, !s.whole
+	cfg.Within = s.scope
 	for {
 		preview, refusal := changeset.NewPreview(changeset.DraftZone{Zone: s.Zone()}, s.sets, drafts, asOption(cfg))
 		if !s.doubtsDetails(problemsOf(refusal)) {
@@ -101,7 +101,6 @@ func (s *Snapshot) adapt(cfg *option.Config, call []changeset.Option) {
 		}
 	}
 	option.Apply(cfg, call)
-	cfg.Partial = !s.whole
 	switch {
 	case s.scope == nil:
 	case cfg.Within == nil:

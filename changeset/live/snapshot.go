@@ -38,8 +38,8 @@ func (s *Snapshot) Zone() changeset.Zone {
 	described := s.details.Zone
 	described.Protections, described.Guardrails = slices.Clone(described.Protections), slices.Clone(described.Guardrails)
 	described.SetCount = len(s.sets)
-	if !s.whole {
-		described.SetCount = rrset.Get(s.z.layout.Load()).size
+	if !s.whole { // the planner must know that there are more, even if not how many
+		described.SetCount = max(rrset.Get(s.z.layout.Load()).size, len(s.sets)+1)
 	}
 	return described
 }
@@ -82,7 +82,6 @@ func (s *Snapshot) diff(ctx context.Context, desired []types.ResourceRecordSet, 
 	}
 	cfg.Within = s.scope
 	return s.planFully(ctx, desired, func() (*changeset.Plan, error) {
-		cfg.Partial = !s.whole
 		return changeset.Diff(s.Zone(), s.sets, desired, asOption(cfg))
 	})
 }
@@ -101,7 +100,6 @@ func (s *Snapshot) patch(ctx context.Context, changes []types.Change, cfg option
 		}
 	}
 	return s.planFully(ctx, sets, func() (*changeset.Plan, error) {
-		cfg.Partial = !s.whole
 		return changeset.Patch(s.Zone(), s.sets, changes, asOption(cfg))
 	})
 }

@@ -102,6 +102,9 @@ func whyIrreversible(v *zone.View, change int) *string {
 	case c.Key.SetID != "" && policy.Classify(*c.Set(zone.Before)) == policy.Unknown:
 		return new("its routing policy is not one that this library knows")
 	}
+	if v.SetCount > v.Len() { // the listing is of a part, which may only seem to lack a target
+		return nil
+	}
 	for _, p := range v.PointersOf(zone.Before, change) {
 		if p.Kind == zone.Alias && !v.HasTarget(zone.Before, p) {
 			return new("it was an alias to " + problem.Name(v.Name(p.Target)) + ", which did not exist")
