@@ -104,7 +104,7 @@ func BenchmarkCoordinator(b *testing.B) {
 	run("invalid", noSets, true, func(_ int, name string) resource { return creates(zt.Plain(name, "A", "x")) })
 	run("key twice", hosts, true, func(_ int, name string) resource { return creates(zt.A("x"+name, 1), zt.A("x"+name, 2)) })
 	run("blocked", hosts, true, func(_ int, name string) resource { return creates(zt.CNAME(name, "example.net.")) })
-	run("shifted", hosts, true, func(i int, name string) resource { return updates(zt.A(name, 1), zt.A(fmt.Sprintf("h%04d", i+1), 1)) })
+	run("shifted", hosts, false, func(i int, name string) resource { return updates(zt.A(name, 1), zt.A(fmt.Sprintf("h%04d", i+1), 1)) })
 	run("removed", hosts, false, func(_ int, name string) resource { return destroys(zt.A(name, 1)) })
 	run("blocked chain", noSets, true, func(i int, name string) resource {
 		return creates(zt.Alias(name, "A", fmt.Sprintf("h%04d", i+1)))

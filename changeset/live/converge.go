@@ -105,37 +105,66 @@ func (r *run) sendPlan(ctx context.Context, s *Snapshot, p *plan.Plan) (again bo
 	var applied []plan.Step
 	for {
 		cut, count := r.search.next(p)
-		first := r.res.follow((*changeset.Plan)(cut))
-		done, failed, err := r.sendBatches(ctx, cut, first, count)
-		for _, b := range done {
-			applied = append(applied, b.steps...)
-		}
+		done, failed := r.sendBatches(ctx, cut, count)
 		if len(done) == cut.Len() {
 			return false, nil
 		}
+		for _, b := range done {
+			applied = append(applied, b.steps...)
+		}
 		if len(done) > 0 {
 			r.search.passed()
-			p = cut.From(len(done))
-			cut = p
+			cut = cut.From(len(done))
+			p = cut
 		}
-		if err == nil {
+		if failed == nil {
 			continue
 		}
 
-		s.advance(applied)
-		applied = nil
-		next, err := r.afterFailure(ctx, s, cut, failed, err)
-		if err != nil {
-			return false, failureOf(ctx, first+len(done), len(r.res.Batches), err)
+		if !failed.isRefusal() {
+			return false, failed.report(ctx, failed.err)
 		}
-		if next == planAgain {
+		detailsChanged, err := r.doubtDetails(ctx, s, failed.err)
+		if err != nil {
+			return false, failed.report(ctx, errors.Join(failed.err, err))
+		}
+		blamed, units := blame(failed.steps, failed.err), cut.Units()
+		if r.job.cfg.SkipInvalid && !detailsChanged && len(blamed) == 0 && len(units) > 1 {
+			r.search.narrow(len(units))
+			continue
+		}
+		s.advance(applied)
+		if detailsChanged {
 			return true, nil
 		}
+		if err := r.skipRefused(ctx, s, failed, blamed, units[0]); err != nil {
+			return false, failed.report(ctx, err)
+		}
+		return true, nil
 	}
 }
 
-// sendBatches sends up to count of a plan's batches, which are the result's from first on.
-func (r *run) sendBatches(ctx context.Context, p *plan.Plan, first, count int) (done []batch, failed outcomeOf, err error) {
+// A failedBatch is one that is not known to be applied.
+type failedBatch struct {
+	batch
+	outcome
+	index, total int // in the result
+}
+
+// isRefusal reports whether the service has turned the batch down, for no known edit.
+func (f *failedBatch) isRefusal() bool {
+	_, stale := errors.AsType[*StaleError](f.err)
+	return !stale && f.status == NotApplied && turnedDown(f.err)
+}
+
+func (f *failedBatch) report(ctx context.Context, err error) error {
+	return failureOf(ctx, f.index, f.total, err)
+}
+
+// sendBatches makes a plan the rest of the result, and sends up to count of its batches.
+func (r *run) sendBatches(ctx context.Context, p *plan.Plan, count int) (done []batch, failed *failedBatch) {
+	first := r.res.follow((*changeset.Plan)(p))
+	total := len(r.res.Batches)
 	if count < p.Len() {
 		p = p.Select(func(batch int) bool { return batch < count })
 	}
@@ -144,53 +173,31 @@ func (r *run) sendBatches(ctx context.Context, p *plan.Plan, first, count int) (
 		o := r.apply(ctx, b)
 		r.res.record(first+i, o)
 		if o.err != nil {
-			return batches[:i], outcomeOf{b, o.status}, o.err
+			return batches[:i], &failedBatch{b, o, first + i, total}
 		}
-		r.report(first+i+1, len(r.res.Batches))
+		r.report(first+i+1, total)
 	}
-	return batches, outcomeOf{}, nil
+	return batches, nil
 }
 
-type outcomeOf struct {
-	batch
-	status Status
+// doubtDetails reads the zone's details again if old ones may explain a refusal.
+func (r *run) doubtDetails(ctx context.Context, s *Snapshot, refusal error) (changed bool, err error) {
+	if !refused(refusal) || !s.details.cached {
+		return false, nil
+	}
+	return s.refreshDetails(ctx)
 }
 
-// A remedy is how a run goes on after the service has turned down a batch.
-type remedy uint8
-
-const (
-	sendLess  remedy = iota // of the same plan
-	planAgain               // with what has been learnt
-)
-
-// afterFailure deals with the failure of a plan's first batch.
-func (r *run) afterFailure(ctx context.Context, s *Snapshot, p *plan.Plan, failed outcomeOf, failure error) (remedy, error) {
-	_, stale := errors.AsType[*StaleError](failure)
-	if stale || failed.status != NotApplied || !turnedDown(failure) {
-		return 0, failure
-	}
-	if refused(failure) && s.details.cached {
-		changed, err := s.refreshDetails(ctx)
-		if err != nil || changed {
-			return planAgain, err
-		}
-	}
-
-	units := p.Units()
-	blamed := blame(failed.steps, failure)
-	narrows := r.job.cfg.SkipInvalid && len(blamed) == 0 && len(units) > 1
-	if narrows {
-		r.search.narrow(len(units))
-		return sendLess, nil
-	}
-	if err := r.ruleOutEdits(ctx, s, failed.steps, blamed, failure); err != nil {
-		return 0, err
+// skipRefused has the next plan skip the blamed keys, or else the one unit that was sent. It
+// returns an error if the run cannot go on so.
+func (r *run) skipRefused(ctx context.Context, s *Snapshot, failed *failedBatch, blamed []culprit, sent plan.Unit) error {
+	if err := r.ruleOutEdits(ctx, s, failed.steps, blamed, failed.err); err != nil {
+		return err
 	}
 	if !r.job.cfg.SkipInvalid {
-		return 0, naming(failed.steps, failure)
+		return naming(failed.steps, failed.err)
 	}
-	return planAgain, r.search.found(blamed, units[0], failure)
+	return r.search.found(blamed, sent, failed.err)
 }
 
 // ruleOutEdits returns a [*StaleError] if a refusal may be due to someone else's edit: at

@@ -68,6 +68,9 @@ func (s *search) next(p *plan.Plan) (cut *plan.Plan, count int) {
 // outOfTurn chooses a name to try by itself: a suspect, or while it seems that nothing may
 // be written, any one, since refused names are often neighbours.
 func (s *search) outOfTurn(p *plan.Plan) (normalize.Name, bool) {
+	if s.accepted && len(s.suspects) == 0 {
+		return normalize.Name{}, false
+	}
 	free := p.FreeNames()
 	if i := slices.IndexFunc(free, func(name normalize.Name) bool { return s.suspects[name] }); i >= 0 {
 		return free[i], true
