@@ -8,6 +8,7 @@ import (
 
 	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/changeset/live"
+	"github.com/r53plan/r53plan/changeset/route53test"
 	zt "github.com/r53plan/r53plan/internal/zonetest"
 	"github.com/r53plan/r53plan/normalize"
 )
@@ -185,6 +186,12 @@ func (m *mix) collect(resources []resource, outcomes []<-chan error) error {
 	errs := make([]error, len(resources))
 	for i, done := range outcomes {
 		errs[i] = <-done
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	sent := slices.ContainsFunc(m.Requests()[m.firstRequest:], func(r route53test.Request) bool { return r.Operation == opChange })
+	if err := errors.Join(errs...); !sent && errors.Is(err, live.ErrUncertain) {
+		m.t.Fatalf("nothing was sent: %v", err)
 	}
 	clear(m.may)
 	for i, r := range resources {

@@ -91,13 +91,15 @@ type mix struct {
 	keeps   bool                     // the options turn removals off
 	waits   bool
 
-	before zoneMap
-	asked  map[normalize.Key]*zt.Set // what a nil error has promised; nil for a removal
-	may    map[normalize.Key]bool    // the keys that the call mentions
-	guards zoneMap                   // what alone may be deleted at a key
-	wanted map[normalize.Name]bool   // the names that are to have an answer afterwards
+	firstRequest int
+	before       zoneMap
+	asked        map[normalize.Key]*zt.Set // what a nil error has promised; nil for a removal
+	may          map[normalize.Key]bool    // the keys that the call mentions
+	guards       zoneMap                   // what alone may be deleted at a key
+	wanted       map[normalize.Name]bool   // the names that are to have an answer afterwards
 
 	mu         sync.Mutex
+	faulted    bool
 	readFailed bool
 	chaos      *rand.Rand
 	meddled    map[normalize.Key]bool
@@ -203,6 +205,7 @@ func (m *mix) stir() {
 			m.meddleAt(mixNames[m.chaos.IntN(len(mixNames))])
 		}
 		if m.chaos.IntN(100) < faults {
+			m.faulted = true
 			m.readFailed = m.readFailed || r.Operation != opChange
 			return passingFaults[m.chaos.IntN(len(passingFaults))]
 		}
@@ -222,10 +225,10 @@ func (m *mix) meddleAt(name string) {
 func (m *mix) step() (outcome string) {
 	m.before, m.meddled = mapOf(m.Sets(zt.ID)), map[normalize.Key]bool{}
 	m.asked, m.may, m.guards, m.wanted = map[normalize.Key]*zt.Set{}, map[normalize.Key]bool{}, zoneMap{}, map[normalize.Name]bool{}
-	m.readFailed = false
+	m.faulted, m.readFailed = false, false
 	m.chooseOptions()
 	m.stir()
-	had := len(m.Requests())
+	m.firstRequest = len(m.Requests())
 	names := slices.Sorted(maps.Keys(mixCalls))
 	name := names[m.r.IntN(len(names))]
 	res, err := mixCalls[name](m)
@@ -234,7 +237,7 @@ func (m *mix) step() (outcome string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.sent = nil
-	for _, r := range m.Requests()[had:] {
+	for _, r := range m.Requests()[m.firstRequest:] {
 		if r.Committed {
 			m.sent = append(m.sent, r.Batch)
 		}
@@ -327,6 +330,9 @@ func (m *mix) checkResult(res *live.Result, err error, after zoneMap) (faults []
 	unknown := slices.Contains(res.Batches, live.Unknown)
 	if !unknown && (applied == 0 && len(m.sent) > 0 || applied > len(m.sent) && len(m.meddled) == 0) {
 		faults = append(faults, fmt.Sprintf("the statuses are %v, and %d batches were committed", res.Batches, len(m.sent)))
+	}
+	if unknown && !m.faulted {
+		faults = append(faults, fmt.Sprintf("the statuses are %v, though every request got a clear reply", res.Batches))
 	}
 	if m.waits && err == nil && len(m.sent) > 0 && !res.InSync {
 		faults = append(faults, "INSYNC was not seen")
