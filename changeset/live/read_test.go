@@ -244,3 +244,12 @@ func TestSnapshotPreviewAndResolve(t *testing.T) {
 		t.Error("a nil preview is accepted")
 	}
 }
+
+func TestFewNamesAreNoMassRemoval(t *testing.T) {
+	f := serve(t, padded(zt.A("a", 1), zt.Plain("a", "TXT", `"x"`), zt.Plain("a", "MX", "1 example.net."))...)
+	f.only(route53test.AccessDenied, opList, opChange) // so the zone's size is not known
+	plan, err := f.readNames("a", "b").Plan(t.Context(), listOf(zt.A("b", 1)))
+	if f.ok(err); len(plan.Steps()) != 4 {
+		t.Error(plan)
+	}
+}

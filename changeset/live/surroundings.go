@@ -67,7 +67,9 @@ func (s *Snapshot) fetchSurroundings(ctx context.Context, written []types.Resour
 		return nil
 	}
 	steps := slices.Collect(p.Steps)
-	if p.Len() > 1 || s.needsAliasScan(steps) {
+	// What share of the zone a plan removes is only a guess until the zone has been listed.
+	removesMuch := slices.ContainsFunc(problems, func(p *changeset.Problem) bool { return p.Rule == rule.MassRemoval })
+	if p.Len() > 1 || removesMuch || s.needsAliasScan(steps) {
 		return s.fetchAll(ctx)
 	}
 	if err := s.fetchTargets(ctx, written); err != nil {
