@@ -203,6 +203,13 @@ func (m *mix) stir() {
 		}
 		if r.Operation == opChange && m.chaos.IntN(100) < meddles {
 			m.meddleAt(mixNames[m.chaos.IntN(len(mixNames))])
+			if m.chaos.IntN(2) == 0 { // where it hurts, and perhaps with no clear reply
+				m.meddleAt(*r.Batch.Changes[m.chaos.IntN(len(r.Batch.Changes))].ResourceRecordSet.Name)
+				if m.chaos.IntN(2) == 0 {
+					m.faulted = true
+					return route53test.InternalError
+				}
+			}
 		}
 		if m.chaos.IntN(100) < faults {
 			m.faulted = true
