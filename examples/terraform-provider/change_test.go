@@ -3,14 +3,10 @@ package main
 import (
 	"fmt"
 	"os"
-	"slices"
-	"strings"
-	"sync/atomic"
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
-	"github.com/r53plan/r53plan/changeset/route53test"
 	zt "github.com/r53plan/r53plan/internal/zonetest"
 )
 
@@ -19,6 +15,11 @@ var balancer = zt.Alias("www", "A", zt.Balancer)
 // www is the configuration of balancer, with its zone left to be inferred.
 func www(more ...string) string {
 	return rec("www", "A", append(more, fmt.Sprintf("alias = { name = %q }", zt.Balancer))...)
+}
+
+// evaluating is www for a failover pair, whose primary must have some measure of health.
+func evaluating(more ...string) string {
+	return rec("www", "A", append(more, fmt.Sprintf("alias = { name = %q, evaluate_target_health = true }", zt.Balancer))...)
 }
 
 func routed(id, policy string) string {
@@ -31,19 +32,11 @@ func TestWeightedPairBecomesSimple(t *testing.T) {
 		w.setUp(resources(www(routed("blue", "weight = 1")), www(routed("green", "weight = 0"))))
 		w.wantZone(zt.Weighted(balancer, "blue", 1), zt.Weighted(balancer, "green", 0))
 
-		// Every state of the zone but the last is seen by some request.
-		var unanswered atomic.Bool
-		w.server.Inject(func(route53test.Request) route53test.Fault {
-			if !slices.ContainsFunc(w.server.Sets(zt.ID), func(s zt.Set) bool { return *s.Name == *balancer.Name }) {
-				unanswered.Store(true)
-			}
-			return route53test.NoFault
-		})
+		gaps := w.watchAnswers([]string{"www"}, zt.ID)
 		output, sent := w.apply(resources(www()))
 		w.wantZone(balancer)
-		if unanswered.Load() {
-			t.Error("the name had no answer for a while")
-		}
+		w.wantNoGap(gaps())
+		w.wantNoWarning(output)
 		// The destroy is valid alone, so it need not share the update's request.
 		if w.wantText(output, "0 added, 1 changed"); !one {
 			w.wantRequests(sent, 1)
@@ -54,10 +47,12 @@ func TestWeightedPairBecomesSimple(t *testing.T) {
 func TestFailoverPairBecomesLatency(t *testing.T) {
 	inBothShapes(t, func(t *testing.T, resources shape, _ bool) {
 		w := newWorkspace(t)
-		w.setUp(resources(www(routed("a", `failover = "PRIMARY"`)), www(routed("b", `failover = "SECONDARY"`))))
-		_, sent := w.apply(resources(www(routed("a", `region = "us-east-1"`)), www(routed("b", `region = "eu-west-1"`))))
+		w.setUp(resources(evaluating(routed("a", `failover = "PRIMARY"`)), evaluating(routed("b", `failover = "SECONDARY"`))))
+		output, sent := w.apply(resources(evaluating(routed("a", `region = "us-east-1"`)), evaluating(routed("b", `region = "eu-west-1"`))))
 		w.wantRequests(sent, 1)
-		w.wantZone(zt.Latency(balancer, "a", "us-east-1"), zt.Latency(balancer, "b", "eu-west-1"))
+		w.wantNoWarning(output)
+		set := zt.With(balancer, func(s *zt.Set) { s.AliasTarget.EvaluateTargetHealth = true })
+		w.wantZone(zt.Latency(set, "a", "us-east-1"), zt.Latency(set, "b", "eu-west-1"))
 	})
 }
 
@@ -77,16 +72,8 @@ const respelled = `
 
 func TestSpellingIsNoWrite(t *testing.T) {
 	inBothShapes(t, func(t *testing.T, resources shape, one bool) {
-		var w *workspace
-		config := strings.Replace(resources(respelled), "local.zone", `"/hostedzone/${local.zone}"`, 1)
-		if one {
-			w = newWorkspace(t, balancer)
-			config += fmt.Sprintf("\nimport {\nto = r53plan_record.r0\nid = \"%s,www.example.com,A\"\n}", zt.ID)
-		} else {
-			w = newWorkspace(t)
-			w.setUp(resources(www()))
-		}
-		_, sent := w.apply(config)
+		w := newWorkspace(t, balancer)
+		_, sent := w.apply(inZone(`"/hostedzone/${local.zone}"`, resources(respelled)), imports(one, "www.example.com,A"))
 		w.wantRequests(sent, 0)
 		if listed := w.server.Sets(zt.ID); zt.Show(listed[len(listed)-1]) != zt.Show(balancer) {
 			t.Errorf("the plain form is gone:\n%s", zt.Show(listed...))
@@ -126,7 +113,7 @@ func TestEveryPolicyIsWrittenAndImported(t *testing.T) {
 			s.AZAffinity = &types.AZAffinity{LocationType: types.AZAffinityLocationTypeGlobal, LocationId: new("global")}
 		}},
 	}
-	var records, imports []string
+	var records, keys []string
 	var want []zt.Set
 	for i, p := range policies {
 		set := zt.With(zt.A(fmt.Sprint("p", i), 1), p.set)
@@ -134,15 +121,19 @@ func TestEveryPolicyIsWrittenAndImported(t *testing.T) {
 		want = append(want, set)
 		records = append(records, fmt.Sprintf("name = %q\ntype = \"A\"\nttl = 60\nvalues = [\"192.0.2.1\"]\nhealth_check_id = %q\n%s",
 			*set.Name, zt.HealthCheck, routed("a,b", p.config)))
-		imports = append(imports, fmt.Sprintf("import {\nto = r53plan_record.r%d\nid = \"%s,%s,A,a,b\"\n}", i, zt.ID, *set.Name))
+		keys = append(keys, *set.Name+",A,a,b")
 	}
 	w := newWorkspace(t)
 	w.setUp(oneEach(records...))
 	w.wantZone(want...)
 
 	w.check(os.Remove(w.dir + "/terraform.tfstate"))
-	output, _ := w.apply(append(imports, oneEach(records...))...)
+	output, _ := w.apply(imports(true, keys...), oneEach(records...))
 	w.wantText(output, fmt.Sprintf("%d imported, 0 added, 0 changed", len(policies)))
+
+	w.check(os.Remove(w.dir + "/terraform.tfstate"))
+	output, _ = w.apply(imports(false, keys...), allInOne(records...))
+	w.wantText(output, "1 imported, 0 added, 0 changed")
 }
 
 func TestDemo(t *testing.T) {
@@ -152,7 +143,9 @@ func TestDemo(t *testing.T) {
 	w.write("main.tf", string(config))
 	w.wantText(w.tofu(0, "apply", "-auto-approve"), "4 added")
 	earlier := len(w.batches())
-	w.wantText(w.tofu(0, "apply", "-auto-approve", "-var=policy=latency"), "0 added, 2 changed, 0 destroyed")
+	output := w.tofu(0, "apply", "-auto-approve", "-var=policy=latency")
+	w.wantText(output, "0 added, 2 changed, 0 destroyed")
+	w.wantNoWarning(output)
 	w.wantRequests(w.batches()[earlier:], 1)
 	w.wantEmptyPlan("-var=policy=latency")
 	w.wantText(w.tofu(0, "destroy", "-auto-approve"), "4 destroyed")

@@ -5,6 +5,8 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/normalize"
 )
 
 // A record is a record set as configured. Nil is null.
@@ -147,6 +149,20 @@ func recordsOf(sets []types.ResourceRecordSet, originals ...record) []record {
 		}
 	}
 	return records
+}
+
+// keyOf returns a key with no name if the set's is invalid, which the library reports.
+func keyOf(s types.ResourceRecordSet) normalize.Key {
+	key, _ := normalize.KeyOf(s)
+	return key
+}
+
+func keySet(sets []types.ResourceRecordSet) map[normalize.Key]bool {
+	keys := make(map[normalize.Key]bool, len(sets))
+	for _, key := range normalize.Keys(sets) {
+		keys[key] = true
+	}
+	return keys
 }
 
 func code[T ~string](s *string) T { return T(aws.ToString(s)) }

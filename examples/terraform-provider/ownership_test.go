@@ -29,7 +29,7 @@ func TestAnotherOwnersSetIsNotTakenOver(t *testing.T) {
 		w := newWorkspace(t, zt.A("theirs", 1))
 		w.settings = "patience = 0"
 		w.configure(resources(host("theirs")))
-		w.refuse("apply", "belongs to someone else")
+		w.refuse("apply", "belongs to someone else", "import it")
 		if n := len(w.state("r53plan_record")) + len(w.state("r53plan_records")); n > 0 {
 			t.Errorf("the failed create left %d resources", n)
 		}
@@ -55,12 +55,13 @@ func TestDriftIsShownAndMended(t *testing.T) {
 	})
 }
 
+// big returns a record of which no two fit one batch.
+func big(label string) string {
+	return rec(label, "TXT", "ttl = 60", fmt.Sprintf(`values = [for i in range(90) : "${i}%s"]`, strings.Repeat("x", 200)))
+}
+
 func TestStateAfterSomeBatchesFail(t *testing.T) {
 	w := newWorkspace(t)
-	// No two of these fit one batch.
-	big := func(label string) string {
-		return rec(label, "TXT", "ttl = 60", fmt.Sprintf(`values = [for i in range(90) : "${i}%s"]`, strings.Repeat("x", 200)))
-	}
 	// wantHeld checks that the state names exactly the sets that the zone has.
 	wantHeld := func(n int) {
 		t.Helper()
@@ -121,24 +122,55 @@ func TestUncertainCreateIsKeptInState(t *testing.T) {
 func TestReplacementIsNotBlockedByItself(t *testing.T) {
 	w := newWorkspace(t)
 	w.setUp(allInOne(host("www")))
-	w.wantText(w.tofu(0, "apply", "-auto-approve", "-replace=r53plan_records.all"), "1 added, 0 changed, 1 destroyed")
+	output := w.tofu(0, "apply", "-auto-approve", "-replace=r53plan_records.all")
+	w.wantText(output, "1 added, 0 changed, 1 destroyed")
+	w.wantNoWarning(output)
 	w.wantZone(zt.A("www", 1))
 }
 
 func TestSiblingsThatTerraformOrdersChangeNothing(t *testing.T) {
 	w := newWorkspace(t)
 	w.settings = "patience = 0"
-	w.setUp(oneEach(www(routed("a", `failover = "PRIMARY"`)), www(routed("b", `failover = "SECONDARY"`))))
-	w.configure(oneEach(www(routed("a", `region = "us-east-1"`)), www(routed("b", `region = "eu-west-1"`), "depends_on = [r53plan_record.r0]")))
+	w.setUp(oneEach(evaluating(routed("a", `failover = "PRIMARY"`)), evaluating(routed("b", `failover = "SECONDARY"`))))
+	w.configure(oneEach(evaluating(routed("a", `region = "us-east-1"`)), evaluating(routed("b", `region = "eu-west-1"`), "depends_on = [r53plan_record.r0]")))
 	earlier := len(w.batches())
-	w.refuse("apply", "Error: Cannot change the record set", "www.example.com. A 'b' belongs to someone else")
+	w.refuse("apply", "Error: Cannot change the record sets", "www.example.com. A 'b' is not among the sets that this plan may change")
 	w.wantRequests(w.batches()[earlier:], 0)
 }
 
 func TestAliasAndTargetNeedNoDependency(t *testing.T) {
 	w := newWorkspace(t)
-	w.apply(oneEach(rec("www", "A", `alias = { name = "origin.example.com" }`), host("origin")))
+	output, _ := w.apply(oneEach(rec("www", "A", `alias = { name = "origin.example.com" }`), host("origin")))
+	w.wantNoWarning(output)
 	w.wantZone(zt.Alias("www", "A", "origin"), zt.A("origin", 1))
 	w.tofu(0, "destroy", "-auto-approve")
 	w.wantZone()
+}
+
+func TestImportTakesOnlyTheSetsThatItNames(t *testing.T) {
+	theirs, ours := zt.A("theirs", 1), zt.Weighted(balancer, "a;b", 1)
+	w := newWorkspace(t, theirs, ours, zt.A("api", 1))
+	w.configure(allInOne(www(routed("a;b", "weight = 1")), host("api")))
+	for id, cause := range map[string]string{
+		zt.ID:                      "add ;NAME,TYPE",
+		zt.ID + ",api.example.com": "ZONE_ID,NAME,TYPE",
+		zt.ID + ",api,A":           "outside the zone",
+		zt.ID + ",api.example.com,A;typo.example.com,A": "there is no set typo.example.com. A",
+	} {
+		w.wantText(w.tofu(1, "import", "r53plan_records.all", id), cause)
+	}
+
+	w.tofu(0, "import", "r53plan_records.all", zt.ID+",api.example.com,A\nwww.example.com,A,a;b\n")
+	w.tofu(0, "apply", "-auto-approve")
+	w.wantRequests(w.batches(), 0)
+	w.tofu(0, "destroy", "-auto-approve")
+	w.wantZone(theirs)
+}
+
+func TestStaleStateOverwritesNothing(t *testing.T) {
+	w := newWorkspace(t)
+	w.setUp(oneEach(host("www")))
+	w.meddle(types.ChangeActionUpsert, zt.A("www", 2))
+	w.wantText(w.tofu(1, "destroy", "-auto-approve", "-refresh=false"), "192.0.2.2", "Plan again")
+	w.wantZone(zt.A("www", 2))
 }

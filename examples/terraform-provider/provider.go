@@ -20,18 +20,20 @@ import (
 type r53Provider struct{}
 
 type providerModel struct {
-	Endpoint    tf.String `tfsdk:"endpoint"`
-	DefaultTTL  tf.Int64  `tfsdk:"default_ttl"`
-	Patience    tf.Int32  `tfsdk:"patience"`
-	DefaultTags tf.Map    `tfsdk:"default_tags"`
+	Endpoint        tf.String `tfsdk:"endpoint"`
+	DefaultTTL      tf.Int64  `tfsdk:"default_ttl"`
+	Patience        tf.Int32  `tfsdk:"patience"`
+	DefaultTags     tf.Map    `tfsdk:"default_tags"`
+	AllowApexChange tf.Bool   `tfsdk:"allow_apex_change"`
 }
 
 // An account is what the resources of one provider block share. Each embeds it.
 type account struct {
-	client      *route53.Client
-	coordinator *live.Coordinator
-	planOptions []changeset.Option
-	defaultTags zonetags.Draft
+	client          *route53.Client
+	coordinator     *live.Coordinator
+	planOptions     []changeset.Option
+	defaultTags     zonetags.Draft
+	allowApexChange bool
 }
 
 func (a *account) Configure(_ context.Context, req resource.ConfigureRequest, _ *resource.ConfigureResponse) {
@@ -46,30 +48,33 @@ func (r53Provider) Metadata(_ context.Context, _ provider.MetadataRequest, resp 
 
 func (r53Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *provider.SchemaResponse) {
 	resp.Schema.Attributes = map[string]schema.Attribute{
-		"endpoint":     schema.StringAttribute{Optional: true, Description: "A URL to use in place of Route 53's."},
-		"default_ttl":  schema.Int64Attribute{Optional: true, Description: "The TTL of records that have none."},
-		"patience":     schema.Int32Attribute{Optional: true, Description: "The seconds that a blocked record waits for its sibling."},
-		"default_tags": schema.MapAttribute{Optional: true, ElementType: tf.StringType, Description: "Tags for every zone."},
+		"endpoint":          schema.StringAttribute{Optional: true, Description: "A URL to use in place of Route 53's."},
+		"default_ttl":       schema.Int64Attribute{Optional: true, Description: "The TTL of records that have none."},
+		"patience":          schema.Int32Attribute{Optional: true, Description: "The seconds that a record waits for the sibling that blocks it or succeeds it."},
+		"default_tags":      schema.MapAttribute{Optional: true, ElementType: tf.StringType, Description: "Tags for every zone."},
+		"allow_apex_change": schema.BoolAttribute{Optional: true, Description: "Lets resources take over and write the apex NS and SOA."},
 	}
 }
 
 func (r53Provider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
 	var m providerModel
-	if failed(&resp.Diagnostics, req.Config.Get(ctx, &m)) {
+	resp.Diagnostics.Append(req.Config.Get(ctx, &m)...)
+	if resp.Diagnostics.HasError() {
 		return
 	}
-	if m.Endpoint.IsUnknown() || m.DefaultTTL.IsUnknown() || m.Patience.IsUnknown() {
+	if m.Endpoint.IsUnknown() || m.DefaultTTL.IsUnknown() || m.Patience.IsUnknown() || m.AllowApexChange.IsUnknown() {
 		resp.Diagnostics.AddError("Unknown provider setting", "Only default_tags may depend on values that are known after apply.")
 		return
 	}
 	cfg, err := config.LoadDefaultConfig(ctx, config.WithDefaultRegion("us-east-1"))
-	if report(&resp.Diagnostics, "Cannot load the AWS configuration", err) {
+	report(&resp.Diagnostics, "Cannot load the AWS configuration", err)
+	defaultTags, err := tagDraft(m.DefaultTags)
+	report(&resp.Diagnostics, "Invalid default tags", err)
+	if resp.Diagnostics.HasError() {
 		return
 	}
-	var a account
-	if a.defaultTags, err = tagDraft(m.DefaultTags); report(&resp.Diagnostics, "Invalid default tags", err) {
-		return
-	}
+
+	a := account{defaultTags: defaultTags, allowApexChange: m.AllowApexChange.ValueBool()}
 	a.client = route53.NewFromConfig(cfg, func(o *route53.Options) {
 		if !m.Endpoint.IsNull() {
 			o.BaseEndpoint = m.Endpoint.ValueStringPointer()
@@ -77,6 +82,9 @@ func (r53Provider) Configure(ctx context.Context, req provider.ConfigureRequest,
 	})
 	if !m.DefaultTTL.IsNull() {
 		a.planOptions = append(a.planOptions, changeset.DefaultTTL(m.DefaultTTL.ValueInt64()))
+	}
+	if a.allowApexChange {
+		a.planOptions = append(a.planOptions, changeset.Allow(changeset.ApexChange))
 	}
 	opts := []live.Option{live.PlanWith(a.planOptions...)}
 	if !m.Patience.IsNull() {
@@ -88,8 +96,8 @@ func (r53Provider) Configure(ctx context.Context, req provider.ConfigureRequest,
 
 func (r53Provider) Resources(context.Context) []func() resource.Resource {
 	return []func() resource.Resource{
-		func() resource.Resource { return &recordResource{} },
-		func() resource.Resource { return &recordsResource{} },
+		func() resource.Resource { return &setsResource{shape: oneSet{}} },
+		func() resource.Resource { return &setsResource{shape: manySets{}} },
 		func() resource.Resource { return &zoneResource{} },
 	}
 }

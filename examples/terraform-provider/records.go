@@ -3,91 +3,80 @@ package main
 import (
 	"context"
 	"slices"
+	"strings"
 
+	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	tf "github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/changeset/live"
 )
 
-// recordsResource is r53plan_records: many record sets, changed by one plan.
-type recordsResource struct{ account }
+// manySets is the shape of r53plan_records: many record sets, changed by one plan.
+type manySets struct{}
 
-type recordsModel struct {
-	ZoneID  tf.String `tfsdk:"zone_id"`
-	Records []record  `tfsdk:"records"`
-}
+func (manySets) typeSuffix() string { return "_records" }
 
-func (*recordsResource) Metadata(_ context.Context, req resource.MetadataRequest, resp *resource.MetadataResponse) {
-	resp.TypeName = req.ProviderTypeName + "_records"
-}
-
-func (*recordsResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	resp.Schema.Attributes = map[string]schema.Attribute{
-		"zone_id": zoneIDAttribute(),
+func (manySets) attributes() map[string]schema.Attribute {
+	return map[string]schema.Attribute{
 		// A list, so that the index in a problem is the one in the configuration.
 		"records": schema.ListNestedAttribute{Required: true, NestedObject: schema.NestedAttributeObject{Attributes: recordAttributes()}},
 	}
 }
 
-func (r *recordsResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	prior, planned, attrs := decodePlan[recordsModel](ctx, req, &resp.Diagnostics)
-	list, ok := attrs["records"].(tf.List)
-	if !ok || list.IsUnknown() {
-		return
+// splitKeys takes lines as well, for set identifiers that hold a semicolon.
+func (manySets) splitKeys(keys string) []string {
+	separators := ";"
+	if strings.Contains(keys, "\n") {
+		separators = "\r\n"
 	}
-	drafts := make([]changeset.Draft, len(planned.Records))
+	return strings.FieldsFunc(keys, func(c rune) bool { return strings.ContainsRune(separators, c) })
+}
+
+func (manySets) decode(ctx context.Context, object tf.Object) (model, diag.Diagnostics) {
+	var m model
+	diags := object.As(ctx, &m, unknownAsZero)
+	return m, diags
+}
+
+func (manySets) encode(ctx context.Context, state *tfsdk.State, m model) diag.Diagnostics {
+	return state.Set(ctx, m)
+}
+
+func (manySets) drafts(planned []record, attrs map[string]attr.Value) []changeset.Draft {
+	list, _ := attrs["records"].(tf.List)
+	if list.IsUnknown() {
+		return []changeset.Draft{{Unknown: everyField}}
+	}
+	drafts := make([]changeset.Draft, len(planned))
 	for i, element := range list.Elements() {
 		object, _ := element.(tf.Object)
-		if drafts[i] = planned.Records[i].draft(object.Attributes()); object.IsUnknown() {
+		drafts[i] = planned[i].draft(object.Attributes())
+		if object.IsUnknown() {
 			drafts[i].Unknown = everyField
 		}
 	}
-	r.preview(ctx, &resp.Diagnostics, planned.ZoneID, prior.Records, drafts...)
+	return drafts
 }
 
-func (r *recordsResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	r.sync(ctx, &resp.Diagnostics, req.Plan, &resp.State)
-}
-
-func (r *recordsResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	r.sync(ctx, &resp.Diagnostics, req.Plan, &resp.State)
-}
-
-func (r *recordsResource) Delete(ctx context.Context, _ resource.DeleteRequest, resp *resource.DeleteResponse) {
-	r.sync(ctx, &resp.Diagnostics, tfsdk.Plan{}, &resp.State)
-}
-
-// sync takes state to plan, or as far towards it as the batches get.
-func (r *recordsResource) sync(ctx context.Context, diags *diag.Diagnostics, plan tfsdk.Plan, state *tfsdk.State) {
-	prior, planned, zoneID := decodeChange[recordsModel](ctx, diags, plan, state)
-	if diags.HasError() {
-		return
+// write gets as far as the batches do.
+func (manySets) write(ctx context.Context, c *live.Coordinator, e edit) outcome {
+	zone, after := c.Zone(e.zoneID), setsOf(e.after...)
+	desired, err := keepUnseenDualstack(ctx, zone, e.owned, after)
+	if err != nil {
+		return outcome{held: e.before, err: err}
 	}
-	desired := setsOf(planned.Records...)
-	result, err := r.coordinator.Zone(zoneID).Sync(ctx, owned(prior.Records), desired)
-	if warn(diags, result.Plan.Warnings()); report(diags, "Cannot change the record sets", err) {
-		held := recordsOf(result.Held(setsOf(prior.Records...), desired), slices.Concat(planned.Records, prior.Records)...)
-		// A create that got nowhere leaves no resource.
-		if len(held) > 0 || !state.Raw.IsNull() {
-			diags.Append(state.Set(ctx, recordsModel{tf.StringValue(zoneID), held})...)
-		}
-	} else if !plan.Raw.IsNull() {
-		state.Raw = plan.Raw
+	result, err := zone.Sync(ctx, e.scope(), desired, asSpelt())
+	apex, warnings := heldBack(result.Plan.Warnings())
+	if err == nil && len(apex) > 0 {
+		err = apex
 	}
-}
-
-func (r *recordsResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	var m recordsModel
-	if failed(&resp.Diagnostics, req.State.Get(ctx, &m)) {
-		return
+	if err == nil {
+		return outcome{held: e.after, warnings: warnings}
 	}
-	sets, err := r.coordinator.Zone(m.ZoneID.ValueString()).Refresh(ctx, setsOf(m.Records...))
-	if !report(&resp.Diagnostics, "Cannot read the record sets", err) {
-		m.Records = recordsOf(sets, m.Records...)
-		resp.Diagnostics.Append(resp.State.Set(ctx, m)...)
-	}
+	held := result.Held(setsOf(e.before...), after)
+	return outcome{recordsOf(held, slices.Concat(e.after, e.before)...), warnings, err}
 }

@@ -1,14 +1,8 @@
 package main
 
 import (
-	"context"
-
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
-	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
-	"github.com/hashicorp/terraform-plugin-framework/resource/schema/stringplanmodifier"
 	tf "github.com/hashicorp/terraform-plugin-framework/types"
-
-	"github.com/r53plan/r53plan/normalize"
 )
 
 // recordAttributes describes a [record]. No attribute forces a replacement, which
@@ -49,19 +43,5 @@ func recordAttributes() map[string]schema.Attribute {
 				"location_type": text, "location_id": text,
 			}},
 		}},
-	}
-}
-
-func zoneIDAttribute() schema.StringAttribute { return identity(normalize.ZoneID) }
-
-// identity is an attribute that forces a replacement, unless only its spelling changes.
-func identity[T comparable](meaning func(string) T) schema.StringAttribute {
-	const description = "A change of meaning replaces the resource."
-	differs := func(_ context.Context, req planmodifier.StringRequest, resp *stringplanmodifier.RequiresReplaceIfFuncResponse) {
-		resp.RequiresReplace = meaning(req.PlanValue.ValueString()) != meaning(req.StateValue.ValueString())
-	}
-	return schema.StringAttribute{
-		Required:      true,
-		PlanModifiers: []planmodifier.String{stringplanmodifier.RequiresReplaceIf(differs, description, description)},
 	}
 }

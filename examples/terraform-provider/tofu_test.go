@@ -4,11 +4,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -93,13 +95,23 @@ func (w *workspace) configure(blocks ...string) {
 // with single spaces, as diagnostics are wrapped.
 func (w *workspace) tofu(status int, command string, args ...string) string {
 	w.Helper()
+	output, got := w.run(command, args...)
+	if got != status {
+		w.Fatalf("tofu %s: status %d, want %d:\n%s", command, got, status, output)
+	}
+	return output
+}
+
+// run is tofu for a command that may exit with any status.
+func (w *workspace) run(command string, args ...string) (output string, status int) {
+	w.Helper()
 	cmd := exec.CommandContext(w.Context(), "tofu", append([]string{command, "-no-color"}, args...)...)
 	cmd.Dir, cmd.Env = w.dir, w.env
 	out, err := cmd.CombinedOutput()
-	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited || cmd.ProcessState.ExitCode() != status {
-		w.Fatalf("tofu %s: %v, want status %d:\n%s", command, err, status, out)
+	if _, exited := errors.AsType[*exec.ExitError](err); !exited {
+		w.check(err)
 	}
-	return strings.Join(strings.Fields(string(out)), " ")
+	return strings.Join(strings.Fields(string(out)), " "), cmd.ProcessState.ExitCode()
 }
 
 // setUp applies a configuration, and returns the output.
@@ -143,11 +155,58 @@ func (w *workspace) wantText(output string, texts ...string) {
 	}
 }
 
+func (w *workspace) wantNoWarning(output string) {
+	w.Helper()
+	if strings.Contains(strings.ReplaceAll(output, "Warning: Provider development overrides", ""), "Warning:") {
+		w.Errorf("the output has a warning:\n%s", output)
+	}
+}
+
+// watchAnswers looks at some zones before each request. The function that it returns looks
+// once more, and returns the labels that at some moment had a set in none of them.
+func (w *workspace) watchAnswers(labels []string, zoneIDs ...string) (gaps func() []string) {
+	var mu sync.Mutex
+	unanswered := map[string]bool{}
+	look := func() []string {
+		mu.Lock()
+		defer mu.Unlock()
+		listed := map[string]bool{}
+		for _, id := range zoneIDs {
+			for _, set := range w.server.Sets(id) {
+				listed[*set.Name] = true
+			}
+		}
+		for _, label := range labels {
+			if !listed[zt.Full(label)] {
+				unanswered[label] = true
+			}
+		}
+		return slices.Sorted(maps.Keys(unanswered))
+	}
+	w.server.Inject(func(route53test.Request) route53test.Fault {
+		look()
+		return route53test.NoFault
+	})
+	return look
+}
+
+func (w *workspace) wantNoGap(labels []string) {
+	w.Helper()
+	if len(labels) > 0 {
+		w.Errorf("for a while there was no answer for %v", labels)
+	}
+}
+
 // wantZone checks all of the zone but its SOA and NS.
 func (w *workspace) wantZone(sets ...zt.Set) {
 	w.Helper()
-	if diff := zt.Differences(w.server.Sets(zt.ID), append(zt.Apex(), sets...)); len(diff) > 0 {
-		w.Errorf("in the zone:\n%s", strings.Join(diff, "\n"))
+	w.wantSets(zt.ID, append(zt.Apex(), sets...)...)
+}
+
+func (w *workspace) wantSets(zoneID string, sets ...zt.Set) {
+	w.Helper()
+	if diff := zt.Differences(w.server.Sets(zoneID), sets); len(diff) > 0 {
+		w.Errorf("in zone %s:\n%s", zoneID, strings.Join(diff, "\n"))
 	}
 }
 
@@ -227,6 +286,24 @@ func oneEach(records ...string) string {
 
 func allInOne(records ...string) string {
 	return fmt.Sprintf("resource \"r53plan_records\" \"all\" {\nzone_id = local.zone\nrecords = [{\n%s\n}]\n}", strings.Join(records, "\n}, {\n"))
+}
+
+// imports returns the import blocks for the resources of oneEach, or else of allInOne.
+func imports(one bool, keys ...string) string {
+	const block = "import {\nto = %s\nid = \"%s,%s\"\n}\n"
+	if !one {
+		return fmt.Sprintf(block, "r53plan_records.all", zt.ID, strings.Join(keys, ";"))
+	}
+	var b strings.Builder
+	for i, key := range keys {
+		fmt.Fprintf(&b, block, fmt.Sprint("r53plan_record.r", i), zt.ID, key)
+	}
+	return b.String()
+}
+
+// inZone gives resources another expression for their zone_id.
+func inZone(zoneID, resources string) string {
+	return strings.ReplaceAll(resources, "local.zone", zoneID)
 }
 
 func inBothShapes(t *testing.T, test func(t *testing.T, resources shape, one bool)) {

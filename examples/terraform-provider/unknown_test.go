@@ -73,7 +73,7 @@ func TestInvalidRecordFailsAtPlan(t *testing.T) {
 		)
 		// The second zone does not exist yet.
 		for _, zone := range []string{"local.zone", "r53plan_zone.z.id"} {
-			w.configure(later("ip", `"192.0.2.1"`), zoneBlock(`"example.com"`, "null"), strings.ReplaceAll(config, "local.zone", zone))
+			w.configure(later("ip", `"192.0.2.1"`), zoneBlock(`"example.com"`, "null"), inZone(zone, config))
 			w.refuse("plan", "192.0.2.300", "[type-a]", "[value-empty]", "[name-empty]", "weight 256 is not from 0 to 255")
 		}
 	})

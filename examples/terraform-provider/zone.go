@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/route53"
@@ -35,39 +36,50 @@ func (*zoneResource) Metadata(_ context.Context, req resource.MetadataRequest, r
 }
 
 func (*zoneResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	const replaces = "Another name replaces the zone; another spelling does not."
 	resp.Schema.Attributes = map[string]schema.Attribute{
-		"id": schema.StringAttribute{Computed: true, PlanModifiers: []planmodifier.String{stringplanmodifier.UseStateForUnknown()}},
-		"name": identity(func(s string) normalize.Name {
-			name, _ := normalize.ParseName(s) // ModifyPlan reports it
-			return name
-		}),
+		"id":       schema.StringAttribute{Computed: true, PlanModifiers: []planmodifier.String{stringplanmodifier.UseStateForUnknown()}},
+		"name":     schema.StringAttribute{Required: true, PlanModifiers: []planmodifier.String{stringplanmodifier.RequiresReplaceIf(isRenamed, replaces, replaces)}},
 		"tags":     schema.MapAttribute{Optional: true, ElementType: tf.StringType},
 		"tags_all": schema.MapAttribute{Computed: true, ElementType: tf.StringType, Description: "The tags over the provider's defaults."},
 	}
 }
 
+func isRenamed(_ context.Context, req planmodifier.StringRequest, resp *stringplanmodifier.RequiresReplaceIfFuncResponse) {
+	prior, _ := normalize.ParseName(req.StateValue.ValueString())
+	planned, _ := normalize.ParseName(req.PlanValue.ValueString()) // ModifyPlan reports it
+	resp.RequiresReplace = planned != prior
+}
+
 func (r *zoneResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	var m zoneModel
-	if req.Plan.Raw.IsNull() || failed(&resp.Diagnostics, req.Plan.Get(ctx, &m)) {
+	if req.Plan.Raw.IsNull() {
 		return
 	}
-	if _, err := normalize.ParseName(m.Name.ValueString()); !m.Name.IsUnknown() {
+	var m zoneModel
+	resp.Diagnostics.Append(req.Plan.Get(ctx, &m)...)
+	if !m.Name.IsUnknown() {
+		_, err := normalize.ParseName(m.Name.ValueString())
 		report(&resp.Diagnostics, "Invalid zone name", err)
 	}
-	if own, err := tagDraft(m.Tags); !report(&resp.Diagnostics, "Invalid tags", err) {
-		m.TagsAll = tagMap(zonetags.MergeDrafts(r.defaultTags, own))
-		resp.Diagnostics.Append(resp.Plan.Set(ctx, m)...)
+	own, err := tagDraft(m.Tags)
+	report(&resp.Diagnostics, "Invalid tags", err)
+	if resp.Diagnostics.HasError() {
+		return
 	}
+	m.TagsAll = tagMap(zonetags.MergeDrafts(r.defaultTags, own))
+	resp.Diagnostics.Append(resp.Plan.Set(ctx, m)...)
 }
 
 func (r *zoneResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	var m zoneModel
-	if failed(&resp.Diagnostics, req.Plan.Get(ctx, &m)) {
+	resp.Diagnostics.Append(req.Plan.Get(ctx, &m)...)
+	if resp.Diagnostics.HasError() {
 		return
 	}
 	name, _ := normalize.ParseName(m.Name.ValueString()) // ModifyPlan has checked it
 	out, err := r.client.CreateHostedZone(ctx, &route53.CreateHostedZoneInput{Name: new(name.String()), CallerReference: new(rand.Text())})
-	if report(&resp.Diagnostics, "Cannot create the zone", err) {
+	if err != nil {
+		report(&resp.Diagnostics, "Cannot create the zone", err)
 		return
 	}
 	m.ID = tf.StringValue(normalize.ZoneID(aws.ToString(out.HostedZone.Id)))
@@ -78,7 +90,8 @@ func (r *zoneResource) Create(ctx context.Context, req resource.CreateRequest, r
 
 func (r *zoneResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	var m zoneModel
-	if !failed(&resp.Diagnostics, req.Plan.Get(ctx, &m)) {
+	resp.Diagnostics.Append(req.Plan.Get(ctx, &m)...)
+	if !resp.Diagnostics.HasError() {
 		r.setTags(ctx, &resp.Diagnostics, m, &resp.State)
 	}
 }
@@ -86,10 +99,12 @@ func (r *zoneResource) Update(ctx context.Context, req resource.UpdateRequest, r
 func (r *zoneResource) setTags(ctx context.Context, diags *diag.Diagnostics, m zoneModel, state *tfsdk.State) {
 	zone := r.coordinator.Zone(m.ID.ValueString())
 	all, _ := tagDraft(m.TagsAll) // ModifyPlan has checked them
-	if report(diags, "Cannot change the tags", zone.SetTags(ctx, all.Known)) {
+	if err := zone.SetTags(ctx, all.Known); err != nil {
+		report(diags, "Cannot change the tags", err)
 		// Some of the requests may have gone through.
 		current, err := zone.Tags(ctx)
-		if report(diags, "Cannot read the tags", err) {
+		if err != nil {
+			report(diags, "Cannot read the tags", err)
 			return
 		}
 		m = r.tagged(m, current)
@@ -107,13 +122,17 @@ func (r *zoneResource) tagged(m zoneModel, current map[string]string) zoneModel 
 
 func (r *zoneResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	var m zoneModel
-	if failed(&resp.Diagnostics, req.State.Get(ctx, &m)) {
+	resp.Diagnostics.Append(req.State.Get(ctx, &m)...)
+	if resp.Diagnostics.HasError() {
 		return
 	}
 	current, err := r.coordinator.Zone(m.ID.ValueString()).Tags(ctx)
-	if _, gone := errors.AsType[*types.NoSuchHostedZone](err); gone {
+	switch {
+	case isGone(err):
 		resp.State.RemoveResource(ctx)
-	} else if !report(&resp.Diagnostics, "Cannot read the tags", err) {
+	case err != nil:
+		report(&resp.Diagnostics, "Cannot read the tags", err)
+	default:
 		resp.Diagnostics.Append(resp.State.Set(ctx, r.tagged(m, current))...)
 	}
 }
@@ -121,8 +140,13 @@ func (r *zoneResource) Read(ctx context.Context, req resource.ReadRequest, resp 
 // Delete never empties the zone: Route 53 refuses while anyone's records are in it.
 func (r *zoneResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	var m zoneModel
-	if !failed(&resp.Diagnostics, req.State.Get(ctx, &m)) {
-		_, err := r.client.DeleteHostedZone(ctx, &route53.DeleteHostedZoneInput{Id: m.ID.ValueStringPointer()})
-		report(&resp.Diagnostics, "Cannot delete the zone", err)
+	resp.Diagnostics.Append(req.State.Get(ctx, &m)...)
+	if resp.Diagnostics.HasError() {
+		return
 	}
+	_, err := r.client.DeleteHostedZone(ctx, &route53.DeleteHostedZoneInput{Id: m.ID.ValueStringPointer()})
+	if _, notEmpty := errors.AsType[*types.HostedZoneNotEmpty](err); notEmpty {
+		err = fmt.Errorf("%w\n\nTo replace a zone, give it lifecycle { create_before_destroy = true }, so that its records move to the new one first", err)
+	}
+	report(&resp.Diagnostics, "Cannot delete the zone", err)
 }
