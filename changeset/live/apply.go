@@ -81,7 +81,7 @@ func (s *sender) applyGiven(ctx context.Context, res *Result, i int, b batch) er
 		s.history = plannedEarlier
 	}
 
-	if _, stale := errors.AsType[*StaleError](o.err); stale || !refused(o.err) {
+	if isStale(o.err) || !refused(o.err) {
 		return o.err
 	}
 	s.details.forget()

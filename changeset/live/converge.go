@@ -9,6 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
 	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/changeset/internal/option"
 	"github.com/r53plan/r53plan/changeset/internal/plan"
@@ -26,7 +28,8 @@ const (
 
 // A job is what one such call is to do.
 type job struct {
-	names    nameSet // what to read; nil for the whole zone
+	names    nameSet                   // what to read; nil for the whole zone
+	written  []types.ResourceRecordSet // what it may write, if that is known beforehand
 	cfg      option.Config
 	attempts int
 	// plan must plan with the options that it is given, and not with cfg.
@@ -36,16 +39,22 @@ type job struct {
 func (z *Zone) converge(ctx context.Context, j job) (*Result, error) {
 	r, release := z.newRun(ctx, j, openGate{})
 	defer release()
+	err := r.untilFresh(ctx)
+	z.settleWishes(j.written, r.res, err)
+	if err != nil {
+		return r.res, err
+	}
+	return r.res, z.wait(ctx, r.res)
+}
+
+func (r *run) untilFresh(ctx context.Context) error {
 	for attempt := 1; ; attempt++ {
 		err := r.attempt(ctx)
-		if err == nil {
-			return r.res, z.wait(ctx, r.res)
-		}
-		if _, stale := errors.AsType[*StaleError](err); !stale || attempt >= cmp.Or(z.attempts, j.attempts) {
-			return r.res, err
+		if !isStale(err) || attempt >= cmp.Or(r.attempts, r.job.attempts) {
+			return err
 		}
 		if err := backOff(ctx, attempt); err != nil {
-			return r.res, err
+			return err
 		}
 	}
 }
@@ -153,8 +162,7 @@ type failedBatch struct {
 
 // isRefusal reports whether the service has turned the batch down, for no known edit.
 func (f *failedBatch) isRefusal() bool {
-	_, stale := errors.AsType[*StaleError](f.err)
-	return !stale && f.status == NotApplied && turnedDown(f.err)
+	return !isStale(f.err) && f.status == NotApplied && turnedDown(f.err)
 }
 
 func (f *failedBatch) report(ctx context.Context, err error) error {

@@ -74,6 +74,10 @@ func TestGivingUpAfterAFailureFails(t *testing.T) {
 		"edit":      func(c crew) error { return <-c.submit(t.Context(), invalid) },
 		"cancelled": func(c crew) error { return <-c.submit(cancelled, creates(wwwElsewhere)) },
 		"preview":   func(c crew) error { return c.preview(invalid) },
+		"patch": func(c crew) error {
+			c.ok(c.preview(creates(wwwElsewhere)))
+			return errOf(c.Zone(zt.ID).Patch(t.Context(), zt.Creates(wwwElsewhere)))
+		},
 		"sync": func(c crew) error {
 			c.ok(c.preview(creates(wwwElsewhere)))
 			return errOf(c.Zone(zt.ID).Sync(t.Context(), live.Owned(), listOf(wwwElsewhere)))

@@ -55,10 +55,10 @@ func (r *round) run() {
 
 	err := run.attempt(r.ctx)
 	r.awaitInSync(run.res)
-	stale, isStale := errors.AsType[*StaleError](err)
+	stale, wasStale := errors.AsType[*StaleError](err)
 	switch {
 	case err == nil, errors.Is(err, errWithdrawn):
-	case isStale:
+	case wasStale:
 		r.countAttempt(stale, err)
 	case r.joint == nil:
 		r.finishWaiting(r.edits, err)

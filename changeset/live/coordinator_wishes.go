@@ -150,8 +150,8 @@ func draftKeys(drafts []changeset.Draft) []normalize.Key {
 	return keys
 }
 
-// synced tells the handle's coordinator what a Sync has made of announced sets.
-func (z *Zone) synced(desired []types.ResourceRecordSet, res *Result, err error) {
+// settleWishes tells the handle's coordinator what a call has made of announced sets.
+func (z *Zone) settleWishes(desired []types.ResourceRecordSet, res *Result, err error) {
 	q := z.queue
 	if q == nil {
 		return

@@ -227,9 +227,9 @@ func Example_controller() {
 
 	apps, _ := normalize.ParseName("apps.example.com")
 	scope := live.Managed(func(k normalize.Key) bool { return k.Name.In(apps) })
-	for id, desired := range byZone {
-		zone := live.Open(client, id) // a real one keeps this for its next pass
-		result, err := zone.Sync(ctx, scope, desired, changeset.SkipInvalid())
+	for _, found := range zones.Zones() { // byZone lacks a zone whose last set is to go
+		zone := live.Open(client, found.ID) // a real one keeps this for its next pass
+		result, err := zone.Sync(ctx, scope, byZone[found.ID], changeset.SkipInvalid())
 		for _, p := range result.Plan.Skipped() {
 			fmt.Println("skipped:", p.Key, p.Rule)
 		}

@@ -17,7 +17,7 @@ import (
 // [SkipAliasScan]. It plans again and skips as [Zone.Sync] does.
 func (z *Zone) Patch(ctx context.Context, changes []types.Change, opts ...changeset.Option) (*Result, error) {
 	return z.converge(ctx, job{
-		names: namesOf(normalize.Keys(setsOf(changes))), cfg: z.settingsOfChanges(opts), attempts: defaultAttempts,
+		names: namesOf(normalize.Keys(setsOf(changes))), written: writesOf(changes), cfg: z.settingsOfChanges(opts), attempts: defaultAttempts,
 		plan: func(s *Snapshot, cfg option.Config) (*changeset.Plan, error) {
 			return s.patch(ctx, changes, cfg)
 		},
@@ -29,7 +29,7 @@ func (z *Zone) Patch(ctx context.Context, changes []types.Change, opts ...change
 // is put. The index of a problem counts in put.
 func (z *Zone) Change(ctx context.Context, put []types.ResourceRecordSet, remove []normalize.Key, opts ...changeset.Option) (*Result, error) {
 	return z.converge(ctx, job{
-		names: namesOf(normalize.Keys(put), remove), cfg: z.settingsOfKeys(opts), attempts: defaultAttempts,
+		names: namesOf(normalize.Keys(put), remove), written: put, cfg: z.settingsOfKeys(opts), attempts: defaultAttempts,
 		plan: func(s *Snapshot, cfg option.Config) (*changeset.Plan, error) {
 			return s.replace(ctx, put, remove, cfg)
 		},

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -128,6 +129,11 @@ func (e *StaleError) Error() string {
 }
 
 func (e *StaleError) Unwrap() error { return e.Err }
+
+func isStale(err error) bool {
+	_, stale := errors.AsType[*StaleError](err)
+	return stale
+}
 
 func listKeys(keys []normalize.Key) string {
 	const most = 10

@@ -87,19 +87,13 @@ func (s *Snapshot) diff(ctx context.Context, desired []types.ResourceRecordSet, 
 }
 
 func (s *Snapshot) patch(ctx context.Context, changes []types.Change, cfg option.Config) (*changeset.Plan, error) {
-	sets := setsOf(changes)
-	if outside := s.outOfScope(sets); outside != nil {
+	if outside := s.outOfScope(setsOf(changes)); outside != nil {
 		for _, p := range outside {
 			p.InChanges = true
 		}
 		return nil, outside
 	}
-	for i, c := range changes {
-		if c.Action == types.ChangeActionDelete {
-			sets[i].AliasTarget = nil // its target need not be read
-		}
-	}
-	return s.planFully(ctx, sets, func() (*changeset.Plan, error) {
+	return s.planFully(ctx, writesOf(changes), func() (*changeset.Plan, error) {
 		return changeset.Patch(s.Zone(), s.sets, changes, asOption(cfg))
 	})
 }
@@ -110,6 +104,10 @@ func setsOf(changes []types.Change) []types.ResourceRecordSet {
 		sets[i] = rrset.Get(c.ResourceRecordSet)
 	}
 	return sets
+}
+
+func writesOf(changes []types.Change) []types.ResourceRecordSet {
+	return setsOf(slices.DeleteFunc(slices.Clone(changes), func(c types.Change) bool { return c.Action == types.ChangeActionDelete }))
 }
 
 // outOfScope holds even where adoption is allowed: what was not read cannot be planned.

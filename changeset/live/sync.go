@@ -63,12 +63,10 @@ func (z *Zone) Sync(ctx context.Context, scope Scope, desired []types.ResourceRe
 	if !scope.valid {
 		return &Result{}, errNoScope
 	}
-	res, err := z.converge(ctx, job{
-		names: scope.names(desired), cfg: scope.narrow(z.settings(opts)), attempts: defaultAttempts,
+	return z.converge(ctx, job{
+		names: scope.names(desired), written: desired, cfg: scope.narrow(z.settings(opts)), attempts: defaultAttempts,
 		plan: func(s *Snapshot, cfg option.Config) (*changeset.Plan, error) {
 			return s.diff(ctx, desired, cfg)
 		},
 	})
-	z.synced(desired, res, err)
-	return res, err
 }
