@@ -9,6 +9,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
+	"github.com/r53plan/r53plan/internal/rrset"
 	"github.com/r53plan/r53plan/normalize"
 )
 
@@ -20,14 +21,27 @@ type Batch struct {
 	ZoneID    string // the file's HostedZoneId, if any; compare it with the zone's
 }
 
+// Sets returns the record set of each change.
+func (b *Batch) Sets() []types.ResourceRecordSet {
+	sets := make([]types.ResourceRecordSet, len(b.Changes))
+	for i, c := range b.Changes {
+		sets[i] = rrset.Get(c.ResourceRecordSet)
+	}
+	return sets
+}
+
 // LoadChanges reads the JSON or YAML that "aws route53 change-resource-record-sets"
 // takes as --change-batch or as --cli-input-json. The name and the errors are
-// as for [Load].
+// as for [Load]. Of the options, it heeds [Origin].
 //
 // It also reads a list of batches, as one batch with their comments joined. A
 // list whose order matters is refused: a set may be in two batches only if the
 // first deletes it and the second writes it.
-func LoadChanges(r io.Reader, name string) (*Batch, error) {
+func LoadChanges(r io.Reader, name string, opts ...Option) (*Batch, error) {
+	o, err := collect(opts)
+	if err != nil {
+		return nil, inFile(name, err)
+	}
 	content, err := readText(r, maxBytes)
 	if err != nil {
 		return nil, inFile(name, err)
@@ -40,7 +54,14 @@ func LoadChanges(r io.Reader, name string) (*Batch, error) {
 	if err != nil {
 		return nil, inFile(name, err)
 	}
-	return readChangeFile(d)
+	b, err := readChangeFile(d)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkNames(b.Sets(), b.Positions, o.zone); err != nil {
+		return nil, err
+	}
+	return b, nil
 }
 
 const aBatch = "a change batch, which has a list of Changes, each with an Action and a ResourceRecordSet"

@@ -8,6 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/internal/rrset"
 	"github.com/r53plan/r53plan/internal/text"
 	"github.com/r53plan/r53plan/normalize"
 )
@@ -55,6 +58,21 @@ func lineAt(text string, offset int) int {
 
 func otherZone(at Position, found, wanted normalize.Name) *Error {
 	return at.error(fmt.Errorf("the file is for another zone: %s, not %s", found, wanted))
+}
+
+// checkNames refuses sets that are all plainly another zone's. Where a name may be
+// meant as relative, the planner's problem says more.
+func checkNames(sets []types.ResourceRecordSet, positions []Position, zone normalize.Name) error {
+	mayBelong := func(s types.ResourceRecordSet) bool {
+		written := strings.TrimSpace(rrset.Get(s.Name))
+		name := parsed(written)
+		isFull := name.Parent() != noName && (!isUndotted(written) || endsInTLD(written))
+		return !isFull || name.In(zone)
+	}
+	if len(sets) == 0 || slices.ContainsFunc(sets, mayBelong) {
+		return nil
+	}
+	return positions[0].error(fmt.Errorf("the file is for another zone: neither %s nor any other name in it is in %s", parsed(*sets[0].Name), zone))
 }
 
 // A finalError is a fault after which there is no use in reading on.

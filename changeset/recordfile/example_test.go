@@ -158,3 +158,34 @@ func ExampleWrite() {
 	//   AliasTarget: {DNSName: example.com., EvaluateTargetHealth: false}
 	// www.example.com. A: a zone file cannot hold an alias; use YAML or JSON
 }
+
+func ExampleDescribe() {
+	const file = `$TTL 300
+www     A     192.0.2.1
+www     CNAME web.example.net.
+`
+	f, err := recordfile.Load(strings.NewReader(file), "db.example", recordfile.Origin("example.com"))
+	if err != nil {
+		fmt.Println(err)
+		return
+	}
+	_, err = changeset.Diff(changeset.Zone{Name: "example.com"}, nil, f.Sets)
+	if problem, ok := errors.AsType[*changeset.Problem](err); ok {
+		fmt.Printf("%.36s\n", recordfile.Describe(f.Sets, f.Positions)(problem))
+	}
+	// Output: db.example:3: www.example.com. CNAME
+}
+
+func ExampleLoadPlan() {
+	sets, _ := recordfile.Read(strings.NewReader("www.example.com. 300 A 192.0.2.1"), "db.example")
+	plan, _ := changeset.Diff(changeset.Zone{Name: "example.com"}, nil, sets)
+
+	var file strings.Builder
+	if err := recordfile.WritePlan(&file, plan); err != nil {
+		fmt.Println(err)
+		return
+	}
+	loaded, err := recordfile.LoadPlan(strings.NewReader(file.String()), "plan.json")
+	fmt.Println(loaded.Steps()[0].Key, err)
+	// Output: www.example.com. A <nil>
+}

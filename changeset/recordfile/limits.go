@@ -19,6 +19,11 @@ const (
 	yamlNodeCost  = 16
 	maxMergeDepth = 32
 
+	// An entry of a saved plan is a step, a warning or a skipped name. Its items are those
+	// of all its lists.
+	maxPlanEntries = 500_000
+	maxPlanItems   = 2_000_000
+
 	maxFields         = 4096 // of one entry of a zone file
 	maxIncludeDepth   = 8
 	maxIncludes       = 1000
@@ -31,6 +36,7 @@ var (
 	errTooManySets   = finalf("there are more record sets than the limit of %d", maxSets)
 	errTooManyValues = finalf("there are more values than the limit of %d", maxValues)
 	errTooManyMarks  = finalf("the YAML is over the limit of %d keys, items, brackets and comments; use JSON", maxYAMLMarks)
+	errPlanTooLong   = finalf("the plan is over the limit of %d steps and problems, or of %d list items in all", maxPlanEntries, maxPlanItems)
 	errExpansion     = finalf("the YAML aliases and merges expand too far, or refer to themselves")
 )
 

@@ -18,7 +18,8 @@ type options struct {
 }
 
 // Origin names the zone that the file is meant for. A file whose Origin field,
-// $ORIGIN or SOA shows that it is for another zone is refused.
+// $ORIGIN or SOA shows that it is for another zone is refused, as is one whose
+// names are all full names outside the zone.
 //
 // It also completes a zone file's relative names until the file gives an
 // $ORIGIN. Without either, a relative name is an error.

@@ -1,7 +1,7 @@
 // Package recordfile reads and writes record sets in the files that people
 // have: the JSON or YAML that "aws route53 list-resource-record-sets" prints, a
 // bare list of sets in either, and zone files as DNS hosts export them. It also
-// reads change batches.
+// reads change batches and saved plans.
 //
 // A set that a reader drops is a set that the planner deletes, so whatever
 // could lose or alter a record is refused with an [*Error] that gives the
@@ -66,6 +66,17 @@ func Load(r io.Reader, name string, opts ...Option) (*File, error) {
 	if err != nil {
 		return nil, inFile(name, err)
 	}
+	f, err := readFormat(content, name, o)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkNames(f.Sets, f.Positions, o.zone); err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
+func readFormat(content, name string, o options) (*File, error) {
 	format := formatOf(name, content)
 	if format == ZoneFile {
 		return readZone(content, name, o)

@@ -11,29 +11,35 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// readText returns the content of r, at most limit bytes, as sound UTF-8
-// whose lines end in \n.
-func readText(r io.Reader, limit int64) (string, error) {
+// readBytes returns the content of r, at most limit bytes, decoded as its byte-order
+// mark says.
+func readBytes(r io.Reader, limit int64) ([]byte, error) {
 	if r == nil {
-		return "", errors.New("the reader is nil")
+		return nil, errors.New("the reader is nil")
 	}
 	if f, ok := r.(fs.File); ok {
 		if info, err := f.Stat(); err == nil && info.Size() > limit {
-			return "", errTooLarge
+			return nil, errTooLarge
 		}
 	}
 	data, err := io.ReadAll(io.LimitReader(r, limit+1))
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	if int64(len(data)) > limit {
-		return "", errTooLarge
+		return nil, errTooLarge
 	}
-	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
+	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return data, err
+}
+
+// readText is readBytes for sound UTF-8, whose lines then end in \n.
+func readText(r io.Reader, limit int64) (string, error) {
+	data, err := readBytes(r, limit)
 	if err != nil {
 		return "", err
 	}
-	text = strings.ReplaceAll(text, "\r\n", "\n")
+	text := strings.ReplaceAll(string(data), "\r\n", "\n")
 	text = strings.ReplaceAll(text, "\r", "\n")
 	return text, checkText(text)
 }

@@ -1,0 +1,45 @@
+package recordfile_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/changeset/recordfile"
+	zt "github.com/r53plan/r53plan/internal/zonetest"
+)
+
+func TestPlanRoundTrip(t *testing.T) {
+	plan, err := changeset.Diff(testZone, []set{zt.Weighted(zt.A("old", 1), "\ufffd [\"", 1)}, []set{zt.A("new", 1, 2)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var file strings.Builder
+	if err := recordfile.WritePlan(&file, plan); err != nil {
+		t.Fatal(err)
+	}
+	fromWindows := "\ufeff" + strings.ReplaceAll(file.String(), "\n", "\r\n")
+	for _, text := range []string{file.String(), fromWindows} {
+		loaded, err := recordfile.LoadPlan(strings.NewReader(text), "plan.json")
+		if err != nil || loaded.String() != plan.String() {
+			t.Errorf("got %v, %v", loaded, err)
+		}
+	}
+}
+
+func TestRefusesWhatIsNoPlanOrTooLong(t *testing.T) {
+	items := func(n int) string { return "[" + strings.Repeat("{},", n) + "{}]" }
+	for text, cause := range map[string]string{
+		``:                 "unexpected end",
+		`null`:             "not a saved plan",
+		`[]`:               "not a saved plan",
+		`{"format": 2} {}`: "after top-level value",
+		`{"format": 2, "steps": [], "warnings": ` + items(500_000) + `}`:                 "limit of 500000 steps",
+		`{"format": 2, "steps": [], "skipped": [{"related": ` + items(2_000_000) + `}]}`: "2000000 list items",
+	} {
+		_, err := recordfile.LoadPlan(strings.NewReader(text), "plan.json")
+		wantError(t, err, "plan.json", 0, cause)
+	}
+	_, err := recordfile.LoadPlan(endlessSpaces{}, "stdin")
+	wantError(t, err, "stdin", 0, "128 MiB")
+}
