@@ -23,8 +23,8 @@ func (p *Plan) String() string { return p.Render(PlainText, nil) }
 
 // Render returns the plan for people to read. It starts with the zone. Then come what
 // takes answers away, transitions, updates and additions, about a line each; then
-// skipped names, warnings and a summary. A record's line starts with "+", "-" or "~".
-// The text is safe to print, and its wording is not stable.
+// skipped names, warnings and a summary, which [Markdown] puts first. A record's line
+// starts with "+", "-" or "~". The text is safe to print, and its wording is not stable.
 //
 // If describe is not nil, it words the problems in place of [Problem.Error].
 func (p *Plan) Render(format Format, describe func(*Problem) string) string {
@@ -39,18 +39,6 @@ func (p *Plan) Render(format Format, describe func(*Problem) string) string {
 	}
 
 	r := newReview(p.Steps(), header.Zone)
-	for s, entries := range r.sections {
-		if len(entries) == 0 {
-			continue
-		}
-		lines := make([]line, 0, len(entries))
-		for i := range entries {
-			lines = entries[i].appendLines(lines, p.Len() > 1)
-		}
-		w.heading(sectionTitles[s]+":", countByType(entries))
-		w.block(lines)
-	}
-
 	var notices []line
 	for _, problem := range p.Skipped() {
 		notices = append(notices, line{sign: "Skipped:", text: text.Escape(describe(problem))})
@@ -58,9 +46,31 @@ func (p *Plan) Render(format Format, describe func(*Problem) string) string {
 	for _, problem := range p.Warnings() {
 		notices = append(notices, line{sign: "Warning:", text: text.Escape(describe(problem))})
 	}
+	if format == Markdown { // a page is read from its top, and a terminal from its end
+		w.WriteString(r.summary(p.Len()))
+		w.blank()
+		w.block(notices)
+		w.sections(&r, p.Len() > 1)
+		return strings.TrimSuffix(w.String(), "\n")
+	}
+	w.sections(&r, p.Len() > 1)
 	w.block(notices)
 	w.WriteString(r.summary(p.Len()))
 	return w.String()
+}
+
+func (w *page) sections(r *review, severalBatches bool) {
+	for s, entries := range r.sections {
+		if len(entries) == 0 {
+			continue
+		}
+		lines := make([]line, 0, len(entries))
+		for i := range entries {
+			lines = entries[i].appendLines(lines, severalBatches)
+		}
+		w.heading(sectionTitles[s]+":", countByType(entries))
+		w.block(lines)
+	}
 }
 
 func describeZone(h plan.Header) string {
@@ -108,15 +118,20 @@ func (w *page) blank() { w.WriteByte('\n') }
 
 // heading takes our own words, and then text that may be the zone's.
 func (w *page) heading(ours, theirs string) {
-	if w.format != Markdown {
+	switch w.format {
+	case Markdown:
+		ticks := fence(1, theirs)
+		fmt.Fprintf(w, "**%s** %s %s %s\n", ours, ticks, theirs, ticks)
+	case ColouredText:
+		fmt.Fprintf(w, "%s%s %s%s\n", boldOn, ours, theirs, colourOff)
+	default:
 		fmt.Fprintf(w, "%s %s\n", ours, theirs)
-		return
 	}
-	ticks := fence(1, theirs)
-	fmt.Fprintf(w, "**%s** %s %s %s\n", ours, ticks, theirs, ticks)
 }
 
-var colours = map[string]string{"+": "\x1b[32m", "-": "\x1b[31m", "~": "\x1b[33m"}
+const boldOn, colourOff = "\x1b[1m", "\x1b[0m"
+
+var colours = map[string]string{"+": "\x1b[32m", "-": "\x1b[31m", "~": "\x1b[33m", "Skipped:": boldOn, "Warning:": boldOn}
 
 // block writes lines, if there are any, and a blank one after them.
 func (w *page) block(lines []line) {
@@ -132,7 +147,7 @@ func (w *page) block(lines []line) {
 	}
 	ticks := fence(3, "")
 	for _, l := range lines {
-		ticks = fence(len(ticks), l.text)
+		ticks = fence(len(ticks), l.text+l.details)
 	}
 	w.WriteString(ticks + "diff\n")
 	for _, l := range lines {
@@ -150,9 +165,10 @@ func (w *page) line(l line) {
 		written = "    " + written
 	}
 	if colour := colours[l.sign]; colour != "" && w.format == ColouredText {
-		written = colour + written + "\x1b[0m"
+		written = colour + written + colourOff
 	}
 	w.WriteString(written)
+	w.WriteString(l.details)
 	w.WriteByte('\n')
 }
 

@@ -40,7 +40,8 @@ type entry struct {
 // A line is text that is safe to print. Its sign is "+", "-" or "~".
 type line struct {
 	sign, text string
-	continues  bool // it belongs to the line above
+	details    string // after the text, uncoloured, so that names stand out where lines wrap
+	continues  bool   // it belongs to the line above
 }
 
 type review struct {
@@ -171,10 +172,10 @@ func (e *entry) appendLines(lines []line, severalBatches bool) []line {
 	default:
 		sign, details = "~", changedFields(e.Before, e.After)
 		for _, v := range e.lost {
-			below = append(below, line{"-", text.Escape(v), true})
+			below = append(below, line{sign: "-", text: text.Escape(v), continues: true})
 		}
 		for _, v := range e.gained {
-			below = append(below, line{"+", text.Escape(v), true})
+			below = append(below, line{sign: "+", text: text.Escape(v), continues: true})
 		}
 	}
 	if len(strings.Join(e.lost, ""))+len(strings.Join(e.gained, "")) <= longestInline {
@@ -184,14 +185,14 @@ func (e *entry) appendLines(lines []line, severalBatches bool) []line {
 		below = nil
 	}
 
-	first := e.Key.String()
+	var rest string
 	if len(details) > 0 {
-		first += "  " + strings.Join(details, "; ")
+		rest += "  " + strings.Join(details, "; ")
 	}
 	if notes := e.notes(severalBatches); len(notes) > 0 {
-		first += "  (" + strings.Join(notes, "; ") + ")"
+		rest += "  (" + strings.Join(notes, "; ") + ")"
 	}
-	return append(append(lines, line{sign: sign, text: text.Escape(first)}), below...)
+	return append(append(lines, line{sign: sign, text: text.Escape(e.Key.String()), details: text.Escape(rest)}), below...)
 }
 
 func (e *entry) notes(severalBatches bool) []string {
