@@ -3,17 +3,13 @@ package main
 func Example() {
 	main()
 	// Output:
-	// + www.example.com. A  (weighted → simple)
-	//     TTL: 60
-	//     192.0.2.2
-	// - www.example.com. A 'blue'  (weighted → simple)
-	//     routing: weight 10
-	//     TTL: 60
-	//     192.0.2.1
-	// - www.example.com. A 'green'  (weighted → simple)
-	//     routing: weight 90
-	//     TTL: 60
-	//     192.0.2.2
+	// Zone example.com. (public)
+	//
+	// Transitions: 3 A
+	// - www.example.com. A 'blue'  TTL 60: 192.0.2.1; weight 10  (weighted → simple)
+	// - www.example.com. A 'green'  TTL 60: 192.0.2.2; weight 90  (weighted → simple)
+	// + www.example.com. A  TTL 60: 192.0.2.2  (weighted → simple)
 	//
 	// 1 to create, 0 to update, 2 to delete, in 1 batch.
+	// 2 values removed.
 }

@@ -1,57 +1,164 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"flag"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"os/signal"
 	"slices"
-	"strconv"
-	"strings"
 	"syscall"
+	"time"
 
 	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/changeset/live"
 )
 
-// runApply sends the plan that it showed, and never plans again.
-func runApply(ctx context.Context, s *settings, c *console) (*changeset.Plan, error) {
-	plan, zone, err := present(ctx, s, c)
-	if err != nil || plan.Len() == 0 {
-		return plan, err
+func defineApply(s *settings, flags *flag.FlagSet) {
+	s.defineSources(flags)
+	s.defineSending(flags)
+}
+
+func (s *settings) defineSending(flags *flag.FlagSet) {
+	nonEmpty(flags, &s.undo, "undo", "save the plan that undoes what gets applied to `file`")
+	flags.BoolVar(&s.yes, "yes", false, "apply without asking")
+	flags.DurationVar(&s.wait, "wait", 0, "wait up to this `duration`, such as 5m, for INSYNC")
+}
+
+func checkApply(s *settings) error {
+	if err := s.chooseSource(); err != nil {
+		return err
 	}
+	return errors.Join(s.checkLiveZone(), s.checkSending())
+}
+
+func (s *settings) checkSending() error {
+	if s.wait < 0 {
+		return errors.New("-wait cannot be negative")
+	}
+	return nil
+}
+
+// An applier is one run of apply, add or remove.
+type applier struct {
+	settings *settings
+	console  *console
+	zone     *connection
+	undo     undoer
+}
+
+// runApply sends only a plan that it has shown.
+func runApply(ctx context.Context, s *settings, c *console) (status, error) {
+	const attempts = 100 // writers at one name make each other's plans stale, but one always wins
+	if err := checkOutputs(s); err != nil {
+		return statusFailed, err
+	}
+	t, propose, err := prepareLive(ctx, s, c)
+	if err != nil {
+		return statusFailed, err
+	}
+	undo, err := openUndo(s, t.live, c)
+	if err != nil {
+		return statusFailed, fmt.Errorf("nothing was applied: cannot write the -undo file: %w", err)
+	}
+	defer undo.close()
+	a := applier{s, c, t.live, undo}
+
+	for attempt := 1; ; attempt++ {
+		p, err := propose(ctx, t)
+		if err != nil {
+			return statusFailed, err
+		}
+		if err := present(p, s, c); err != nil {
+			return statusFailed, err
+		}
+		mayReplan := s.source.replans && attempt < attempts
+		err = a.apply(ctx, p.plan, mayReplan)
+		if !errors.Is(err, errPlanAgain) {
+			return statusOf(p.plan), err
+		}
+		c.notef("Someone else has changed the zone meanwhile. Planning again.")
+		time.Sleep(rand.N(10 * time.Millisecond << min(attempt, 7)))
+	}
+}
+
+var errPlanAgain = errors.New("the plan is stale, and is to be made again")
+
+// apply takes a plan from its check to its undo file.
+func (a applier) apply(ctx context.Context, plan *changeset.Plan, mayReplan bool) error {
 	ctx, stop := catchSignals(ctx)
 	defer stop()
-
-	var undo *undoFile
-	if s.undo != "" {
-		if undo, err = stageUndo(s.undo, plan); err != nil {
-			return nil, err
-		}
-		defer undo.close()
-	}
-	if !s.yes {
-		if err := c.confirm(ctx, fmt.Sprintf("Apply this plan to %s (%s)?", plan.Zone().Name, s.zoneID)); err != nil {
-			return nil, err
-		}
+	if err := a.undo.resume(ctx); err != nil {
+		return fmt.Errorf("nothing was applied: %w", err)
 	}
 
+	result, failure := a.check(ctx, plan)
+	sends := failure == nil && !isInPlace(result)
+	if sends {
+		if err := a.prepare(ctx, result.Plan); err != nil {
+			return err
+		}
+		result, failure = a.send(ctx, result.Plan)
+	}
+	if mayReplan && isStale(failure) && ctx.Err() == nil {
+		return errPlanAgain
+	}
+
+	switch {
+	case failure != nil:
+		failure = a.reportFailure(result, failure)
+	case result.InSync:
+		a.console.notef("The plan is applied and INSYNC.")
+	case sends:
+		a.console.notef("The plan is applied.")
+	}
+	return errors.Join(failure, a.undo.finish(result))
+}
+
+// check compares a saved plan with the zone, so that nobody is asked about one that is
+// stale or in place. The result's plan has the zone's ID.
+func (a applier) check(ctx context.Context, plan *changeset.Plan) (*live.Result, error) {
+	if a.settings.saved == "" {
+		return &live.Result{Plan: plan, Batches: make([]live.Status, plan.Len())}, nil
+	}
+	checked, err := a.zone.Check(ctx, plan)
+	if err == nil && slices.Contains(checked.Batches, live.Applied) {
+		a.console.notef("%s", standing(checked))
+	}
+	return checked, err
+}
+
+// prepare returns nil once a plan has consent, and a way back if one was asked for.
+func (a applier) prepare(ctx context.Context, plan *changeset.Plan) error {
+	inverse, err := a.undo.inverse(plan)
+	if err != nil {
+		return errors.Join(wording(inNoFile).explain(err), errors.New("nothing was applied: this plan can only be applied without -undo"))
+	}
+	if !a.settings.yes {
+		if err := a.console.confirm(ctx, fmt.Sprintf("Apply this plan to %s (%s)?", a.zone.details.Name, a.zone.details.ID)); err != nil {
+			return err
+		}
+	}
+	if err := a.undo.stage(inverse, plan.Len()); err != nil {
+		return fmt.Errorf("nothing was applied: cannot write the -undo file: %w", err)
+	}
+	return nil
+}
+
+func (a applier) send(ctx context.Context, plan *changeset.Plan) (*live.Result, error) {
 	told := make(chan struct{})
 	unwatch := context.AfterFunc(ctx, func() {
-		c.notef("Stopping once the request under way has ended.")
+		a.console.notef("Stopping once the request under way has ended.")
 		close(told)
 	})
-	result, err := zone.Apply(ctx, plan)
+	a.zone.progress.start(a.undo.cover)
+	result, err := a.zone.Apply(ctx, plan)
 	if !unwatch() {
 		<-told // so that the notice comes before the report
 	}
-	err = report(s, c, result, err)
-	if undo != nil {
-		err = errors.Join(err, undo.finish(result, c))
-	}
-	return plan, err
+	return result, err
 }
 
 // catchSignals keeps the process alive to report and to save the undo plan. Before
@@ -63,53 +170,4 @@ func catchSignals(ctx context.Context) (context.Context, context.CancelFunc) {
 		signals = append(signals, syscall.SIGHUP)
 	}
 	return signal.NotifyContext(ctx, signals...)
-}
-
-// report says what became of the batches, and returns err in the form to print.
-func report(s *settings, c *console, result *live.Result, err error) error {
-	switch {
-	case err == nil && result.InSync:
-		c.notef("The plan is applied and INSYNC.")
-		return nil
-	case err == nil && s.wait > 0:
-		c.notef("The plan is applied. INSYNC is not confirmed: the last batch was found in place, with no change ID to ask about.")
-		return nil
-	case err == nil:
-		c.notef("The plan is applied.")
-		return nil
-	}
-
-	for _, status := range []live.Status{live.Applied, live.NotApplied, live.Unknown} {
-		c.notef("Batches %s: %s", status, batchList(result.Batches, status))
-	}
-	_, stale := errors.AsType[*live.StaleError](err)
-	switch saved := cmp.Or(s.save, s.saved); {
-	case !slices.Contains(result.Batches, live.NotApplied) && !slices.Contains(result.Batches, live.Unknown):
-	case stale:
-		c.notef("To go on, make a new plan from the zone as it is now.")
-	case saved != "":
-		c.notef("To resume, run apply again with: -zone-id %s -plan %s", s.zoneID, saved)
-	default:
-		c.notef("To resume, run the same command again: it plans what is left.")
-	}
-	// Joined errors come on several lines.
-	return errors.New(strings.NewReplacer("\n", "; ", context.Canceled.Error(), "interrupted").Replace(err.Error()))
-}
-
-// batchList numbers the batches with a status as the plan's text does: "1-3, 5".
-func batchList(batches []live.Status, status live.Status) string {
-	var runs []string
-	for first, end := 0, 0; first < len(batches); first = end {
-		for end < len(batches) && batches[end] == batches[first] {
-			end++
-		}
-		switch {
-		case batches[first] != status:
-		case end == first+1:
-			runs = append(runs, strconv.Itoa(end))
-		default:
-			runs = append(runs, fmt.Sprintf("%d-%d", first+1, end))
-		}
-	}
-	return cmp.Or(strings.Join(runs, ", "), "none")
 }

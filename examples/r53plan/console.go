@@ -9,19 +9,24 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/term"
 
-	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/changeset/live"
+	"github.com/r53plan/r53plan/changeset/recordfile"
 	"github.com/r53plan/r53plan/internal/text"
 )
 
-// A console is the command's standard streams. Plans go to out and all else to err.
+// A console is the command's standard streams. What was asked for goes to out, and all
+// else to err.
 type console struct {
 	in          io.Reader
 	out, err    io.Writer
 	interactive bool // someone can answer on in
 	colour      bool
+
+	noting sync.Mutex // requests under way report side by side
 }
 
 func newConsole() *console {
@@ -34,58 +39,39 @@ func newConsole() *console {
 
 // notef prints one line. It escapes it, since files and the service write part of it.
 func (c *console) notef(format string, args ...any) {
+	c.noting.Lock()
+	defer c.noting.Unlock()
 	fmt.Fprintln(c.err, text.Escape(fmt.Sprintf(format, args...)))
 }
 
-// fail prints a line for each error that err joins.
+// noteSome prints the first of n lines, each after a label.
+func (c *console) noteSome(label string, n int, line func(i int) string) {
+	for _, l := range firstLines(n, line) {
+		c.notef("%s: %s", label, l)
+	}
+}
+
+// fail prints err, and then a flag that would help.
 func (c *console) fail(err error) {
-	switch e := err.(type) { //nolint:errorlint // a wrapped error is printed with its context
-	case interface{ Unwrap() []error }:
-		for _, part := range e.Unwrap() {
-			c.fail(part)
-		}
-	case *changeset.Problem:
-		c.notef("r53plan: %s", advise(e))
-	default:
+	c.printEach(err)
+	switch {
+	case errors.Is(err, recordfile.ErrAmbiguousName):
+		c.notef("To settle all such names at once, use -undotted absolute, or -undotted relative as BIND reads them.")
+	case errors.Is(err, live.ErrUnguarded):
+		c.notef("To accept that, use -upsert.")
+	}
+}
+
+// printEach prints a line for each error that err joins.
+func (c *console) printEach(err error) {
+	joined, ok := err.(interface{ Unwrap() []error }) // a wrapped one is printed with its context
+	if !ok {
 		c.notef("r53plan: %v", err)
+		return
 	}
-}
-
-var colours = map[byte]string{'+': "\x1b[32m", '-': "\x1b[31m", '~': "\x1b[33m"}
-
-// showPlan prints the library's text, which is already escaped, with flags and colour added.
-func (c *console) showPlan(plan *changeset.Plan) error {
-	advice := map[string]string{}
-	for _, p := range slices.Concat(plan.Skipped(), plan.Warnings()) {
-		advice[p.Error()] = advise(p)
+	for _, part := range joined.Unwrap() {
+		c.printEach(part)
 	}
-	w := bufio.NewWriter(c.out)
-	for line := range strings.Lines(plan.String()) {
-		line = strings.TrimSuffix(line, "\n")
-		if label, problem, _ := strings.Cut(line, ": "); advice[problem] != "" {
-			line = label + ": " + advice[problem]
-		} else if sign := strings.TrimLeft(line, " "); c.colour && len(sign) > 1 && sign[1] == ' ' && colours[sign[0]] != "" {
-			line = colours[sign[0]] + line + "\x1b[0m"
-		}
-		_, _ = w.WriteString(line + "\n") // Flush returns the error
-	}
-	return w.Flush()
-}
-
-// showJSON keeps standard output for the array alone.
-func (c *console) showJSON(plan *changeset.Plan) error {
-	for _, p := range plan.Skipped() {
-		c.notef("Skipped: %s", advise(p))
-	}
-	for _, p := range plan.Warnings() {
-		c.notef("Warning: %s", advise(p))
-	}
-	data, err := plan.BatchesJSON()
-	if err != nil {
-		return err
-	}
-	_, err = c.out.Write(append(data, '\n'))
-	return err
 }
 
 // confirm returns nil only if someone answers yes.

@@ -37,11 +37,20 @@ func TestColour(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var out strings.Builder
-	c := console{out: &out, colour: true}
-	want := "\x1b[33m~ www.example.com. A\x1b[0m\n\x1b[31m    - 192.0.2.1\x1b[0m\n\x1b[32m    + 192.0.2.2\x1b[0m\n\n0 to create"
-	if err := c.showPlan(plan); err != nil || !strings.HasPrefix(out.String(), want) {
-		t.Errorf("got %q, %v; want it to start with %q", out.String(), err, want)
+	for _, s := range []settings{{}, {markdown: true}, {json: true}} {
+		var out strings.Builder
+		if err := show(&proposal{plan: plan, word: inNoFile}, &s, &console{out: &out, colour: true}); err != nil {
+			t.Fatal(err)
+		}
+		if want := !s.markdown && !s.json; strings.Contains(out.String(), "\x1b[33m~ www") != want {
+			t.Errorf("got %q, want colour %v", out.String(), want)
+		}
+	}
+}
+
+func TestPathsAreSafeToPaste(t *testing.T) {
+	if got, want := applyFlags("Z1", "it's $(here)"), `-zone-id Z1 -plan 'it'\''s $(here)'`; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 
@@ -56,7 +65,7 @@ func TestFailEscapes(t *testing.T) {
 
 func TestEveryAllowanceHasAFlag(t *testing.T) {
 	for a := changeset.EmptyDesired; a < changeset.ChangedValues; a <<= 1 {
-		if got := advise(&changeset.Problem{Allowance: a}); !strings.Contains(got, "use -") {
+		if got := advice(&changeset.Problem{Allowance: a}); !strings.Contains(got, "use -") {
 			t.Errorf("allowance %d: no flag in %q", a, got)
 		}
 	}

@@ -3,14 +3,13 @@ package main
 import (
 	"errors"
 	"flag"
-	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/r53plan/r53plan/changeset"
-	"github.com/r53plan/r53plan/normalize"
 )
 
 // allowances has all but changeset.ChangedValues, which only previews use.
@@ -19,115 +18,109 @@ var allowances = []struct {
 	flag, usage string
 }{
 	{changeset.EmptyDesired, "allow-empty", "delete sets although DESIRED is empty"},
-	{changeset.MassRemoval, "allow-mass-removal", "remove ten or more names that are over 30% of those managed"},
-	{changeset.ApexChange, "allow-apex-change", "write the values of the apex NS and SOA"},
+	{changeset.MassRemoval, "allow-mass-removal", "remove a large share of the zone"},
+	{changeset.ApexChange, "allow-apex-change", "write the values of the apex NS and SOA; another host's take the zone off the air"},
 	{changeset.DanglingAlias, "allow-dangling-alias", "remove the target of an alias that stays"},
 	{changeset.DualstackRemoval, "allow-dualstack-removal", `drop "dualstack." from an AAAA alias`},
 	{changeset.WildcardGap, "allow-wildcard-gap", "spread a branch under a wildcard over several batches"},
-	{changeset.Adoption, "adopt", "write the sets in DESIRED even where -ignore matches them"},
+	{changeset.Adoption, "adopt", "write the sets that are asked for even where -ignore or -only would spare them"},
 }
 
-// advise returns a problem's text, with the flag that would lift it.
-func advise(p *changeset.Problem) string {
+// optionFlags are the flags that were given and become options of the planner, in order.
+type optionFlags []optionFlag
+
+type optionFlag struct {
+	name   string
+	option changeset.Option
+}
+
+func (o optionFlags) has(name string) bool {
+	return slices.ContainsFunc(o, func(f optionFlag) bool { return f.name == name })
+}
+
+func (o optionFlags) values() []changeset.Option {
+	var options []changeset.Option
+	for _, f := range o {
+		options = append(options, f.option)
+	}
+	return options
+}
+
+// defineForAnyChange defines those that also suit the change of one value.
+func (o *optionFlags) defineForAnyChange(flags *flag.FlagSet) {
 	for _, a := range allowances {
-		if p.Allowance&a.allowance != 0 {
-			return p.Error() + " (to allow this, use -" + a.flag + ")"
-		}
+		o.toggle(flags, a.flag, a.usage, changeset.Allow(a.allowance))
 	}
-	switch p.Rule {
-	case "set-no-ttl":
-		return p.Error() + " (to give a default, use -default-ttl)"
-	case "limit-zone":
-		return p.Error() + " (if the quota is higher, use -max-sets)"
-	}
-	return p.Error()
+	o.toggle(flags, "upsert", "update by UPSERT, which is not guarded, where that is known to work", changeset.PreferUpsert())
+	o.text(flags, "comment", "send this `text` with every batch", changeset.Comment)
 }
 
-// diffFlags collects the flags that become options of changeset.Diff.
-type diffFlags struct {
-	options []changeset.Option
-	tied    []string
-	given   []string // the flags' names
-}
-
-func (d *diffFlags) define(flags *flag.FlagSet) {
-	add := func(name string, option changeset.Option) {
-		d.options, d.given = append(d.options, option), append(d.given, name)
-	}
-	toggle := func(name, usage string, option changeset.Option) {
-		// Options cannot be taken back, so a later -name=false blanks this one.
-		slot := len(d.options)
-		d.options = append(d.options, changeset.Option{})
-		flags.BoolFunc(name, usage, func(value string) error {
-			on, err := strconv.ParseBool(value)
-			if err != nil {
-				return errors.New("want true or false")
-			}
-			if d.options[slot] = (changeset.Option{}); on {
-				d.options[slot], d.given = option, append(d.given, name)
-			}
-			return nil
-		})
-	}
-	textual := func(name, usage string, option func(string) changeset.Option) {
-		flags.Func(name, usage, func(value string) error {
-			add(name, option(value))
-			return nil
-		})
-	}
-	number := func(name, usage string, least int, option func(int) changeset.Option) {
-		flags.Func(name, usage, func(value string) error {
-			n, err := strconv.Atoi(value)
-			if err != nil || n < least {
-				return errors.New("want a whole number from " + strconv.Itoa(least))
-			}
-			add(name, option(n))
-			return nil
-		})
-	}
-
-	for _, a := range allowances {
-		toggle(a.flag, a.usage, changeset.Allow(a.allowance))
-	}
-	toggle("no-delete", "keep the sets that DESIRED lacks", changeset.NoRemovals())
-	toggle("upsert", "update by UPSERT, which is not guarded, where that is known to work", changeset.PreferUpsert())
-	toggle("skip-invalid", "plan the valid names, leave the others, and exit with status 4", changeset.SkipInvalid())
-	textual("comment", "send this `text` with every batch", changeset.Comment)
-	textual("ignore", "leave alone the sets that match `pattern[:TYPE,...]`, such as '_*:CNAME'; repeatable", ignore)
-	textual("tie", "keep the changes at these comma-separated `names` in one batch; repeatable",
-		func(list string) changeset.Option {
-			names := strings.Split(list, ",")
-			d.tied = append(d.tied, names...)
-			return changeset.Tie(names...)
-		})
-	number("default-ttl", "the TTL, in `seconds`, of sets that have none", 0,
+func (o *optionFlags) defineForFiles(flags *flag.FlagSet) {
+	o.defineForAnyChange(flags)
+	o.toggle(flags, "no-delete", "keep the sets that DESIRED lacks; a set that it has is still replaced", changeset.NoRemovals())
+	o.toggle(flags, "skip-invalid", "plan the valid names, leave the others, and exit with status 4", changeset.SkipInvalid())
+	o.text(flags, "ignore", "leave alone the sets that match `pattern[:TYPE,...]`, such as '_*:CNAME'; repeatable", withTypes(changeset.Ignore))
+	o.text(flags, "only", "change only the sets that match `pattern[:TYPE,...]`, such as '*.dev'; repeatable", withTypes(changeset.Only))
+	o.text(flags, "tie", "keep the changes at these comma-separated `names` in one batch; repeatable",
+		func(list string) changeset.Option { return changeset.Tie(strings.Split(list, ",")...) })
+	o.number(flags, "default-ttl", "the TTL, in `seconds`, of sets that have none", 0,
 		func(n int) changeset.Option { return changeset.DefaultTTL(int64(n)) })
-	number("max-elements", "at most `n` values and aliases in a batch (default 1000)", 1,
+	o.number(flags, "max-elements", "at most `n` values and aliases in a batch (default 1000)", 1,
 		func(n int) changeset.Option { return changeset.Limit(changeset.Limits{Elements: n}) })
-	number("max-chars", "at most `n` characters of values in a batch (default 32000)", 1,
+	o.number(flags, "max-chars", "at most `n` characters of values in a batch (default 32000)", 1,
 		func(n int) changeset.Option { return changeset.Limit(changeset.Limits{Chars: n}) })
-	number("max-sets", "the zone's quota is `n` record sets (default 10000)", 1,
+	o.number(flags, "max-sets", "the zone's quota is `n` record sets (default 10000)", 1,
 		func(n int) changeset.Option { return changeset.Limit(changeset.Limits{Sets: n}) })
 }
 
-// checkTies insists on full names in the zone: a mistyped one would silently tie nothing.
-func (d *diffFlags) checkTies(zone string) error {
-	apex, err := normalize.ParseName(zone)
-	for _, s := range d.tied {
-		if name, invalid := normalize.ParseName(s); err == nil && (invalid != nil || !name.In(apex)) {
-			return fmt.Errorf("-tie: %q is not a full name in %s", s, apex)
+func (o *optionFlags) toggle(flags *flag.FlagSet, name, usage string, option changeset.Option) {
+	flags.BoolFunc(name, usage, func(value string) error {
+		on, err := strconv.ParseBool(value)
+		if err != nil {
+			return errors.New("want true or false")
 		}
-	}
-	return nil // Diff reports an invalid zone name
+		*o = slices.DeleteFunc(*o, func(f optionFlag) bool { return f.name == name })
+		if on {
+			*o = append(*o, optionFlag{name, option})
+		}
+		return nil
+	})
 }
 
-func ignore(value string) changeset.Option {
-	pattern, list, typed := strings.Cut(value, ":")
-	var only []types.RRType
-	if typed {
+func (o *optionFlags) text(flags *flag.FlagSet, name, usage string, option func(string) changeset.Option) {
+	flags.Func(name, usage, func(value string) error {
+		*o = append(*o, optionFlag{name, option(value)})
+		return nil
+	})
+}
+
+func (o *optionFlags) number(flags *flag.FlagSet, name, usage string, least int, option func(int) changeset.Option) {
+	flags.Func(name, usage, func(value string) error {
+		n, err := wholeNumber(value, least)
+		*o = append(*o, optionFlag{name, option(n)})
+		return err
+	})
+}
+
+func wholeNumber(value string, least int) (int, error) {
+	n, err := strconv.Atoi(value)
+	if err != nil || n < least {
+		return 0, errors.New("want a whole number from " + strconv.Itoa(least))
+	}
+	return n, nil
+}
+
+// withTypes reads "pattern[:TYPE,...]" for an option.
+func withTypes(option func(string, ...types.RRType) changeset.Option) func(string) changeset.Option {
+	return func(value string) changeset.Option {
+		pattern, list, typed := strings.Cut(value, ":")
+		if !typed {
+			return option(pattern)
+		}
+		var only []types.RRType
 		for t := range strings.SplitSeq(list, ",") {
 			only = append(only, types.RRType(t))
 		}
+		return option(pattern, only...)
 	}
-	return changeset.Ignore(pattern, only...)
 }

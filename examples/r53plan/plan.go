@@ -3,106 +3,156 @@ package main
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"sync"
 
-	"github.com/aws/aws-sdk-go-v2/service/route53/types"
-
 	"github.com/r53plan/r53plan/changeset"
-	"github.com/r53plan/r53plan/changeset/live"
 	"github.com/r53plan/r53plan/changeset/recordfile"
-	"github.com/r53plan/r53plan/normalize"
 )
 
-func runPlan(ctx context.Context, s *settings, c *console) (*changeset.Plan, error) {
-	plan, _, err := present(ctx, s, c)
-	return plan, err
+func definePlan(s *settings, flags *flag.FlagSet) {
+	s.defineSources(flags)
+	nonEmpty(flags, &s.current, "current", "plan offline, from the zone's listing in `file`")
+	flags.BoolVar(&s.json, "json", false, "print the batches as a JSON array, for the AWS CLI")
+	flags.BoolVar(&s.drift, "drift", false, "exit with status 3 if there are changes, or the apex NS differs")
 }
 
-// present makes or loads the plan, saves it on request and shows it. The zone is
-// nil if the command is offline.
-func present(ctx context.Context, s *settings, c *console) (plan *changeset.Plan, zone *live.Zone, err error) {
-	if err := checkOutputs(s); err != nil {
-		return nil, nil, err
-	}
-	want := changeset.Zone{Name: s.zone, ID: s.zoneID, Private: s.private}
-	if s.verb == verbApply || s.current == "" && s.saved == "" {
-		if zone, want, err = connect(ctx, s, c); err != nil {
-			return nil, nil, err
-		}
-	}
-	if err := s.diff.checkTies(want.Name); err != nil {
-		return nil, nil, err
+func checkPlan(s *settings) error {
+	if err := s.chooseSource(); err != nil {
+		return err
 	}
 	switch {
-	case s.saved != "":
-		plan, err = loadPlan(s.saved, want, c.in)
-	case s.current != "":
-		plan, err = planOffline(s, want, c.in)
-	default:
-		plan, err = planLive(ctx, s, zone, want.Name, c.in)
-	}
-	if err != nil {
-		return nil, nil, err
-	}
-	if s.save != "" {
-		if err := savePlan(s.save, plan); err != nil {
-			return nil, nil, fmt.Errorf("-save: %w", err)
-		}
-	}
-	if s.json {
-		return plan, zone, c.showJSON(plan)
-	}
-	return plan, zone, c.showPlan(plan)
-}
-
-func planOffline(s *settings, zone changeset.Zone, stdin io.Reader) (*changeset.Plan, error) {
-	var current []types.ResourceRecordSet
-	var currentErr error
-	var reading sync.WaitGroup
-	reading.Go(func() { current, currentErr = readSets(s.current, zone.Name, stdin) })
-	desired, desiredErr := readSets(s.desired, zone.Name, stdin)
-	reading.Wait()
-	if err := errors.Join(currentErr, desiredErr); err != nil {
-		return nil, err
-	}
-	return changeset.Diff(zone, current, desired, s.diff.options...)
-}
-
-// planLive reads the file first, so that a typo costs no listing of a large zone.
-func planLive(ctx context.Context, s *settings, zone *live.Zone, name string, stdin io.Reader) (*changeset.Plan, error) {
-	desired, err := readSets(s.desired, name, stdin)
-	if err != nil {
-		return nil, err
-	}
-	snapshot, err := zone.Read(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return snapshot.Plan(ctx, desired, s.diff.options...)
-}
-
-func readSets(path, zone string, stdin io.Reader) ([]types.ResourceRecordSet, error) {
-	opts := []recordfile.Option{recordfile.Origin(zone), recordfile.AllowInclude()}
-	if path == stdinName {
-		return recordfile.Read(stdin, "standard input", opts...)
-	}
-	return recordfile.ReadFile(path, opts...)
-}
-
-// checkZone refuses a zone other than the one meant. What either lacks is not compared.
-func checkZone(got, want changeset.Zone) error {
-	if a, b := normalize.ZoneID(got.ID), normalize.ZoneID(want.ID); a != "" && b != "" && a != b {
-		return fmt.Errorf("is for the hosted zone %s, not %s", a, b)
-	}
-	if got.Name == "" || want.Name == "" {
-		return nil
-	}
-	a, errA := normalize.ParseName(got.Name)
-	b, errB := normalize.ParseName(want.Name)
-	if errA != nil || errB != nil || a != b {
-		return fmt.Errorf("is for %s, not %s", got.Name, want.Name)
+	case s.json && s.markdown:
+		return errors.New("choose one of -json and -markdown")
+	case s.private && s.zone == "":
+		return errors.New("-private needs -zone")
+	case s.current != "" && s.zone == "":
+		return errors.New("-current needs -zone")
+	case s.current == "" && s.namesZone():
+		return s.checkLiveZone()
+	case s.current == "" && s.saved == "":
+		return errors.New("give -zone-id or -zone to read the live zone, or -zone and -current to plan offline")
 	}
 	return nil
+}
+
+func runPlan(ctx context.Context, s *settings, c *console) (status, error) {
+	if err := checkOutputs(s); err != nil {
+		return statusFailed, err
+	}
+	prepare := prepareLive
+	if s.current != "" || !s.namesZone() {
+		prepare = prepareOffline
+	}
+	t, propose, err := prepare(ctx, s, c)
+	if err != nil {
+		return statusFailed, err
+	}
+	p, err := propose(ctx, t)
+	if err != nil {
+		return statusFailed, err
+	}
+	if err := present(p, s, c); err != nil {
+		return statusFailed, err
+	}
+
+	drifted := p.plan.Len() > 0 || p.apexDiffers
+	if s.saved != "" && t.live != nil {
+		drifted, err = showStanding(ctx, p.plan, t.live, s, c)
+	}
+	if s.drift && drifted && len(p.plan.Skipped()) == 0 {
+		return statusFound, err
+	}
+	return statusOf(p.plan), err
+}
+
+func statusOf(plan *changeset.Plan) status {
+	if len(plan.Skipped()) > 0 {
+		return statusSkipped
+	}
+	return statusDone
+}
+
+func prepareLive(ctx context.Context, s *settings, c *console) (target, request, error) {
+	zone, err := connect(ctx, s, c)
+	if err != nil {
+		return target{}, nil, err
+	}
+	propose, err := s.source.load(s, zone.details, c)
+	return target{live: zone}, propose, err
+}
+
+// prepareOffline reads -current, if it is given, while it loads the source.
+func prepareOffline(_ context.Context, s *settings, c *console) (target, request, error) {
+	zone := s.offlineZone()
+	var current recordfile.File
+	var currentErr error
+	var reading sync.WaitGroup
+	if s.current != "" {
+		reading.Go(func() { current, currentErr = readSets([]string{s.current}, zone.Name, s, c) })
+	}
+	propose, err := s.source.load(s, zone, c)
+	reading.Wait()
+	return target{offline: listing{zone, current.Sets, s.options.values()}}, propose, errors.Join(currentErr, err)
+}
+
+// present saves a plan on request, and shows it.
+func present(p *proposal, s *settings, c *console) error {
+	if s.save != "" {
+		if err := savePlan(s.save, p.plan); err != nil {
+			return fmt.Errorf("-save: %w", err)
+		}
+	}
+	if err := show(p, s, c); err != nil {
+		return err
+	}
+	warnings := p.warnings
+	if s.options.has("no-delete") {
+		warnings = append(warnings, replacedValues(p.plan)...)
+	}
+	c.noteSome("Warning", len(warnings), func(i int) string { return warnings[i] })
+	return nil
+}
+
+func show(p *proposal, s *settings, c *console) error {
+	format := changeset.PlainText
+	switch {
+	case s.json:
+		return showJSON(p, c)
+	case s.markdown:
+		format = changeset.Markdown
+	case c.colour:
+		format = changeset.ColouredText
+	}
+	_, err := io.WriteString(c.out, p.plan.Render(format, p.word))
+	return err
+}
+
+// showJSON keeps standard output for the array alone.
+func showJSON(p *proposal, c *console) error {
+	skipped, warnings := p.plan.Skipped(), p.plan.Warnings()
+	c.noteSome("Skipped", len(skipped), func(i int) string { return p.word(skipped[i]) })
+	c.noteSome("Warning", len(warnings), func(i int) string { return p.word(warnings[i]) })
+	data, err := p.plan.BatchesJSON()
+	if err != nil {
+		return err
+	}
+	_, err = c.out.Write(append(data, '\n'))
+	return err
+}
+
+// showStanding says whether a saved plan is pending or in place. A stale one is an error.
+func showStanding(ctx context.Context, plan *changeset.Plan, zone *connection, s *settings, c *console) (pending bool, err error) {
+	checked, err := zone.Check(ctx, plan)
+	if err != nil {
+		return false, wording(inNoFile).explain(err)
+	}
+	out := c.out
+	if s.json {
+		out = c.err
+	}
+	_, err = fmt.Fprintln(out, standing(checked))
+	return !isInPlace(checked), err
 }

@@ -34,6 +34,18 @@ func serverOf(ts *testscript.TestScript) *route53test.Server {
 	return ts.Value(serverKey{}).(*route53test.Server)
 }
 
+func awsEnv(server *route53test.Server) []string {
+	return []string{"AWS_ENDPOINT_URL=" + server.URL, "AWS_EC2_METADATA_DISABLED=true", "AWS_ACCESS_KEY_ID=test", "AWS_SECRET_ACCESS_KEY=test"}
+}
+
+// child returns r53plan as a process that knows only the given server.
+func child(server *route53test.Server, dir string, args ...string) *exec.Cmd {
+	cmd := exec.Command("r53plan", args...) // testscript.Main has put it on the PATH
+	cmd.Dir = dir
+	cmd.Env = append(awsEnv(server), "HOME="+dir, "GOCOVERDIR="+os.Getenv("GOCOVERDIR"), "GORACE=atexit_sleep_ms=0")
+	return cmd
+}
+
 // TestScripts runs testdata/*.txtar. Each has a server of its own, so none can reach AWS.
 func TestScripts(t *testing.T) {
 	sample, err := filepath.Abs("../zone")
@@ -50,13 +62,13 @@ func TestScripts(t *testing.T) {
 			}
 			env.Defer(server.Close)
 			env.Values[serverKey{}] = server
-			env.Vars = append(env.Vars, "AWS_ENDPOINT_URL="+server.URL, "AWS_EC2_METADATA_DISABLED=true",
-				"AWS_ACCESS_KEY_ID=test", "AWS_SECRET_ACCESS_KEY=test", "ID="+zonetest.ID, "SAMPLE="+sample)
+			env.Vars = append(env.Vars, awsEnv(server)...)
+			env.Vars = append(env.Vars, "ID="+zonetest.ID, "SAMPLE="+sample)
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": cmdExits, "seed": cmdSeed, "hosts": cmdHosts, "names": cmdNames, "fault": cmdFault, "pending": cmdPending,
-			"interrupt": cmdInterrupt,
+			"interrupt": cmdInterrupt, "zone": cmdZone,
 		},
 	})
 }
@@ -83,6 +95,14 @@ func cmdSeed(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Check(err)
 	}
 	ts.Check(serverOf(ts).CreateZoneWithID(zonetest.ID, zonetest.Name, sets...))
+}
+
+// zone ID NAME [private] creates an empty zone.
+func cmdZone(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(serverOf(ts).CreateZoneWithID(args[0], args[1]))
+	if len(args) > 2 {
+		ts.Check(serverOf(ts).MakePrivate(args[0]))
+	}
 }
 
 // hosts N FILE writes a zone file of the names h1 to hN.
@@ -140,6 +160,8 @@ func cmdFault(ts *testscript.TestScript, _ bool, args []string) {
 		switch kind := args[0]; {
 		case hit && kind == "deny":
 			return route53test.AccessDenied
+		case hit && kind == "throttle":
+			return route53test.Throttling
 		case hit && (kind == "lose" || kind == "blackout"):
 			return route53test.LostReply
 		case sent.Load() >= n && kind == "blackout":
@@ -164,11 +186,7 @@ func cmdInterrupt(ts *testscript.TestScript, _ bool, args []string) {
 		}
 		return route53test.NoFault
 	})
-	cmd := exec.Command("r53plan", args...) // testscript.Main has put it on the PATH
-	cmd.Dir = ts.MkAbs(".")
-	for _, name := range []string{"AWS_ENDPOINT_URL", "AWS_EC2_METADATA_DISABLED", "AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "HOME", "GOCOVERDIR"} {
-		cmd.Env = append(cmd.Env, name+"="+ts.Getenv(name))
-	}
+	cmd := child(serverOf(ts), ts.MkAbs("."), args...)
 	stderr, err := cmd.StderrPipe()
 	ts.Check(err)
 	ts.Check(cmd.Start())
