@@ -35,9 +35,6 @@ func WritePlan(w io.Writer, plan *changeset.Plan) error {
 		return err
 	}
 	data = append(data, '\n')
-	if len(data) > maxBytes {
-		return errTooLarge
-	}
 	if err := checkPlanLength(data); err != nil {
 		return err
 	}
@@ -48,12 +45,26 @@ func WritePlan(w io.Writer, plan *changeset.Plan) error {
 // checkPlanLength takes valid JSON. An entry of three bytes costs hundreds once it is
 // decoded, so the size of the file does not bound that.
 func checkPlanLength(data []byte) error {
+	if printedSize(data) > maxBytes {
+		return errTooLarge
+	}
 	var count itemCount
 	count.add(&jsonCursor{src: string(data)}, 0)
 	if count.entries > maxPlanEntries || count.all > maxPlanItems {
 		return errPlanTooLong
 	}
 	return nil
+}
+
+// printedSize counts four for each byte that may have to be shown as an escape.
+func printedSize(data []byte) int {
+	size := len(data)
+	for _, b := range data {
+		if b > '~' {
+			size += 3
+		}
+	}
+	return size
 }
 
 // An itemCount counts the items of a plan's lists. Those of its own fields are entries.

@@ -40,6 +40,9 @@ func TestRefusesWhatIsNoPlanOrTooLong(t *testing.T) {
 		_, err := recordfile.LoadPlan(strings.NewReader(text), "plan.json")
 		wantError(t, err, "plan.json", 0, cause)
 	}
-	_, err := recordfile.LoadPlan(endlessSpaces{}, "stdin")
+	escapes := `{"format": 2, "steps": [], "comment": "` + strings.Repeat("\x7f", 32<<20) + `"}`
+	_, err := recordfile.LoadPlan(strings.NewReader(escapes), "plan.json")
+	wantError(t, err, "plan.json", 0, "128 MiB")
+	_, err = recordfile.LoadPlan(endlessSpaces{}, "stdin")
 	wantError(t, err, "stdin", 0, "128 MiB")
 }
