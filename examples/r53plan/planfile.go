@@ -40,8 +40,7 @@ type planHeader struct {
 	Undoes string `json:"undoes"`
 }
 
-// readHeader returns the zero header for anything but a saved plan. It is several times
-// quicker than loading the plan.
+// readHeader returns the zero header for anything but a saved plan. It decodes no steps.
 func readHeader(path string) planHeader {
 	const limit = 128 << 20 // that of recordfile.LoadPlan
 	f, err := os.Open(path)
