@@ -127,6 +127,7 @@ func TestBadEditsChangeNothing(t *testing.T) {
 		"another zone":   func() (*live.Result, error) { return zone.RemoveValue(ctx, "example.net", "A", "192.0.2.1") },
 		"invalid value":  func() (*live.Result, error) { return zone.RemoveValue(ctx, a, "A", "") },
 		"alias":          func() (*live.Result, error) { return zone.AddValue(ctx, zt.Full("alias"), "A", 60, "192.0.2.2") },
+		"unknown type":   func() (*live.Result, error) { return zone.RemoveValue(ctx, a, "TXXT", "x") },
 		"weighted value": func() (*live.Result, error) { return zone.RemoveValue(ctx, zt.Full("w"), "A", "192.0.2.1") },
 		"weighted group": func() (*live.Result, error) { return zone.AddValue(ctx, zt.Full("w"), "A", 60, "192.0.2.2") },
 	} {

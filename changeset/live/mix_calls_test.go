@@ -20,7 +20,7 @@ var mixCalls = map[string]func(*mix) (*live.Result, error){
 }
 
 func (m *mix) sync() (*live.Result, error) {
-	held, desired := m.target(5)
+	held, desired := m.target([]int{1, 5}[m.r.IntN(2)])
 	m.mention(held, desired)
 	res, err := m.zone().Sync(m.ctx(), live.Owned(keysOf(held...)...), desired)
 	// A filter is part of what a Sync asks for.

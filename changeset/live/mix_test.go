@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -30,20 +31,24 @@ var mixes = flag.Int("mixes", 250, "how many zones TestRandomMixes tries")
 func TestRandomMixes(t *testing.T) {
 	var mu sync.Mutex
 	tally := map[string]int{}
-	t.Run("seed", func(t *testing.T) {
-		for seed := range *mixes {
-			t.Run(fmt.Sprint(seed), func(t *testing.T) {
-				t.Parallel()
-				m := newMix(t, uint64(seed))
-				for range 3 {
-					outcome := m.step()
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range 8 { // a call mostly waits
+		workers.Go(func() {
+			for seed := next.Add(1); seed <= int64(*mixes) && !t.Failed(); seed = next.Add(1) {
+				t.Run(fmt.Sprint(seed), func(t *testing.T) {
+					m := newMix(t, uint64(seed))
+					outcomes := []string{m.step(), m.step(), m.step()}
 					mu.Lock()
-					tally[outcome]++
-					mu.Unlock()
-				}
-			})
-		}
-	})
+					defer mu.Unlock()
+					for _, outcome := range outcomes {
+						tally[outcome]++
+					}
+				})
+			}
+		})
+	}
+	workers.Wait()
 	t.Log(tally)
 	for call := range mixCalls {
 		if *mixes >= 250 && !t.Failed() && (tally[call+" succeeds"] < *mixes/20 || tally[call+" fails"] < *mixes/20) {

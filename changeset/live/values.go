@@ -103,6 +103,9 @@ func removing(values []Value) editFunc {
 	return func(sets []types.ResourceRecordSet) ([]types.ResourceRecordSet, error) {
 		unwanted := make(map[groupValue]bool, len(values))
 		for _, v := range values {
+			if t := v.group().Type; !slices.Contains(t.Values(), t) { // or there would only seem to be nothing to do
+				return nil, fmt.Errorf("%s: there is no type %s", text.Short(v.Name), text.Quote(string(v.Type)))
+			}
 			data, err := normalize.Value(v.Type, v.Data)
 			if err != nil {
 				return nil, fmt.Errorf("%s %s: %w", text.Short(v.Name), text.Short(string(v.Type)), err)

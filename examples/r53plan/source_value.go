@@ -6,7 +6,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
@@ -61,9 +60,6 @@ func loadValue(s *settings, zone changeset.Zone, edit valueEdit, whyNoChange str
 		return nil, err
 	}
 	key := normalize.Key{Name: name, Type: normalize.Type(types.RRType(s.args[1]))}
-	if !slices.Contains(key.Type.Values(), key.Type) { // or remove would find nothing to do
-		return nil, fmt.Errorf("there is no type %q", s.args[1])
-	}
 	value := live.Value{Name: name.String(), Type: key.Type, TTL: *cmp.Or(s.ttl, new(defaultTTL)), Data: s.args[2]}
 	around := []types.ResourceRecordSet{{Name: &value.Name, Type: value.Type, ResourceRecords: []types.ResourceRecord{{Value: &value.Data}}}}
 
