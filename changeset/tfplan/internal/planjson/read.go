@@ -1,0 +1,192 @@
+// Package planjson decodes the output of "terraform show -json". It keeps the values of
+// aws_route53_record resources, and of the others only their addresses and references.
+// No error quotes the input, which holds secrets.
+package planjson
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MaxBytes leaves room for 100,000 ordinary records.
+const MaxBytes = 512 << 20
+
+const howToExport = `run "terraform plan -out=plan.bin" and then "terraform show -json plan.bin > plan.json"`
+
+var (
+	errTooLarge = fmt.Errorf("the plan is over the limit of %d MiB", MaxBytes>>20)
+	errEmpty    = errors.New("the file is empty; " + howToExport)
+	errBinary   = errors.New(`this is a binary plan; run "terraform show -json" on it, and pass the output`)
+	errNotText  = errors.New("the file is not UTF-8, nor UTF-16 with a byte-order mark; " + howToExport)
+	errLog      = errors.New(`this is the log of "terraform plan -json", which has no values; ` + howToExport)
+	errState    = errors.New("this is a state, not a plan; " + howToExport)
+	errNoPlan   = errors.New("this JSON is not a Terraform plan; " + howToExport)
+	errErrored  = errors.New("this plan ended in an error, so it lacks changes and cannot be applied; fix that and plan again")
+)
+
+// A Plan is what is kept of a plan.
+type Plan struct {
+	// Changes has the managed resources of every type.
+	Changes []*Change
+	Config  Module
+	// Referenced has the addresses of the resources whose values go into some change.
+	Referenced map[string]bool
+	// Incomplete says that Terraform has left changes for a later plan.
+	Incomplete bool
+}
+
+type document struct {
+	FormatVersion   string           `json:"format_version"`
+	ResourceChanges []resourceChange `json:"resource_changes"`
+	Configuration   *struct {
+		RootModule Module `json:"root_module"`
+	} `json:"configuration"`
+	PriorState struct {
+		Values struct {
+			RootModule stateModule `json:"root_module"`
+		} `json:"values"`
+	} `json:"prior_state"`
+	RelevantAttributes []struct {
+		Resource string `json:"resource"`
+	} `json:"relevant_attributes"`
+	Errored  bool  `json:"errored"`
+	Complete *bool `json:"complete"`
+
+	// Only the presence of these matters.
+	PlannedValues *struct{} `json:"planned_values"`
+	Lineage       *string   `json:"lineage"`
+}
+
+// Read decodes a plan.
+func Read(r io.Reader) (*Plan, error) {
+	data, err := readText(r)
+	if err != nil {
+		return nil, err
+	}
+	var doc document
+	err = json.Unmarshal(data, &doc)
+	if err != nil {
+		return nil, explain(err, data)
+	}
+	err = doc.check()
+	if err != nil {
+		return nil, err
+	}
+	return doc.plan()
+}
+
+func readText(r io.Reader) ([]byte, error) {
+	if r == nil {
+		return nil, errors.New("the reader is nil")
+	}
+	if sizeOf(r) > MaxBytes {
+		return nil, errTooLarge
+	}
+	data, err := io.ReadAll(io.LimitReader(r, MaxBytes+1))
+	switch {
+	case err != nil:
+		return nil, err
+	case len(data) > MaxBytes:
+		return nil, errTooLarge
+	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
+		return nil, errBinary
+	}
+	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	switch {
+	case err != nil || !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0:
+		return nil, errNotText
+	case len(bytes.TrimSpace(data)) == 0:
+		return nil, errEmpty
+	}
+	return data, nil
+}
+
+// sizeOf returns the size of a file, and 0 for any other reader.
+func sizeOf(r io.Reader) int64 {
+	file, ok := r.(fs.File)
+	if !ok {
+		return 0
+	}
+	info, err := file.Stat()
+	if err != nil {
+		return 0
+	}
+	return info.Size()
+}
+
+// explain rewords an error of the decoder, whose own text quotes the input.
+func explain(err error, data []byte) error {
+	firstLine, _, _ := bytes.Cut(data, []byte("\n"))
+	if bytes.HasPrefix(firstLine, []byte(`{"@level":`)) {
+		return errLog
+	}
+	syntax, ok := errors.AsType[*json.SyntaxError](err)
+	if !ok {
+		return fmt.Errorf("this JSON is not a Terraform plan: %s; %s", misfit(err), howToExport)
+	}
+	line := 1 + bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n"))
+	return fmt.Errorf("the file is not one whole JSON document: see line %d, byte %d of the file; %s", line, syntax.Offset, howToExport)
+}
+
+// misfit says where valid JSON has a value of the wrong type.
+func misfit(err error) string {
+	wrong, ok := errors.AsType[*json.UnmarshalTypeError](err)
+	if !ok || wrong.Field == "" {
+		return "a value has the wrong type"
+	}
+	return fmt.Sprintf("%q has the wrong type, or is out of range", wrong.Field)
+}
+
+var versionPattern = regexp.MustCompile(`^\d{1,4}\.\d{1,4}$`)
+
+func (d *document) check() error {
+	major, _, _ := strings.Cut(d.FormatVersion, ".")
+	switch {
+	case d.Lineage != nil:
+		return errState
+	case !versionPattern.MatchString(d.FormatVersion):
+		return errNoPlan
+	case major != "0" && major != "1":
+		return fmt.Errorf("the plan has format_version %s, and only 0.x and 1.x are supported", d.FormatVersion)
+	case d.Errored:
+		return errErrored
+	case d.ResourceChanges == nil && d.PlannedValues == nil && d.Configuration == nil:
+		return errState
+	}
+	return nil
+}
+
+func (d *document) plan() (*Plan, error) {
+	p := &Plan{Referenced: map[string]bool{}, Incomplete: d.Complete != nil && !*d.Complete}
+	if d.Configuration != nil {
+		p.Config = d.Configuration.RootModule
+	}
+	for _, relevant := range d.RelevantAttributes {
+		p.Referenced[relevant.Resource] = true
+	}
+	dependencies := map[object][]string{}
+	d.PriorState.Values.RootModule.addDependencies(dependencies)
+	for i := range d.ResourceChanges {
+		raw := &d.ResourceChanges[i]
+		if raw.Mode == "data" {
+			continue
+		}
+		c, err := raw.decode()
+		if err != nil {
+			return nil, err
+		}
+		c.DependsOn = dependencies[object{raw.Address, raw.Deposed}]
+		p.Changes = append(p.Changes, c)
+	}
+	return p, nil
+}

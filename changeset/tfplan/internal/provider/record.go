@@ -1,0 +1,181 @@
+// Package provider holds the conventions of terraform-provider-aws: what record set it
+// makes of an aws_route53_record, and how it names one for import.
+package provider
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/changeset/tfplan/internal/planjson"
+	"github.com/r53plan/r53plan/normalize"
+	"github.com/r53plan/r53plan/policy"
+)
+
+// ZoneID returns the bare ID of a record's zone, or "" if it is unknown.
+func ZoneID(a *planjson.Attributes) string { return normalize.ZoneID(a.ZoneID) }
+
+// FullName returns the name that the provider sends. It appends the zone's name to any
+// that does not end in the same letters, with a final dot or without, and it knows
+// neither "@" nor Punycode.
+func FullName(name string, apex normalize.Name) string {
+	name = escape(strings.TrimSuffix(name, "."))
+	switch {
+	case name == "":
+		return apex.Bare()
+	case strings.HasSuffix(name, apex.Bare()):
+		return name
+	}
+	return name + "." + apex.Bare()
+}
+
+func escape(name string) string {
+	var b strings.Builder
+	for _, r := range strings.ToLower(name) {
+		if 'a' <= r && r <= 'z' || '0' <= r && r <= '9' || strings.ContainsRune(`-_.\`, r) {
+			b.WriteRune(r)
+		} else {
+			fmt.Fprintf(&b, `\%03o`, r)
+		}
+	}
+	return b.String()
+}
+
+// Draft returns the set that the provider makes of a record in a zone.
+func Draft(a *planjson.Attributes, apex normalize.Name) changeset.Draft {
+	d := changeset.Draft{Unknown: unknownFields(a.Unknown)}
+	d.Set = types.ResourceRecordSet{
+		Type: types.RRType(a.Type), SetIdentifier: present(a.SetIdentifier), HealthCheckId: present(a.HealthCheckID),
+	}
+	if a.Unknown.Name == planjson.None {
+		d.Set.Name = new(FullName(a.Name, apex))
+	}
+	addRouting(&d.Set, a)
+
+	for _, value := range a.Records {
+		if value != "" {
+			d.Set.ResourceRecords = append(d.Set.ResourceRecords, types.ResourceRecord{Value: new(sent(d.Set.Type, value))})
+		} else if a.Unknown.Records == planjson.Part {
+			d.UnknownValues++
+		}
+	}
+	// The state keeps the alias block of a set that has been given values by hand.
+	if len(a.Alias) == 0 || len(a.Records) > 0 {
+		d.Set.TTL = a.TTL
+		return d
+	}
+	alias := a.Alias[0]
+	d.Set.AliasTarget = &types.AliasTarget{DNSName: present(alias.Name), HostedZoneId: present(alias.ZoneID), EvaluateTargetHealth: alias.EvaluateTargetHealth}
+	return d
+}
+
+func present(s string) *string {
+	if s == "" {
+		return nil
+	}
+	return &s
+}
+
+func isText(t types.RRType) bool { return t == types.RRTypeTxt || t == types.RRTypeSpf }
+
+// sent returns a value as the provider sends it: text gains quotes, and no escapes.
+func sent(t types.RRType, value string) string {
+	if isText(t) {
+		return `"` + value + `"`
+	}
+	return value
+}
+
+func addRouting(s *types.ResourceRecordSet, a *planjson.Attributes) {
+	if a.Multivalue {
+		s.MultiValueAnswer = new(true)
+	}
+	for _, block := range a.Weighted {
+		s.Weight = &block.Weight
+	}
+	for _, block := range a.Latency {
+		s.Region = types.ResourceRecordSetRegion(block.Region)
+	}
+	for _, block := range a.Failover {
+		s.Failover = types.ResourceRecordSetFailover(block.Type)
+	}
+	for _, block := range a.Geolocation {
+		s.GeoLocation = &types.GeoLocation{ContinentCode: present(block.Continent), CountryCode: present(block.Country), SubdivisionCode: present(block.Subdivision)}
+	}
+	for _, block := range a.Geoproximity {
+		s.GeoProximityLocation = &types.GeoProximityLocation{AWSRegion: present(block.AWSRegion), LocalZoneGroup: present(block.LocalZoneGroup), Bias: &block.Bias}
+		for _, point := range block.Coordinates {
+			s.GeoProximityLocation.Coordinates = &types.Coordinates{Latitude: &point.Latitude, Longitude: &point.Longitude}
+		}
+	}
+	for _, block := range a.CIDR {
+		s.CidrRoutingConfig = &types.CidrRoutingConfig{CollectionId: present(block.CollectionID), LocationName: present(block.LocationName)}
+	}
+}
+
+func unknownFields(m planjson.Marks) changeset.Field {
+	var mask changeset.Field
+	add := func(mark planjson.Mark, field changeset.Field) {
+		if mark != planjson.None {
+			mask |= field
+		}
+	}
+	add(m.Name, changeset.FieldName)
+	add(m.Type, changeset.FieldType)
+	add(m.SetIdentifier, changeset.FieldSetID)
+	add(cmp.Or(m.Multivalue, m.Weighted, m.Latency, m.Failover, m.Geolocation, m.Geoproximity, m.CIDR), changeset.FieldRouting)
+	add(m.TTL, changeset.FieldTTL)
+	add(m.Alias.Name, changeset.FieldAliasName)
+	add(m.Alias.ZoneID, changeset.FieldAliasZone)
+	add(m.Alias.EvaluateTargetHealth, changeset.FieldAliasHealth)
+	add(m.HealthCheckID, changeset.FieldHealthCheck)
+	if m.Records == planjson.Whole {
+		mask |= changeset.FieldValues
+	}
+	return mask
+}
+
+// WithStandIns returns a draft in which an unknown weight or identifier has a made-up
+// value, so that the set's place in its group can be judged. The identifier is one that
+// no other serial gives.
+func WithStandIns(d changeset.Draft, serial int) changeset.Draft {
+	if d.Set.Weight != nil { // the block is known to be there, and excludes the others
+		d.Unknown &^= changeset.FieldRouting
+	}
+	if d.Unknown&changeset.FieldSetID != 0 && policy.Classify(d.Set) != policy.Simple {
+		d.Set.SetIdentifier = new(fmt.Sprintf("(unknown %d)", serial))
+		d.Unknown &^= changeset.FieldSetID
+	}
+	return d
+}
+
+// IsKnown reports whether all that goes into a record's set is known, and its zone.
+func IsKnown(a *planjson.Attributes) bool { return a.Unknown == planjson.Marks{} }
+
+// HasSecretKey reports whether a record's name, type or identifier is sensitive.
+func HasSecretKey(a *planjson.Attributes) bool {
+	return cmp.Or(a.Sensitive.Name, a.Sensitive.Type, a.Sensitive.SetIdentifier) != planjson.None
+}
+
+// HasSecretSet reports whether any part of a record's set is sensitive.
+func HasSecretSet(a *planjson.Attributes) bool {
+	return a.Sensitive != planjson.Marks{ZoneID: a.Sensitive.ZoneID}
+}
+
+// HasSecretZone reports whether a record's zone ID is sensitive.
+func HasSecretZone(a *planjson.Attributes) bool { return a.Sensitive.ZoneID != planjson.None }
+
+// ImportID returns the ID that imports a record. The state takes the zone and the name
+// from it as they are spelt, and any other spelling than the configuration's would force
+// a replacement. The provider splits it at the first part that is a type in capitals, so
+// underscores need no escape.
+func ImportID(a *planjson.Attributes) string {
+	id := a.ZoneID + "_" + strings.ToLower(strings.TrimSuffix(a.Name, ".")) + "_" + a.Type
+	if a.SetIdentifier == "" {
+		return id
+	}
+	return id + "_" + a.SetIdentifier
+}

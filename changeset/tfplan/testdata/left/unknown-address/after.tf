@@ -1,0 +1,11 @@
+resource "terraform_data" "server" {
+  input = "192.0.2.3"
+}
+
+resource "aws_route53_record" "blue" {
+  zone_id = "Z0000000EXAMPLE"
+  name    = "www"
+  type    = "A"
+  ttl     = 300
+  records = [terraform_data.server.output]
+}

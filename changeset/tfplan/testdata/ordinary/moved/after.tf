@@ -1,0 +1,12 @@
+resource "aws_route53_record" "new" {
+  zone_id = "Z0000000EXAMPLE"
+  name    = "www"
+  type    = "A"
+  ttl     = 300
+  records = ["192.0.2.2"]
+}
+
+moved {
+  from = aws_route53_record.old
+  to   = aws_route53_record.new
+}

@@ -1,0 +1,7 @@
+resource "aws_route53_record" "host" {
+  zone_id = "Z0000000EXAMPLE"
+  name    = "new"
+  type    = "A"
+  ttl     = 300
+  records = ["192.0.2.1"]
+}

@@ -1,0 +1,11 @@
+data "aws_route53_records" "all" {
+  zone_id = "Z0000000EXAMPLE"
+}
+
+resource "aws_route53_record" "org" {
+  zone_id = "Z0000001EXAMPLE"
+  name    = "www"
+  type    = "A"
+  ttl     = 300
+  records = ["192.0.2.1"]
+}

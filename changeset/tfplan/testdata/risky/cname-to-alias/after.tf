@@ -1,0 +1,12 @@
+resource "aws_route53_record" "alias" {
+  for_each = toset(["A", "AAAA"])
+
+  zone_id = "Z0000000EXAMPLE"
+  name    = "*.shop"
+  type    = each.key
+  alias {
+    name                   = "shop-42.us-east-1.elb.amazonaws.com"
+    zone_id                = "Z35SXDOTRQ7X7K"
+    evaluate_target_health = true
+  }
+}

@@ -1,0 +1,4 @@
+module "old" {
+  source = "./modules/site"
+  ttl    = 300
+}

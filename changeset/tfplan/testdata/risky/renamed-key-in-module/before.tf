@@ -1,0 +1,4 @@
+module "dns" {
+  source  = "./modules/txt"
+  records = { old = "_dmarc", kept = "kept" }
+}

@@ -1,0 +1,12 @@
+variable "token" {
+  default   = "hunter2"
+  sensitive = true
+}
+
+resource "aws_route53_record" "old" {
+  zone_id = "Z0000000EXAMPLE"
+  name    = "proof"
+  type    = "TXT"
+  ttl     = 300
+  records = [var.token]
+}

@@ -1,0 +1,1 @@
+"$TERRAFORM" taint aws_route53_record.www

@@ -1,0 +1,270 @@
+package tfplan_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/changeset/tfplan"
+	zt "github.com/r53plan/r53plan/internal/zonetest"
+)
+
+func member(id string) zt.Set { return zt.Weighted(zt.A("www", 1), id, 1) }
+
+func members(n int) []zt.Set {
+	var sets []zt.Set
+	for i := range n {
+		sets = append(sets, member(fmt.Sprint("m", i)))
+	}
+	return sets
+}
+
+func longText(values int, letter string) zt.Set {
+	var all []string
+	for i := range values {
+		all = append(all, fmt.Sprintf(`"%03d%s"`, i, strings.Repeat(letter, 245)))
+	}
+	return zt.Plain("big", "TXT", all...)
+}
+
+var (
+	www, origin, toOrigin = zt.A("www", 1), zt.A("origin", 1), zt.Alias("www", "A", "origin")
+	cname                 = zt.CNAME("www", "example.net.")
+	wildcard              = zt.A("*", 9)
+)
+
+// verdictCases has what the recorded plans do not. Sent has the resources in the patch.
+var verdictCases = []struct {
+	why        string
+	resources  []resource
+	others     []zt.Set
+	zone       func(*changeset.Zone)
+	want, sent string
+}{
+	{
+		why:       "a name that trades types has no answer in between",
+		resources: []resource{destroyed("old", www), created("new", zt.Plain("www", "AAAA", "2001:db8::1"))},
+		want:      "gap: new old", sent: "new old",
+	}, {
+		why:       "a name that keeps another type has",
+		resources: []resource{destroyed("old", www), created("new", zt.Plain("www", "AAAA", "2001:db8::1"))},
+		others:    []zt.Set{zt.Plain("www", "TXT", `"x"`)},
+	}, {
+		why:       "a group whose members all change",
+		resources: []resource{destroyed("a", member("a")), destroyed("b", member("b")), created("c", member("c"))},
+		want:      "gap: a b c", sent: "a b c",
+	}, {
+		why:       "a group is over its limit if the new members come first",
+		resources: []resource{destroyed("old", member("old")), created("x", member("x")), created("y", member("y")), destroyed("older", member("older"))},
+		others:    members(97),
+		want:      "failure: old older x y [policy-max]", sent: "old older x y",
+	}, {
+		why:       "a new name's first set hides the wildcard from its other types",
+		resources: []resource{created("a", www), created("txt", zt.Plain("www", "TXT", `"x"`))},
+		others:    []zt.Set{wildcard},
+		want:      "gap: a txt", sent: "a txt",
+	}, {
+		why:       "unless the type that the wildcard has comes first",
+		resources: []resource{created("a", www), created("txt", zt.Plain("www", "TXT", `"x"`)).referring("a")},
+		others:    []zt.Set{wildcard},
+	}, {
+		why:       "new names beside a wildcard",
+		resources: []resource{created("a", www), created("b", origin)},
+		others:    []zt.Set{wildcard},
+	}, {
+		why:       "a delegation takes over from records",
+		resources: []resource{destroyed("host", zt.A("host.lab", 1)), created("ns", zt.Plain("lab", "NS", "ns.example.net"))},
+		want:      "gap: host ns", sent: "host ns",
+	}, {
+		why:       "a CNAME that a delegation has hidden needs its new target first",
+		resources: []resource{destroyed("ns", zt.Plain("lab", "NS", "ns.example.net")), created("origin", origin)},
+		others:    []zt.Set{zt.CNAME("host.lab", "origin")},
+		want:      "gap: ns origin", sent: "origin",
+	}, {
+		why:       "a wildcard takes over from a delegation only once its name is gone",
+		resources: []resource{destroyed("ns", zt.Plain("lab", "NS", "ns.example.net")), destroyed("a", zt.A("lab", 1))},
+		others:    []zt.Set{wildcard},
+		want:      "gap: a ns", sent: "a ns",
+	}, {
+		why:       "a CNAME needs no order to a new target",
+		resources: []resource{created("origin", origin), created("www", zt.CNAME("www", "origin"))},
+	}, {
+		why:       "unless it has an answer to lose",
+		resources: []resource{created("origin", origin), changed("www", cname, zt.CNAME("www", "origin"))},
+		want:      "gap: origin www", sent: "origin www",
+	}, {
+		why:       "two aliases that trade places can form a loop",
+		resources: []resource{changed("www", toOrigin, www), changed("origin", origin, zt.Alias("origin", "A", "www"))},
+		want:      "gap: origin www; failure: origin www [alias-loop]", sent: "origin www",
+	}, {
+		why:       "a reference to one instance is no order for another",
+		resources: []resource{created("host[0]", zt.A("other", 1)), created("host[1]", origin), created("www", toOrigin).referring("host[0].name", "host[0]", "host")},
+		want:      "failure: host[1] www [alias-target-exists]", sent: "host[1] www",
+	}, {
+		why:       "a reference to the instance is",
+		resources: []resource{created("host[1]", origin), created("www", toOrigin).referring("host[1].name", "host[1]", "host")},
+	}, {
+		why:       "so is one through a resource that does not change",
+		resources: []resource{created("origin", origin), kept("mid", zt.A("mid", 1)).referring("origin"), created("www", toOrigin).referring("mid")},
+	}, {
+		why:       "the state shows a dependency on a new resource",
+		resources: []resource{created("origin", origin), {name: "www", before: &www, after: &toOrigin, dependedOn: []string{"origin"}}},
+	}, {
+		why:       "a target that only changes its values is not sent",
+		resources: []resource{changed("origin", origin, zt.A("origin", 2)), destroyed("old", cname), created("new", toOrigin)},
+		want:      "failure: new old [cname-exclusive]", sent: "new old",
+	}, {
+		why:       "a needed target with unknown values leaves the name",
+		resources: []resource{created("origin", origin).unknown("records"), destroyed("old", cname), created("new", toOrigin).referring("origin")},
+		want:      "failure: new old origin [cname-exclusive], left",
+	}, {
+		why: "other names are sent all the same",
+		resources: []resource{
+			destroyed("a", www), created("b", www).unknown("ttl"), destroyed("c", origin), created("d", origin),
+		},
+		want: "loss: a b, left; loss: c d", sent: "c d",
+	}, {
+		why:       "an unknown weight is still a weighted set",
+		resources: []resource{created("new", member("a")).marking("after_unknown", object{"weighted_routing_policy": []object{{"weight": true}}})},
+		others:    []zt.Set{www},
+		want:      "refused: new [group-one-policy]",
+	}, {
+		why:       "an unknown identifier is still in its group",
+		resources: []resource{destroyed("old", member("a")), created("new", member("b")).unknown("set_identifier")},
+		want:      "gap: new old, left",
+	}, {
+		why:       "an unknown name may be an alias's target",
+		resources: []resource{created("origin", origin).unknown("name"), created("www", toOrigin)},
+		want:      "not judged: origin; not judged: www [alias-target-exists]",
+	}, {
+		why:       "but hides no other refusal",
+		resources: []resource{created("other", origin).unknown("name"), created("new", cname)},
+		others:    []zt.Set{www},
+		want:      "refused: new [cname-exclusive]; not judged: other",
+	}, {
+		why:       "a record in an unknown zone is checked by itself",
+		resources: []resource{created("new", zt.Plain("www", "A", "192.0.2")).unknown("zone_id")},
+		want:      "refused: new [type-a]",
+	}, {
+		why:       "an invalid name",
+		resources: []resource{created("new", zt.A("a..b", 1))},
+		want:      "refused: new [name-empty-label]",
+	}, {
+		why:       "a CREATE fails even if the set is as it would make it",
+		resources: []resource{created("new", www)},
+		others:    []zt.Set{www},
+		want:      "refused: new [create-exists]",
+	}, {
+		why:       "allow_overwrite adopts a set",
+		resources: []resource{created("origin", origin).overwriting(), created("www", toOrigin)},
+		others:    []zt.Set{origin},
+	}, {
+		why:       "two resources may write one set alike",
+		resources: []resource{created("a", www).overwriting(), created("b", www).overwriting()},
+	}, {
+		why:       "but not unlike",
+		resources: []resource{created("a", www).overwriting(), created("b", zt.A("www", 2)).overwriting()},
+		want:      "loss: a b [key-twice], left",
+	}, {
+		why:       "nor both create it",
+		resources: []resource{created("a", www), created("b", www)},
+		want:      "refused: a b [create-exists]",
+	}, {
+		why:       "and one that creates it must come first",
+		resources: []resource{created("a", www), created("b", www).overwriting()},
+		want:      "failure: a b [create-exists]", sent: "a",
+	}, {
+		why:       "destroying one of two deletes the set",
+		resources: []resource{kept("a", www), destroyed("b", www)},
+		want:      "loss: a b", sent: "a b",
+	}, {
+		why:       "an alias that stays loses its target",
+		resources: []resource{destroyed("origin", origin)},
+		others:    []zt.Set{toOrigin},
+		want:      "gap: origin [safe-dangling-alias], left",
+	}, {
+		why:       "an alias and its target may go in any order",
+		resources: []resource{destroyed("origin", origin), destroyed("www", toOrigin)},
+	}, {
+		why:       "unless a guardrail forbids that",
+		resources: []resource{destroyed("origin", origin), destroyed("www", toOrigin)},
+		zone:      func(z *changeset.Zone) { z.Guardrails = []types.ChangeGuardrailName{"ALIAS_TARGET_CHECK"} },
+		want:      "failure: origin www [guard-optional]", sent: "www",
+	}, {
+		why:       "which a dependency satisfies",
+		resources: []resource{destroyed("origin", origin), {name: "www", before: &toOrigin, dependedOn: []string{"origin"}}},
+		zone:      func(z *changeset.Zone) { z.Guardrails = []types.ChangeGuardrailName{"ALIAS_TARGET_CHECK"} },
+	}, {
+		why:       "another service's zone",
+		resources: []resource{created("www", www)},
+		zone:      func(z *changeset.Zone) { z.LinkedService = "servicediscovery.amazonaws.com" },
+		want:      "refused: www [linked-service]",
+	}, {
+		why:       "an UPSERT counts twice",
+		resources: []resource{changed("big", longText(70, "a"), longText(70, "b"))},
+		want:      "refused: big [limit-chars]",
+	}, {
+		why:       "a CREATE once",
+		resources: []resource{created("big", longText(70, "a"))},
+	}, {
+		why: "the apex NS is left out of a patch of the apex",
+		resources: []resource{
+			destroyed("old", zt.A("@", 1)), created("new", zt.A("@", 1)), created("ns", zt.Plain("@", "NS", "ns.example.org")).overwriting(),
+		},
+		want: "loss: new old", sent: "new old",
+	}, {
+		why:       "a respelling beside a real change settles",
+		resources: []resource{changed("www", cname, zt.TTL(zt.Plain("www", "CNAME", "example.net"), 300))},
+	},
+}
+
+func TestVerdicts(t *testing.T) {
+	for _, c := range verdictCases {
+		t.Run(c.why, func(t *testing.T) {
+			listing := tfplan.Listing{Zone: testZone, Sets: setsBefore(c.resources, c.others...)}
+			if c.zone != nil {
+				c.zone(&listing.Zone)
+			}
+			report, err := read(t, planJSON(t, c.resources)).Check([]tfplan.Listing{listing})
+			must(t, err)
+			var sent []string
+			for _, patch := range report.Patches {
+				apply(t, patch, listing.Sets)
+				sent = slices.Compact(slices.Sorted(slices.Values(patch.Addresses)))
+			}
+			if got := summarize(report); got != c.want || !slices.Equal(sent, addressesOf(strings.Fields(c.sent))) {
+				t.Errorf("got %q, sending %q; want %q, sending %q\n%v", got, sent, c.want, c.sent, report)
+			}
+		})
+	}
+}
+
+func TestADanglingAliasCanBeAllowed(t *testing.T) {
+	resources := []resource{destroyed("origin", origin)}
+	listings := []tfplan.Listing{{Zone: testZone, Sets: setsBefore(resources, toOrigin)}}
+	report, err := read(t, planJSON(t, resources)).Check(listings, changeset.Allow(changeset.DanglingAlias))
+	must(t, err)
+	if report.Verdict() != tfplan.Ordinary {
+		t.Error(report)
+	}
+}
+
+func TestAStaleChangeOfTypeIsRefused(t *testing.T) {
+	report := check(t, []resource{changed("www", cname, www)}, append(zt.Apex(), zt.TTL(cname, 5)))
+	if got := summarize(report); got != "refused: www [delete-exact]" {
+		t.Error(got)
+	}
+}
+
+func TestTextIsSafeForATerminal(t *testing.T) {
+	const hostile = "\x1b[2J\u202e"
+	set := zt.Weighted(www, hostile, 1)
+	report := check(t, []resource{destroyed(`old["`+hostile+`"]`, set), created(`new["`+hostile+`"]`, set)}, append(zt.Apex(), set))
+	if text := everything(report); report.Script == "" || strings.ContainsAny(text, "\x1b\u202e") {
+		t.Errorf("%q", text)
+	}
+}
