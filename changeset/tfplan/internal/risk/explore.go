@@ -23,6 +23,17 @@ type trigger []*request
 // A precedes reports whether one step is to be taken as done before another starts.
 type precedes func(first, second order.Step) bool
 
+// done returns the test for the trigger's requests, and those that must come before them.
+func (t trigger) done(precedes precedes) func(*request) bool {
+	own := make(map[*request]bool, len(t))
+	for _, r := range t {
+		own[r] = true
+	}
+	return func(r *request) bool {
+		return own[r] || slices.ContainsFunc(t, func(early *request) bool { return precedes(r.Step, early.Step) })
+	}
+}
+
 // explore returns the first harm that some order does to a name, or nil.
 func (p *place) explore(steps *order.Order) *Finding {
 	if len(p.moves) == 0 && !p.changesSource() {
@@ -50,10 +61,7 @@ func (p *place) changesSource() bool { return !slices.Equal(p.links[zone.Before]
 
 func (w *world) search(precedes precedes) *Finding {
 	for _, t := range w.triggers() {
-		done := func(r *request) bool {
-			return slices.ContainsFunc(t, func(early *request) bool { return r == early || precedes(r.Step, early.Step) })
-		}
-		state := w.state(done)
+		state := w.state(t.done(precedes))
 		f := w.checkValid(t, state)
 		if f == nil {
 			f = w.checkAnswers(state)
