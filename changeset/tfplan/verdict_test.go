@@ -90,6 +90,13 @@ var verdictCases = []struct {
 		others:    []zt.Set{wildcard},
 		want:      "gap: a ns", sent: "a ns",
 	}, {
+		why: "a wildcard that stands in for a new name may lead nowhere by then",
+		resources: []resource{
+			destroyed("ns", zt.Plain("lab", "NS", "ns.example.net")), created("host", zt.A("host.lab", 1)),
+			changed("any", zt.CNAME("*.lab", "example.net."), zt.CNAME("*.lab", "nowhere")),
+		},
+		want: "gap: any host ns", sent: "host",
+	}, {
 		why:       "a CNAME needs no order to a new target",
 		resources: []resource{created("origin", origin), created("www", zt.CNAME("www", "origin"))},
 	}, {

@@ -84,11 +84,15 @@ func (w *world) triggers() []trigger {
 		triggers = append(triggers, writes)
 	}
 	triggers = append(triggers, w.home.removals()...)
-	// A wildcard or a delegation may stand in for a set that goes, until it goes too.
-	if elsewhere := w.removalsElsewhere(); len(elsewhere) > 0 {
+	// A wildcard or a delegation may stand in for a set, until it changes too.
+	elsewhere := w.movesElsewhere()
+	if len(w.others) > 1 {
 		triggers = append(triggers, elsewhere)
+	}
+	if removals := where(elsewhere, (*request).isRemoval); len(removals) > 0 {
+		triggers = append(triggers, removals)
 		for _, own := range w.home.removals() {
-			triggers = append(triggers, slices.Concat(own, elsewhere))
+			triggers = append(triggers, slices.Concat(own, removals))
 		}
 	}
 	for _, p := range w.others {
@@ -112,10 +116,10 @@ func (p *place) movingWrites() []*request {
 
 func (r *request) isRemoval() bool { return r.removes != nil }
 
-func (w *world) removalsElsewhere() trigger {
+func (w *world) movesElsewhere() trigger {
 	var all trigger
 	for _, p := range w.others {
-		all = append(all, where(p.moves, (*request).isRemoval)...)
+		all = append(all, p.moves...)
 	}
 	return all
 }
