@@ -5,12 +5,13 @@ import (
 	"io"
 
 	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/internal/textfile"
 )
 
 // LoadPlan reads a saved plan, as [json.Unmarshal] does, once it is known to be within
 // the limits that bound the work. The name appears in the error, which is an [*Error].
 func LoadPlan(r io.Reader, name string) (*changeset.Plan, error) {
-	data, err := readBytes(r, maxBytes)
+	data, err := textfile.Read(r, maxBytes, errTooLarge)
 	if err != nil {
 		return nil, inFile(name, err)
 	}

@@ -1,41 +1,16 @@
 package recordfile
 
 import (
-	"errors"
 	"io"
-	"io/fs"
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/r53plan/r53plan/internal/textfile"
 )
 
-// readBytes returns the content of r, at most limit bytes, decoded as its byte-order
-// mark says.
-func readBytes(r io.Reader, limit int64) ([]byte, error) {
-	if r == nil {
-		return nil, errors.New("the reader is nil")
-	}
-	if f, ok := r.(fs.File); ok {
-		if info, err := f.Stat(); err == nil && info.Size() > limit {
-			return nil, errTooLarge
-		}
-	}
-	data, err := io.ReadAll(io.LimitReader(r, limit+1))
-	if err != nil {
-		return nil, err
-	}
-	if int64(len(data)) > limit {
-		return nil, errTooLarge
-	}
-	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return data, err
-}
-
-// readText is readBytes for sound UTF-8, whose lines then end in \n.
+// readText returns sound UTF-8, whose lines then end in \n.
 func readText(r io.Reader, limit int64) (string, error) {
-	data, err := readBytes(r, limit)
+	data, err := textfile.Read(r, limit, errTooLarge)
 	if err != nil {
 		return "", err
 	}

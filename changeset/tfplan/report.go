@@ -75,6 +75,10 @@ type Patch struct {
 	secrets *secrets
 }
 
+// ScriptStart is how each [Report.Script] that is not empty starts, so that a file of one can
+// be told from another.
+const ScriptStart = script.Start
+
 // A Report is the verdicts on a plan, and the way round those that are [AtRisk].
 type Report struct {
 	// Findings has the worst first, and none for an ordinary resource.

@@ -31,6 +31,9 @@ func checkApply(s *settings) error {
 	if err := s.chooseSource(); err != nil {
 		return err
 	}
+	if s.terraform != "" && !s.namesZone() && !s.private { // the plan names its zones
+		return s.checkSending()
+	}
 	return errors.Join(s.checkLiveZone(), s.checkSending())
 }
 
@@ -54,6 +57,9 @@ func runApply(ctx context.Context, s *settings, c *console) (status, error) {
 	const attempts = 100 // writers at one name make each other's plans stale, but one always wins
 	if err := checkOutputs(s); err != nil {
 		return statusFailed, err
+	}
+	if s.terraform != "" {
+		return runTerraformApply(ctx, s, c)
 	}
 	t, propose, err := prepareLive(ctx, s, c)
 	if err != nil {

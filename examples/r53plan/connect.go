@@ -16,39 +16,58 @@ import (
 	"github.com/r53plan/r53plan/normalize"
 )
 
+// An account is the service, as the command line reaches it.
+type account struct {
+	client  *countingClient
+	limiter live.Limiter // the rates are per account
+}
+
 // A connection is an open hosted zone.
 type connection struct {
 	*live.Zone
 	details  changeset.Zone
+	shownID  string // in what is printed
 	progress *progress
 }
 
-// connect opens the hosted zone and learns its name. Nothing else loads the AWS
-// configuration.
+// connect opens the hosted zone that the command line names.
 func connect(ctx context.Context, s *settings, c *console) (*connection, error) {
+	a, err := loadAccount(ctx, s, c)
+	if err != nil {
+		return nil, err
+	}
+	return a.open(ctx, s.zoneID, s, c)
+}
+
+// loadAccount is all that loads the AWS configuration.
+func loadAccount(ctx context.Context, s *settings, c *console) (account, error) {
 	cfg, err := config.LoadDefaultConfig(ctx,
 		config.WithSharedConfigProfile(s.profile),
 		config.WithDefaultRegion("us-east-1"), // Route 53 is global, but the SDK needs a region
 		config.WithLogger(logging.Nop{}),      // it would print replies unescaped
 	)
 	if err != nil {
-		return nil, fmt.Errorf("loading the AWS configuration: %w", err)
+		return account{}, fmt.Errorf("loading the AWS configuration: %w", err)
 	}
-	client := &countingClient{Client: route53.NewFromConfig(cfg), console: c}
-	progress := &progress{Limiter: live.NewLimiter(), console: c, wait: s.wait}
+	a := account{&countingClient{Client: route53.NewFromConfig(cfg), console: c}, live.NewLimiter()}
 	if s.noPace {
-		progress.Limiter = live.Unlimited()
+		a.limiter = live.Unlimited()
 	}
-	opts := liveOptions(s, c, progress)
+	return a, nil
+}
 
-	id := s.zoneID
+// open opens a hosted zone and learns its name. With no ID, it is the one that -zone names.
+func (a account) open(ctx context.Context, id string, s *settings, c *console) (*connection, error) {
+	progress := &progress{Limiter: a.limiter, console: c, wait: s.wait}
+	opts := liveOptions(s, c, progress)
+	var err error
 	if id == "" {
-		id, err = findZone(ctx, client, s, c, opts)
+		id, err = findZone(ctx, a.client, s, c, opts)
 	}
 	if err != nil {
 		return nil, err
 	}
-	zone := live.Open(client, id, opts...)
+	zone := live.Open(a.client, id, opts...)
 	snapshot, err := zone.ReadNames(ctx)
 	if err != nil {
 		return nil, err
@@ -56,7 +75,7 @@ func connect(ctx context.Context, s *settings, c *console) (*connection, error) 
 	if err := checkZone(snapshot.Zone(), changeset.Zone{Name: s.zone}); err != nil {
 		return nil, fmt.Errorf("the hosted zone %s %w", id, err)
 	}
-	return &connection{zone, snapshot.Zone(), progress}, nil
+	return &connection{zone, snapshot.Zone(), snapshot.Zone().ID, progress}, nil
 }
 
 func liveOptions(s *settings, c *console, progress *progress) []live.Option {

@@ -27,11 +27,12 @@ const synopsis = `Usage:
 ZONE is -zone-id ID, or -zone NAME [-private].
 DESIRED is a JSON, YAML or zone file; - is standard input. A record set that it
 lacks is deleted, unless -only or -ignore spares it. In its place can stand:
-  -changes FILE   a change batch, as the AWS CLI takes it
-  -plan FILE      a saved plan; plan shows it, and with a ZONE checks it
+  -changes FILE     a change batch, as the AWS CLI takes it
+  -plan FILE        a saved plan; plan shows it, and with a ZONE checks it
+  -terraform FILE   the output of "terraform show -json"; it needs no ZONE
 
 Exit status: 0 done, 1 refused or failed, 2 wrong usage,
-3 found by -drift or check, 4 names skipped with -skip-invalid.
+3 found by -drift, check or -terraform, 4 done but for names that were left.
 `
 
 // stdinName stands for standard input where a file is read.
@@ -48,15 +49,16 @@ type settings struct {
 
 	source                  source
 	current, saved, changes string // files to read
+	terraform               string
 	undotted                recordfile.Reading
 	ttl                     *int64
 	options                 optionFlags
 
-	save, undo            string // files to write
-	json, markdown, drift bool
-	format                recordfile.Format
-	yes                   bool
-	wait                  time.Duration
+	save, undo, stateScript string // files to write
+	json, markdown, drift   bool
+	format                  recordfile.Format
+	yes                     bool
+	wait                    time.Duration
 }
 
 // parse returns flag.ErrHelp once it has written the help that args ask for.
@@ -164,7 +166,7 @@ func (s *settings) checkLiveZone() error {
 
 // inputs returns the files that the command line names for reading.
 func (s *settings) inputs() []string {
-	return append([]string{s.current, s.saved, s.changes}, s.args...)
+	return append([]string{s.current, s.saved, s.changes, s.terraform}, s.args...)
 }
 
 func (s *settings) checkFileNames() error {
@@ -172,8 +174,8 @@ func (s *settings) checkFileNames() error {
 	switch {
 	case len(fromStdin) > 1:
 		return errors.New("only one file can be standard input")
-	case s.save == stdinName || s.undo == stdinName:
-		return errors.New("-save and -undo need a file name, not -")
+	case s.save == stdinName || s.undo == stdinName || s.stateScript == stdinName:
+		return errors.New("-save, -undo and -state-script need a file name, not -")
 	}
 	return nil
 }

@@ -6,6 +6,7 @@
 //	r53plan plan|apply -zone-id ID DESIRED...
 //	r53plan plan|apply -zone-id ID -changes FILE
 //	r53plan plan|apply -zone-id ID -plan FILE
+//	r53plan plan|apply [-zone-id ID] -terraform FILE [-state-script FILE]
 //	r53plan add|remove -zone-id ID NAME TYPE VALUE
 //	r53plan export     -zone-id ID
 //	r53plan check      -zone-id ID

@@ -32,7 +32,7 @@ func checkPlan(s *settings) error {
 		return errors.New("-current needs -zone")
 	case s.current == "" && s.namesZone():
 		return s.checkLiveZone()
-	case s.current == "" && s.saved == "":
+	case s.current == "" && s.saved == "" && s.terraform == "":
 		return errors.New("give -zone-id or -zone to read the live zone, or -zone and -current to plan offline")
 	}
 	return nil
@@ -41,6 +41,9 @@ func checkPlan(s *settings) error {
 func runPlan(ctx context.Context, s *settings, c *console) (status, error) {
 	if err := checkOutputs(s); err != nil {
 		return statusFailed, err
+	}
+	if s.terraform != "" {
+		return runTerraformPlan(ctx, s, c)
 	}
 	prepare := prepareLive
 	if s.current != "" || !s.namesZone() {

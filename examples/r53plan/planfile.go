@@ -63,6 +63,9 @@ func checkOutputs(s *settings) error {
 	if _, err := checkOutput(s.undo, s); err != nil {
 		return err
 	}
+	if err := checkScriptFile(s); err != nil {
+		return err
+	}
 	replaced, err := checkOutput(s.save, s)
 	switch {
 	case replaced.Undoes != "":

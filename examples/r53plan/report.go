@@ -25,7 +25,7 @@ func (a applier) reportFailure(result *live.Result, err error) error {
 		a.console.notef("To go on, make a new plan from the zone as it is now.")
 	case refused, isInPlace(result): // sending it again would not help
 	case saved != "":
-		a.console.notef("To resume, run apply again with: %s", applyFlags(a.zone.details.ID, saved))
+		a.console.notef("To resume, run apply again with: %s", applyFlags(a.zone.shownID, saved))
 	default:
 		a.console.notef("To resume, run the same command again: it plans what is left.")
 	}

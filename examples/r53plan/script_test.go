@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -63,12 +64,12 @@ func TestScripts(t *testing.T) {
 			env.Defer(server.Close)
 			env.Values[serverKey{}] = server
 			env.Vars = append(env.Vars, awsEnv(server)...)
-			env.Vars = append(env.Vars, "ID="+zonetest.ID, "SAMPLE="+sample)
+			env.Vars = append(env.Vars, "ID="+zonetest.ID, "SAMPLE="+sample, "CASES="+filepath.Join(sample, "../../changeset/tfplan/testdata"))
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": cmdExits, "seed": cmdSeed, "hosts": cmdHosts, "names": cmdNames, "fault": cmdFault, "pending": cmdPending,
-			"interrupt": cmdInterrupt, "zone": cmdZone,
+			"interrupt": cmdInterrupt, "zone": cmdZone, "terraform": cmdTerraform,
 		},
 	})
 }
@@ -103,6 +104,17 @@ func cmdZone(ts *testscript.TestScript, _ bool, args []string) {
 	if len(args) > 2 {
 		ts.Check(serverOf(ts).MakePrivate(args[0]))
 	}
+}
+
+// terraform CASE creates the zones of a recorded case, and copies its plan to plan.json.
+func cmdTerraform(ts *testscript.TestScript, _ bool, args []string) {
+	dir := filepath.Join(ts.Getenv("CASES"), args[0])
+	var zones map[string][]types.ResourceRecordSet
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile(filepath.Join(dir, "zones.json"))), &zones))
+	for id, sets := range zones {
+		ts.Check(serverOf(ts).CreateZoneWithID(id, *sets[0].Name, sets...))
+	}
+	ts.Check(os.WriteFile(ts.MkAbs("plan.json"), []byte(ts.ReadFile(filepath.Join(dir, "plan.json"))), 0o600))
 }
 
 // hosts N FILE writes a zone file of the names h1 to hN.

@@ -25,7 +25,7 @@ type source struct {
 }
 
 // fileSources are those of plan and apply.
-var fileSources = []source{desiredSource, changesSource, savedSource}
+var fileSources = []source{desiredSource, changesSource, savedSource, terraformSource}
 
 // A request is a loaded source. It reads what it needs of a zone, and plans.
 type request func(context.Context, target) (*proposal, error)
@@ -45,6 +45,8 @@ func (s *settings) defineSources(flags *flag.FlagSet) {
 	s.options.defineForFiles(flags)
 	nonEmpty(flags, &s.changes, "changes", "make the changes of the change batch in `file`, in place of DESIRED")
 	nonEmpty(flags, &s.saved, "plan", "use the plan saved in `file`, in place of DESIRED")
+	nonEmpty(flags, &s.terraform, "terraform", "use the Terraform plan in `file`, from 'terraform show -json', in place of DESIRED")
+	nonEmpty(flags, &s.stateScript, "state-script", "with -terraform: write the commands that bring the state into line to `file`")
 	nonEmpty(flags, &s.save, "save", "save the plan to `file`")
 	flags.BoolVar(&s.markdown, "markdown", false, "print the plan as Markdown, for a pull request")
 }
@@ -54,12 +56,12 @@ func (s *settings) chooseSource() error {
 	given := slices.DeleteFunc(slices.Clone(fileSources), func(from source) bool { return !from.given(s) })
 	switch {
 	case len(given) == 0:
-		return errors.New("give the DESIRED file, a change batch with -changes, or a saved plan with -plan")
+		return errors.New("give the DESIRED file, a change batch with -changes, a saved plan with -plan, or a Terraform plan with -terraform")
 	case len(given) > 1:
 		return fmt.Errorf("%s takes the place of %s", given[1].name, given[0].name)
 	}
 	s.source = given[0]
-	return errors.Join(s.checkFileNames(), checkSaved(s))
+	return errors.Join(s.checkFileNames(), checkSaved(s), checkTerraform(s))
 }
 
 // readInput calls read with a file or standard input, and with the name for its errors.

@@ -159,7 +159,7 @@ func (u *undoFile) finish(result *live.Result) error {
 }
 
 func (u *undoFile) tell(written, finished bool) {
-	flags := applyFlags(u.zone.details.ID, u.path)
+	flags := applyFlags(u.zone.shownID, u.path)
 	if written {
 		u.console.notef("To undo the applied batches, run apply with: %s", flags)
 		return
@@ -200,7 +200,7 @@ func (u *undoFile) save(applied *changeset.Plan) error {
 // close names the pending file, if that is the only way back from all that was sent.
 func (u *undoFile) close() {
 	if u.pending.exists() && !u.named {
-		u.console.notef("To undo all that the unfinished run may have applied, run apply with: %s", applyFlags(u.zone.details.ID, u.pending.name()))
+		u.console.notef("To undo all that the unfinished run may have applied, run apply with: %s", applyFlags(u.zone.shownID, u.pending.name()))
 	}
 	u.unlock()
 }

@@ -16,12 +16,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/aws/aws-sdk-go-v2/service/route53"
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
-	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/changeset/route53test"
-	"github.com/r53plan/r53plan/changeset/tfplan"
 	"github.com/r53plan/r53plan/internal/rrset"
 	zt "github.com/r53plan/r53plan/internal/zonetest"
 	"github.com/r53plan/r53plan/normalize"
@@ -46,6 +43,10 @@ func TestTerraform(t *testing.T) {
 	if provider == "" {
 		t.Skip("set R53PLAN_AWS_PROVIDER to the directory that holds terraform-provider-aws")
 	}
+	command := filepath.Join(t.TempDir(), "r53plan")
+	if out, err := exec.Command("go", "build", "-o", command, "../../examples/r53plan").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
 	run := func(kind, parent string, finish func(*workspace, string)) {
 		cases, err := filepath.Glob(filepath.Join(parent, "*", "after.tf"))
 		if err != nil || len(cases) == 0 {
@@ -56,6 +57,7 @@ func TestTerraform(t *testing.T) {
 			t.Run(kind+"/"+filepath.Base(dir), func(t *testing.T) {
 				t.Parallel()
 				w := newWorkspace(t, provider, dir)
+				w.command = command
 				planFile := w.planChange()
 				if os.Getenv("R53PLAN_TERRAFORM_RECORD") != "" && kind != "extra" {
 					w.record(planFile, dir)
@@ -74,28 +76,16 @@ func TestTerraform(t *testing.T) {
 	}
 }
 
-// sendAndWriteScript is "r53plan apply -terraform planFile -state-script scriptFile".
-func sendAndWriteScript(w *workspace, planFile, scriptFile string) {
-	data, err := os.ReadFile(planFile)
-	must(w.t, err)
-	plan, err := tfplan.Read(bytes.NewReader(data))
-	must(w.t, err)
-	var listings []tfplan.Listing
-	for _, id := range plan.ZoneIDs() {
-		listings = append(listings, tfplan.Listing{Zone: changeset.Zone{Name: terraformZones[id], ID: id}, Sets: w.server.Sets(id)})
+// sendAndWriteScript expects r53plan to end with a status.
+func sendAndWriteScript(w *workspace, planFile, scriptFile string, want int) {
+	out, err := w.run(w.command, "apply", "-yes", "-terraform", planFile, "-state-script", scriptFile)
+	w.t.Logf("%s", out)
+	status := 0
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		status = exit.ExitCode()
 	}
-	report, err := plan.Check(listings)
-	must(w.t, err)
-	w.t.Log(report)
-	must(w.t, os.WriteFile(scriptFile, []byte(report.Script), 0o600))
-
-	for _, patch := range report.Patches {
-		planned, err := changeset.Patch(patch.Zone, w.server.Sets(patch.Zone.ID), patch.Changes)
-		must(w.t, err)
-		for _, batch := range planned.Batches() {
-			_, err := w.server.Client().ChangeResourceRecordSets(w.t.Context(), &route53.ChangeResourceRecordSetsInput{HostedZoneId: &patch.Zone.ID, ChangeBatch: &batch})
-			must(w.t, err)
-		}
+	if status != want || want == 0 && err != nil {
+		w.t.Fatalf("status %d, want %d: %v", status, want, err)
 	}
 }
 
@@ -103,8 +93,8 @@ func endsSafely(w *workspace, planFile string) {
 	history := w.watch()
 	scriptFile := filepath.Join(w.dir, "state.sh")
 	// Each step may be repeated.
-	sendAndWriteScript(w, planFile, scriptFile)
-	sendAndWriteScript(w, planFile, scriptFile)
+	sendAndWriteScript(w, planFile, scriptFile, 0)
+	sendAndWriteScript(w, planFile, scriptFile, 0)
 	w.must("sh", scriptFile, "-input=false")
 	w.must("sh", scriptFile, "-input=false")
 
@@ -118,7 +108,7 @@ func endsSafely(w *workspace, planFile string) {
 func isLeftAlone(w *workspace, planFile string) {
 	history := w.watch()
 	scriptFile := filepath.Join(w.dir, "state.sh")
-	sendAndWriteScript(w, planFile, scriptFile)
+	sendAndWriteScript(w, planFile, scriptFile, 4)
 	script, err := os.ReadFile(scriptFile)
 	must(w.t, err)
 	if sent := len(history()[zt.ID]) - 1; sent > 0 || len(script) > 0 {
@@ -146,6 +136,7 @@ type workspace struct {
 	t              *testing.T
 	server         *route53test.Server
 	dir, terraform string
+	command        string // r53plan
 	env            []string
 }
 

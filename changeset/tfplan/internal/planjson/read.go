@@ -9,13 +9,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"regexp"
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/r53plan/r53plan/internal/textfile"
 )
 
 // MaxBytes leaves room for 100,000 ordinary records.
@@ -86,42 +84,18 @@ func Read(r io.Reader) (*Plan, error) {
 }
 
 func readText(r io.Reader) ([]byte, error) {
-	if r == nil {
-		return nil, errors.New("the reader is nil")
-	}
-	if sizeOf(r) > MaxBytes {
-		return nil, errTooLarge
-	}
-	data, err := io.ReadAll(io.LimitReader(r, MaxBytes+1))
+	data, err := textfile.Read(r, MaxBytes, errTooLarge)
 	switch {
 	case err != nil:
 		return nil, err
-	case len(data) > MaxBytes:
-		return nil, errTooLarge
 	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
 		return nil, errBinary
-	}
-	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	switch {
-	case err != nil || !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0:
+	case !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0:
 		return nil, errNotText
 	case len(bytes.TrimSpace(data)) == 0:
 		return nil, errEmpty
 	}
 	return data, nil
-}
-
-// sizeOf returns the size of a file, and 0 for any other reader.
-func sizeOf(r io.Reader) int64 {
-	file, ok := r.(fs.File)
-	if !ok {
-		return 0
-	}
-	info, err := file.Stat()
-	if err != nil {
-		return 0
-	}
-	return info.Size()
 }
 
 // explain rewords an error of the decoder, whose own text quotes the input.

@@ -10,9 +10,12 @@ import (
 	"github.com/r53plan/r53plan/changeset/tfplan/internal/provider"
 )
 
-const header = `#!/bin/sh
+// Start is the first lines of every script.
+const Start = `#!/bin/sh
 # Brings Terraform's state into line with the record sets that were changed outside it.
-# Run it in the configuration's directory, once they are sent and before Terraform's next
+`
+
+const header = Start + `# Run it in the configuration's directory, once they are sent and before Terraform's next
 # apply. Run it again if it fails. Its arguments, such as -var-file, go to each import.
 set -eu
 tf() { "${TERRAFORM:-terraform}" "$@"; }
