@@ -1,38 +1,13 @@
 package proof
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
-	"github.com/r53plan/r53plan/internal/strictzone"
 	zt "github.com/r53plan/r53plan/internal/zonetest"
 )
-
-// spellings holds, for each type, some meanings, and for each meaning the ways to
-// write it. The first way is one that the service takes as it is.
-var spellings = map[types.RRType][][]string{
-	"A":     {{"192.0.2.1", " 192.0.2.1 "}, {"192.0.2.2"}, {"198.51.100.200"}},
-	"AAAA":  {{"2001:db8::1", "2001:0DB8:0:0:0:0:0:1"}, {"2001:db8::2", "2001:DB8::02"}, {"2001:db8:1::"}},
-	"TXT":   {{`"a;b"`, `a;b`, `a\;b`, `"a\;b"`}, {`"x" "y"`, `"x""y"`}, {`"xy"`}, {`"XY"`}, {`"caf\303\251 <&>"`, `"café <&>"`, `café <&>`}, {`"` + strings.Repeat("k", 90) + `"`}},
-	"SPF":   {{`"v=spf1 -all"`, `v=spf1 -all`}, {`"v=spf1 ~all"`}},
-	"MX":    {{"10 mx.example.net.", "10  MX.example.net"}, {"0 ."}, {"20 mx.example.net."}},
-	"SRV":   {{"0 5 5060 sip.example.net.", "0 5 5060 SIP.example.net"}, {"0 0 0 ."}},
-	"NS":    {{"ns1.example.org.", "NS1.example.org"}, {"ns2.example.org."}},
-	"PTR":   {{"xn--bcher-kva.example.net.", "Bücher.example.net"}, {"host.example.net."}},
-	"CAA":   {{`0 issue "ca.example.net"`, `0  ISSUE "ca.example.net"`}, {`128 iodef "mailto:a@example.net"`}},
-	"NAPTR": {{`100 10 "u" "E2U+sip" "!^.*$!sip:a@b!" .`}, {`100 50 "a" "" "" n.example.net.`, `100 50 "a" "" "" N.example.net`}},
-	"DS":    {{"1 8 2 abcdef01", "1 8 2 ABCDEF01"}, {"2 13 2 00ff"}},
-	"TLSA":  {{"3 1 1 abcdef01", "3 1 1 ABCDEF01"}, {"2 0 1 00ff"}},
-	"SSHFP": {{"1 2 abcdef01", "1 2 ABCDEF01"}, {"4 2 00ff"}},
-	"SVCB":  {{`1 . alpn="h2" port=443`, `1 . port="443" alpn=h2`}, {"0 svc.example.net."}},
-	"HTTPS": {{`1 . alpn="h3,h2"`, `1 . alpn=h3,h2`}, {`1 . alpn="h2,h3"`}},
-}
-
-var allTypes = slices.Sorted(maps.Keys(spellings))
 
 // Few labels, so that names often meet, nest and cover each other.
 func (d dice) name() string {
@@ -42,6 +17,9 @@ func (d dice) name() string {
 	name := zt.Name
 	for range pick(d, 0, 0, 1, 1, 1, 2) {
 		name = pick(d, "svc", "svc", "a") + "." + name
+	}
+	if d.oneIn(60) {
+		return "example.com." + name
 	}
 	return pick(d, "a", "b", "c", "svc", `\052`, `\052`, "xn--bcher-kva", `d\057e`) + "." + name
 }
@@ -78,9 +56,17 @@ var routings = []func(s *zt.Set, i int){
 
 const failover, multivalue = 2, 5
 
-func (d dice) values(name string, t types.RRType) []types.ResourceRecord {
+// host returns a name to point at: usually one that zone has, and otherwise any.
+func (d dice) host(zone []zt.Set) string {
+	if len(zone) == 0 || d.oneIn(3) {
+		return d.name()
+	}
+	return *pick(d, zone...).Name
+}
+
+func (d dice) values(name string, t types.RRType, zone []zt.Set) []types.ResourceRecord {
 	if t == "CNAME" {
-		if target := d.name(); target != name && !d.oneIn(4) {
+		if target := d.host(zone); target != name && !d.oneIn(4) {
 			return zt.Records(target)
 		}
 		return zt.Records(pick(d, "one.example.net.", "two.example.net."))
@@ -88,6 +74,12 @@ func (d dice) values(name string, t types.RRType) []types.ResourceRecord {
 	var values []string
 	for _, meaning := range shuffled(d, spellings[t])[:pick(d, 1, 1, 2)] {
 		values = append(values, meaning[0])
+	}
+	if _, points := hostFormats[t]; points && !d.oneIn(3) {
+		values[0] = hostValue(t, d.host(zone))
+	}
+	if t == "NS" && d.oneIn(4) { // a server that needs glue
+		values[0] = pick(d, name, "a."+name)
 	}
 	return zt.Records(values...)
 }
@@ -109,7 +101,7 @@ func (d dice) group(name string, t types.RRType, zone []zt.Set) []zt.Set {
 	targets := slices.DeleteFunc(slices.Clone(zone), func(s zt.Set) bool { return s.Type != t })
 	var sets []zt.Set
 	for i := range members {
-		s := zt.Set{Name: &name, Type: t, TTL: &ttl, ResourceRecords: d.values(name, t)}
+		s := zt.Set{Name: &name, Type: t, TTL: &ttl, ResourceRecords: d.values(name, t, zone)}
 		switch {
 		case t == "NS" || routing == multivalue:
 		case len(targets) > 0 && d.oneIn(2):
@@ -132,13 +124,14 @@ func (d dice) typesAt(name string) []types.RRType {
 	case !apex && d.oneIn(4):
 		return []types.RRType{"CNAME"}
 	case !apex && !wildcard && d.oneIn(8):
-		return []types.RRType{"NS"}
+		return pick(d, [][]types.RRType{{"NS"}, {"NS"}, {"NS"}, {"NS", "DS"}, {"NS", "A"}}...)
 	}
-	ts := []types.RRType{pick[types.RRType](d, "A", "A", "A", "AAAA")}
-	if t := pick(d, pick[types.RRType](d, "AAAA", "TXT"), pick(d, allTypes...)); d.oneIn(3) && t != ts[0] && t != "NS" {
-		ts = append(ts, t)
+	first := pick[types.RRType](d, "A", "A", "A", "A", "AAAA", "MX")
+	second := pick(d, pick[types.RRType](d, "AAAA", "TXT"), pick(d, allTypes...), pick[types.RRType](d, "MX", "MX", "SRV", "HTTPS", "SVCB", "NAPTR"))
+	if d.oneIn(2) || second == first || second == "NS" || second == "DS" && apex {
+		return []types.RRType{first}
 	}
-	return ts
+	return []types.RRType{first, second}
 }
 
 // zone returns a valid zone, in an order in which it can be created. It has much in
@@ -167,7 +160,7 @@ func (d dice) zone(like []zt.Set) []zt.Set {
 		case len(old) > 0 && fate == 7:
 		case len(old) > 0 && fate < 5 && !slices.ContainsFunc(old, func(s zt.Set) bool { return dangles(s, zone) }):
 			if i := d.roll(len(old)); fate >= 3 {
-				old[i] = d.tweak(old[i])
+				old[i] = d.tweak(old[i], zone)
 			}
 			zone = append(zone, old...)
 		default:
@@ -190,12 +183,12 @@ func (d dice) zone(like []zt.Set) []zt.Set {
 	return append(zone, apex...)
 }
 
-func (d dice) tweak(s zt.Set) zt.Set {
+func (d dice) tweak(s zt.Set, zone []zt.Set) zt.Set {
 	return zt.With(s, func(s *zt.Set) {
 		if s.AliasTarget != nil {
 			s.AliasTarget.EvaluateTargetHealth = !s.AliasTarget.EvaluateTargetHealth
 		} else {
-			s.ResourceRecords = d.values(*s.Name, s.Type)
+			s.ResourceRecords = d.values(*s.Name, s.Type, zone)
 		}
 	})
 }
@@ -203,78 +196,4 @@ func (d dice) tweak(s zt.Set) zt.Set {
 func dangles(s zt.Set, zone []zt.Set) bool {
 	return s.AliasTarget != nil && *s.AliasTarget.HostedZoneId == zt.ID &&
 		!slices.ContainsFunc(zone, func(t zt.Set) bool { return t.Type == s.Type && *t.Name == *s.AliasTarget.DNSName })
-}
-
-func (d dice) respellName(name string) string {
-	if d.oneIn(2) {
-		name = strings.NewReplacer(`\052`, "*", `\057`, "/", "xn--bcher-kva", "bücher").Replace(name)
-	}
-	return pick(d, name, strings.ToUpper(name), strings.TrimSuffix(name, "."))
-}
-
-// respell returns sets of the same meaning, as a user might write them.
-func (d dice) respell(zone []zt.Set) []zt.Set {
-	var out []zt.Set
-	for _, set := range zone {
-		for range pick(d, 1, 1, 1, 1, 1, 1, 1, 2) {
-			if d.oneIn(2) {
-				out = append(out, zt.With(set, d.respellSet))
-			} else {
-				out = append(out, zt.With(set, func(*zt.Set) {}))
-			}
-		}
-	}
-	return shuffled(d, out)
-}
-
-func (d dice) respellSet(s *zt.Set) {
-	s.Name = new(pick(d, "", " ") + d.respellName(*s.Name))
-	for i, r := range s.ResourceRecords {
-		if s.Type == "CNAME" {
-			s.ResourceRecords[i].Value = new(d.respellName(*r.Value))
-		} else if ways := waysToWrite(s.Type, *r.Value); ways != nil {
-			s.ResourceRecords[i].Value = new(pick(d, ways...))
-		}
-	}
-	if slices.Reverse(s.ResourceRecords); len(s.ResourceRecords) > 0 && d.oneIn(4) {
-		s.ResourceRecords = append(s.ResourceRecords, s.ResourceRecords[0])
-	}
-	if a := s.AliasTarget; a != nil {
-		ids := []string{*a.HostedZoneId, "/hostedzone/" + *a.HostedZoneId, ""}
-		if *a.DNSName == zt.Balancer {
-			ids, a.DNSName = append(ids, "Z3DZXE0Q79N41H"), new(pick(d, "", "dualstack.")+zt.Balancer)
-		}
-		a.DNSName, a.HostedZoneId = new(d.respellName(*a.DNSName)), new(pick(d, ids...))
-		s.TTL, s.ResourceRecords = new(int64(600)), []types.ResourceRecord{}
-	}
-	if d.oneIn(2) {
-		s.Type, s.Failover = types.RRType(strings.ToLower(string(s.Type))), types.ResourceRecordSetFailover(strings.ToLower(string(s.Failover)))
-		s.Region = types.ResourceRecordSetRegion(strings.ToUpper(string(s.Region)))
-		s.SetIdentifier, s.HealthCheckId = cmp.Or(s.SetIdentifier, new("")), cmp.Or(s.HealthCheckId, new(""))
-		s.MultiValueAnswer, s.GeoLocation = cmp.Or(s.MultiValueAnswer, new(false)), cmp.Or(s.GeoLocation, &types.GeoLocation{})
-	}
-}
-
-func waysToWrite(t types.RRType, value string) []string {
-	for _, ways := range spellings[t] {
-		if slices.Contains(ways, value) || slices.Contains(ways, strings.Join(strings.Fields(value), " ")) {
-			return ways
-		}
-	}
-	return nil
-}
-
-// judge returns a strict zone that has accepted sets one by one, which proves them valid.
-func (d dice) judge(sets []zt.Set) *strictzone.Zone {
-	z := strictzone.New(zt.Name, zt.ID)
-	for _, s := range sets {
-		if err := z.Apply(create(s)); err != nil {
-			d.Fatalf("the generator made an invalid zone: %v\n%s", err, zt.Show(sets...))
-		}
-	}
-	return z
-}
-
-func create(s zt.Set) types.ChangeBatch {
-	return types.ChangeBatch{Changes: []types.Change{{Action: types.ChangeActionCreate, ResourceRecordSet: &s}}}
 }

@@ -1,7 +1,6 @@
 package proof
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,9 +8,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
-	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/internal/rrset"
-	"github.com/r53plan/r53plan/internal/strictzone"
 	zt "github.com/r53plan/r53plan/internal/zonetest"
 )
 
@@ -22,28 +19,31 @@ func keyText(s *zt.Set) string {
 // meanings maps the keys of listed sets to what they mean, without package normalize.
 func meanings(sets []zt.Set) map[string]string {
 	out := map[string]string{}
-	for _, set := range sets {
-		out[keyText(&set)] = zt.Show(zt.With(set, func(s *zt.Set) {
-			values := rrset.Values(s)
-			for i, v := range values {
-				if s.Type == "CNAME" {
-					values[i] = listedHost(v)
-				} else if ways := slices.IndexFunc(spellings[s.Type], func(ways []string) bool {
-					return slices.ContainsFunc(ways, func(w string) bool { return strings.Join(strings.Fields(w), " ") == v })
-				}); ways >= 0 {
-					values[i] = spellings[s.Type][ways][0]
-				}
-			}
-			slices.Sort(values)
-			if s.ResourceRecords = zt.Records(values...); s.AliasTarget != nil {
-				s.AliasTarget.DNSName = new(strings.TrimPrefix(*s.AliasTarget.DNSName, "dualstack."))
-			}
-		}))
+	for _, s := range sets {
+		out[keyText(&s)] = meaning(s)
 	}
 	return out
 }
 
-var hostEscapes = strings.NewReplacer("*", `\052`, "/", `\057`)
+func meaning(s zt.Set) string {
+	values := rrset.Values(&s)
+	for i, v := range values {
+		if host, ok := hostOf(s.Type, v); ok {
+			values[i] = hostValue(s.Type, listedHost(host))
+		} else if ways := waysToWrite(s.Type, v); ways != nil {
+			values[i] = ways[0]
+		}
+	}
+	slices.Sort(values)
+	s.ResourceRecords = zt.Records(values...)
+	if s.AliasTarget != nil {
+		s.AliasTarget = new(*s.AliasTarget)
+		s.AliasTarget.DNSName = new(strings.TrimPrefix(*s.AliasTarget.DNSName, "dualstack."))
+	}
+	return zt.Show(s)
+}
+
+var hostEscapes = strings.NewReplacer("*", `\052`, "/", `\057`, "bücher", "xn--bcher-kva")
 
 func listedHost(s string) string {
 	return hostEscapes.Replace(strings.ToLower(strings.TrimSuffix(s, "."))) + "."
@@ -82,73 +82,126 @@ func (r resolver) source(name string) []zt.Set {
 	return r.sets[`\052.`+name]
 }
 
-// resolves reports whether every client gets an answer or a referral.
-func (r resolver) resolves(name string, t types.RRType, path ...string) bool {
-	if !strings.HasSuffix(name, zt.Name) {
-		return true
+// delegation returns the highest NS set at or above name, the apex's aside.
+func (r resolver) delegation(name string) (ns *zt.Set) {
+	for n := name; n != zt.Name; n = parent(n) {
+		if i := slices.IndexFunc(r.sets[n], func(s zt.Set) bool { return s.Type == "NS" }); i >= 0 {
+			ns = &r.sets[n][i]
+		}
+	}
+	return ns
+}
+
+func inZone(name string) bool { return strings.HasSuffix("."+name, "."+zt.Name) }
+
+// hosts returns the names in the zone that a set's values point at.
+func hosts(s zt.Set) (names []string) {
+	for _, value := range rrset.Values(&s) {
+		if host, ok := hostOf(s.Type, value); ok && inZone(listedHost(host)) {
+			names = append(names, listedHost(host))
+		}
+	}
+	return names
+}
+
+// answers returns the sets that clients may be given, once aliases and CNAMEs are
+// followed, and whether every client gets one, a referral or a name outside the zone.
+func (r resolver) answers(name string, t types.RRType, path ...string) (sets []zt.Set, ok bool) {
+	if !inZone(name) || r.delegation(name) != nil {
+		return nil, true
 	}
 	if slices.Contains(path, name) {
-		return false
+		return nil, false
 	}
-	for n := name; n != zt.Name; n = parent(n) {
-		if slices.ContainsFunc(r.sets[n], func(s zt.Set) bool { return s.Type == "NS" }) {
-			return true
-		}
-	}
-	answered := false
 	for _, s := range r.source(name) {
-		if s.Type != t && s.Type != "CNAME" {
+		found, answered := []zt.Set{s}, true
+		switch {
+		case s.Type != t && s.Type != "CNAME":
 			continue
+		case s.AliasTarget != nil:
+			found, answered = r.answers(*s.AliasTarget.DNSName, t, append(path, name)...)
+		case s.Type == "CNAME":
+			found, answered = r.answers(listedHost(*s.ResourceRecords[0].Value), t, append(path, name)...)
 		}
-		answered = true
-		if s.AliasTarget != nil && !r.resolves(*s.AliasTarget.DNSName, t, append(path, name)...) ||
-			s.AliasTarget == nil && s.Type == "CNAME" && !r.resolves(listedHost(*s.ResourceRecords[0].Value), t, append(path, name)...) {
-			return false
+		if !answered {
+			return nil, false
+		}
+		sets, ok = append(sets, found...), true
+	}
+	return sets, ok
+}
+
+func (r resolver) resolves(name string, t types.RRType) bool {
+	_, ok := r.answers(name, t)
+	return ok
+}
+
+func (r resolver) hasAddress(name string) bool {
+	return r.resolves(name, "A") || r.resolves(name, "AAAA")
+}
+
+// reachesHosts reports whether a query resolves, and each host in its answer has an
+// address. For NS it asks about a delegation's own servers.
+func (r resolver) reachesHosts(name string, t types.RRType) bool {
+	sets, ok := r.answers(name, t)
+	if ns := r.delegation(name); t == "NS" && ns != nil {
+		sets = []zt.Set{*ns}
+	}
+	for _, s := range sets {
+		for _, host := range hosts(s) {
+			ok = ok && r.hasAddress(host)
 		}
 	}
-	return answered
+	return ok
 }
 
+// A query is something that a client relies on.
 type query struct {
-	name string
-	typ  types.RRType
+	name      string
+	typ       types.RRType
+	withHosts bool // it goes on to look up the hosts in the answer
 }
 
-// lasting returns queries that resolve in both zones.
+func (r resolver) serves(q query) bool {
+	if q.withHosts {
+		return r.reachesHosts(q.name, q.typ)
+	}
+	return r.resolves(q.name, q.typ)
+}
+
+// lasting returns queries that are served in both zones.
 func lasting(a, b []zt.Set) (queries []query) {
 	ra, rb := newResolver(a), newResolver(b)
 	names := maps.Clone(ra.exists)
 	maps.Copy(names, rb.exists)
-	for name := range names {
-		for _, t := range []types.RRType{"A", "AAAA", "TXT"} {
-			for _, q := range []query{{name, t}, {"zz." + name, t}} {
-				if strings.HasSuffix(name, zt.Name) && ra.resolves(q.name, t) && rb.resolves(q.name, t) {
+	var kinds []query
+	for _, s := range slices.Concat(a, b) {
+		_, points := hostFormats[s.Type]
+		for _, kind := range []query{{typ: s.Type}, {typ: s.Type, withHosts: points}} {
+			if s.Type != "CNAME" && s.Type != "SOA" && !slices.Contains(kinds, kind) {
+				kinds = append(kinds, kind)
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(names)) {
+		for _, q := range kinds {
+			for _, q.name = range []string{name, "zz." + name} {
+				if inZone(name) && ra.serves(q) && rb.serves(q) {
 					queries = append(queries, q)
 				}
 			}
 		}
 	}
-	slices.SortFunc(queries, func(a, b query) int { return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.typ, b.typ)) })
 	return queries
 }
 
-// apply sends a plan, and checks after each batch that the queries still resolve.
-func (d dice) apply(z *strictzone.Zone, plan *changeset.Plan, queries []query) {
-	for i, batch := range plan.Batches() {
-		if err := z.Apply(batch); err != nil {
-			d.Fatalf("batch %d is refused: %v\n%v", i+1, err, plan)
-		}
-		r := newResolver(z.Sets())
-		for _, q := range queries {
-			if !r.resolves(q.name, q.typ) {
-				d.Fatalf("%v does not resolve after batch %d\n%v", q, i+1, plan)
-			}
-		}
+// hides reports whether a delegation keeps a set from ever answering.
+func (r resolver) hides(s zt.Set) bool {
+	ns := r.delegation(*s.Name)
+	if ns == nil {
+		return false
 	}
-}
-
-func (d dice) expectZone(z *strictzone.Zone, want []zt.Set, when string) {
-	if got := meanings(z.Sets()); !maps.Equal(got, meanings(want)) {
-		d.Fatalf("%s the zone is:\n%s\nwant:\n%s", when, zt.Show(z.Sets()...), zt.Show(want...))
-	}
+	own := *ns.Name == *s.Name && (s.Type == "NS" || s.Type == "DS")
+	glue := (s.Type == "A" || s.Type == "AAAA") && slices.Contains(hosts(*ns), *s.Name)
+	return !own && !glue
 }

@@ -2,9 +2,8 @@ package proof
 
 import (
 	"cmp"
+	"slices"
 	"testing"
-
-	"pgregory.net/rapid"
 
 	"github.com/r53plan/r53plan/changeset"
 	zt "github.com/r53plan/r53plan/internal/zonetest"
@@ -53,31 +52,40 @@ func (d dice) hide(set zt.Set) changeset.Draft {
 
 // Every filling is reached by hiding parts of a valid zone, so these are all of them.
 func TestPlanConformsToPreview(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		tr := newTrial(t)
-		opts := []changeset.Option{changeset.Allow(changeset.MassRemoval)}
+	check(t, shares{"previewed": 80, "with an unknown key": 30}, func(d dice) {
+		tr := newTrial(d, byDiff)
+		zone, desired := tr.zone, tr.respell(tr.target)
+		opts := []changeset.Option{allowRemovals}
 		draftZone, listed := changeset.DraftZone{Zone: zone}, tr.current
+		keepsAll := false
 		if tr.oneIn(5) { // the zone does not exist yet
 			draftZone.ID, draftZone.UnknownID, draftZone.UnknownName, listed, tr.current = "", true, tr.oneIn(2), nil, zt.Apex()
 		} else if tr.oneIn(4) {
-			opts = append(opts, changeset.NoRemovals())
+			opts, keepsAll = append(opts, changeset.NoRemovals()), true
 		}
-		plan, err := changeset.Diff(zone, tr.current, tr.desired, opts...)
+		plan, err := changeset.Diff(zone, tr.current, desired, opts...)
+		if err != nil && !keepsAll {
+			tr.Fatalf("a valid zone is refused: %v", err)
+		}
 		if err != nil {
 			return // kept sets are in the way, so this filling is not valid
 		}
+		tr.count("previewed")
 		var drafts []changeset.Draft
-		for i, s := range tr.desired {
+		for i, s := range desired {
 			drafts = append(drafts, tr.hide(s))
-			t.Logf("draft %d: %s unknown %v +%d", i, zt.Show(drafts[i].Set), drafts[i].Unknown, drafts[i].UnknownValues)
+			tr.Logf("draft %d: %s unknown %v +%d", i, zt.Show(drafts[i].Set), drafts[i].Unknown, drafts[i].UnknownValues)
+		}
+		if slices.ContainsFunc(drafts, func(d changeset.Draft) bool { return d.Unknown&changeset.FieldName != 0 }) {
+			tr.count("with an unknown key")
 		}
 		preview, err := changeset.NewPreview(draftZone, listed, drafts, opts...)
 		if err != nil {
-			t.Fatalf("the preview is refused, though a valid filling exists: %v", err)
+			tr.Fatalf("the preview is refused, though a valid filling exists: %v", err)
 		}
-		resolved, err := preview.Resolve(zone, tr.current, tr.desired, opts...)
+		resolved, err := preview.Resolve(zone, tr.current, desired, opts...)
 		if err != nil || tr.saved(resolved) != tr.saved(plan) {
-			t.Fatalf("the plan does not conform: %v\n%v\n%v", err, preview, plan)
+			tr.Fatalf("the plan does not conform: %v\n%v\n%v", err, preview, plan)
 		}
 
 		happened := map[normalize.Key]changeset.Effect{}
@@ -92,10 +100,10 @@ func TestPlanConformsToPreview(t *testing.T) {
 		for _, o := range preview.Outcomes() {
 			key := o.Key
 			if o.Index >= 0 {
-				key = zt.Key(tr.desired[o.Index])
+				key = zt.Key(desired[o.Index])
 			}
 			if effect := cmp.Or(happened[key], changeset.Keep); o.Effect&effect == 0 {
-				t.Fatalf("%s was to %v, and did %v\n%v", key, o.Effect, effect, preview)
+				tr.Fatalf("%s was to %v, and did %v\n%v", key, o.Effect, effect, preview)
 			}
 		}
 	})

@@ -2,135 +2,65 @@ package proof
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
-	"pgregory.net/rapid"
 
 	"github.com/r53plan/r53plan/changeset"
-	"github.com/r53plan/r53plan/internal/strictzone"
 	zt "github.com/r53plan/r53plan/internal/zonetest"
-	"github.com/r53plan/r53plan/normalize"
+	"github.com/r53plan/r53plan/normalize/rule"
 )
 
-var zone = changeset.Zone{Name: "example.com", ID: zt.ID}
-
-// A trial is a pair of valid zones and the settings to plan with.
-type trial struct {
-	dice
-	judge            *strictzone.Zone
-	zone             changeset.Zone
-	current, target  []zt.Set
-	desired          []zt.Set // target, respelled
-	opts             []changeset.Option
-	upsert, squeezed bool
-}
-
-func newTrial(t *rapid.T) *trial {
-	d := dice{t}
-	start := d.zone(nil)
-	tr := &trial{dice: d, zone: zone, judge: d.judge(start), target: d.zone(start), opts: []changeset.Option{changeset.Allow(changeset.MassRemoval)}}
-	d.judge(tr.target)
-	tr.current, tr.desired = tr.judge.Sets(), d.respell(tr.target)
-	if tr.upsert = d.oneIn(2); tr.upsert {
-		tr.opts = append(tr.opts, changeset.PreferUpsert())
-	}
-	if tr.squeezed = !d.oneIn(5); tr.squeezed {
-		tr.judge.MaxElements, tr.judge.MaxChars = pick(d, 6, 8, 10, 14, 20), pick(d, 32000, 32000, 400)
-		tr.opts = append(tr.opts, changeset.Limit(changeset.Limits{Elements: tr.judge.MaxElements, Chars: tr.judge.MaxChars}))
-	}
-	t.Logf("current:\n%s\ntarget:\n%s", zt.Show(tr.current...), zt.Show(tr.target...))
-	return tr
-}
-
-// plan returns nil if small limits leave no safe order.
-func (tr *trial) plan(desired []zt.Set, more ...changeset.Option) *changeset.Plan {
-	plan, err := changeset.Diff(tr.zone, tr.current, desired, append(more, tr.opts...)...)
-	problems, _ := errors.AsType[changeset.Problems](err)
-	for _, p := range problems {
-		if !tr.squeezed || !slices.Contains([]normalize.Rule{"limit-elements", "limit-chars", "safe-wildcard-gap"}, p.Rule) {
-			tr.Fatalf("a valid zone is refused: %v", err)
-		}
-	}
-	return plan
-}
-
-func (d dice) saved(plan *changeset.Plan) string {
-	data, err := json.Marshal(plan)
-	if err != nil {
-		d.Fatal(err)
-	}
-	return string(data)
-}
-
 func TestPromises(t *testing.T) {
-	var pairs, planned, long int
-	rapid.Check(t, func(t *rapid.T) {
-		tr := newTrial(t)
-		pairs++
-		plan := tr.checkDeterministic()
+	eachWay(t, shares{"planned": 60, "in several batches": 30, "undone": 60}, func(tr *trial) {
+		asked := tr.ask(tr.target)
+		plan := tr.checkDeterministic(asked)
 		if plan == nil {
 			return
-		}
-		if planned++; plan.Len() > 1 {
-			long++
 		}
 		tr.checkShape(plan)
 		tr.checkGuarded(plan)
 
 		queries := lasting(tr.current, tr.target)
-		tr.apply(tr.judge, plan, queries)
-		tr.expectZone(tr.judge, tr.target, "after the plan")
-		if again, err := changeset.Diff(tr.zone, tr.judge.Sets(), tr.respell(tr.target), tr.opts...); err != nil || again.Len() > 0 {
-			t.Fatalf("the plan does not go quiet: %v\n%v", err, again)
+		after := tr.apply(tr.current, plan, queries)
+		tr.expectZone(after, tr.target, "after the plan")
+		for _, same := range []request{asked, tr.ask(tr.target)} {
+			if again, err := same.plan(tr.zone, after, tr.opts...); err != nil || again.Len() > 0 {
+				tr.Fatalf("the plan does not go quiet: %v\n%v", err, again)
+			}
 		}
 
-		var loaded changeset.Plan
-		if err := json.Unmarshal([]byte(tr.saved(plan)), &loaded); err != nil || tr.saved(&loaded) != tr.saved(plan) || loaded.String() != plan.String() {
-			t.Fatalf("the plan does not survive saving: %v", err)
+		if inverse := tr.inverse(tr.reloaded(plan)); inverse != nil {
+			tr.count("undone")
+			tr.expectZone(tr.apply(after, inverse, queries), tr.current, "after the inverse")
 		}
-		inverse, err := loaded.Inverse()
-		if err != nil {
-			// Undoing an UPSERT that shrank a set can need more than a batch holds.
-			if !tr.squeezed || !tr.upsert || !strings.Contains(err.Error(), "in one batch") {
-				t.Fatalf("no inverse: %v", err)
-			}
-			return
-		}
-		tr.apply(tr.judge, inverse, queries)
-		tr.expectZone(tr.judge, tr.current, "after the inverse")
 	})
-	t.Logf("%d pairs, %d planned, %d of them in several batches", pairs, planned, long)
-	if !t.Failed() && pairs >= 500 && (planned < pairs*2/3 || long < pairs/3) {
-		t.Error("too few pairs give plans, or long plans, to prove much")
+}
+
+// inverse returns nil if undoing an UPSERT that shrank a set needs more than a batch holds.
+func (tr *trial) inverse(plan *changeset.Plan) *changeset.Plan {
+	inverse, err := plan.Inverse()
+	if err != nil && (!tr.squeezed() || !tr.upsert || !strings.Contains(err.Error(), "in one batch")) {
+		tr.Fatalf("no inverse: %v", err)
 	}
+	return inverse
 }
 
 // checkDeterministic plans from copies in another order, and then ruins the copies.
-func (tr *trial) checkDeterministic() *changeset.Plan {
-	inputs := zt.Show(tr.current...) + zt.Show(tr.desired...)
-	plan := tr.plan(tr.desired)
-	if inputs != zt.Show(tr.current...)+zt.Show(tr.desired...) {
-		tr.Fatal("Diff modified its input")
+func (tr *trial) checkDeterministic(asked request) *changeset.Plan {
+	inputs := zt.Show(tr.current...) + asked.String()
+	plan := tr.plan(asked)
+	if inputs != zt.Show(tr.current...)+asked.String() {
+		tr.Fatal("the planner modified its input")
 	}
-	copies := func(sets []zt.Set) []zt.Set {
-		sets = shuffled(tr.dice, sets)
-		for i := range sets {
-			sets[i] = strictzone.Clone(sets[i])
-		}
-		return sets
+	current, copied := tr.shuffledCopy(tr.current), asked.shuffledCopy(tr.dice)
+	other, _ := copied.plan(tr.zone, current, tr.opts...) // a refusal is compared as nil
+	for _, memory := range []any{current, copied.desired, copied.changes, other.Batches(), other.Steps()} {
+		ruin(reflect.ValueOf(memory))
 	}
-	current, desired := copies(tr.current), copies(tr.desired)
-	other, _ := changeset.Diff(tr.zone, current, desired, tr.opts...) // a refusal is compared as nil
-	ruin(reflect.ValueOf(current))
-	ruin(reflect.ValueOf(desired))
-	ruin(reflect.ValueOf(other.Batches()))
-	ruin(reflect.ValueOf(other.Steps()))
 	if a, b := tr.saved(plan), tr.saved(other); a != b {
 		tr.Fatalf("the plan depends on the order of its input, or shares memory with it:\n%s\n%s", a, b)
 	}
@@ -177,9 +107,7 @@ func (tr *trial) checkShape(plan *changeset.Plan) {
 		}
 	}
 	if plan.Len() > 1 {
-		whole := strictzone.New(zt.Name, zt.ID)
-		whole.MaxElements, whole.MaxChars = tr.judge.MaxElements, tr.judge.MaxChars
-		if err := errors.Join(whole.Seed(tr.current...), whole.Apply(all)); err == nil || !strings.Contains(err.Error(), "limit of") {
+		if err := tr.newJudge(tr.current).Apply(all); err == nil || !strings.Contains(err.Error(), "limit of") {
 			tr.Fatalf("the plan would fit one batch: %v\n%v", err, plan)
 		}
 	}
@@ -205,45 +133,31 @@ func (tr *trial) checkGuarded(plan *changeset.Plan) {
 	if step.Unguarded {
 		return
 	}
-	stale := strictzone.New(zt.Name, zt.ID)
 	edited := zt.With(*cmp.Or(step.Before, step.After), func(s *zt.Set) { s.HealthCheckId = new("edited") })
-	if err := errors.Join(stale.Seed(tr.current...), stale.Seed(edited)); err != nil {
-		tr.Fatal(err)
-	}
+	stale := tr.newJudge(append(slices.Clip(tr.current), edited))
 	if !slices.ContainsFunc(plan.Batches()[:step.Batch+1], func(b types.ChangeBatch) bool { return stale.Apply(b) != nil }) {
 		tr.Fatalf("an edit of %s is overwritten\n%v", step.Key, plan)
 	}
 }
 
-func TestGuardrails(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		tr := newTrial(t)
-		guard := pick[types.ChangeGuardrailName](tr.dice, "ALIAS_TARGET_CHECK", "ALIAS_TARGET_CHECK", "ACTIVE_RECORD_CHECK", "ACTIVE_DELEGATION_CHECK")
-		tr.zone.Guardrails = []types.ChangeGuardrailName{guard}
-		tr.judge.Guardrails = tr.zone.Guardrails
-		plan := tr.checkDeterministic()
-		if plan == nil {
-			return
+// The quota is the larger of the two zones, so there is no room to spare.
+func TestWarnsExactlyWhenTheQuotaIsPassed(t *testing.T) {
+	eachWay(t, shares{"within the quota in several batches": 30, "past the quota": 1}, func(tr *trial) {
+		plan := tr.plan(tr.ask(tr.target), changeset.Limit(changeset.Limits{Sets: 1}))
+		quota, judge := max(len(tr.current), len(tr.target)), tr.newJudge(tr.current)
+		passed := false
+		for _, batch := range plan.Batches() {
+			tr.send(judge, batch)
+			passed = passed || judge.Len() > quota
 		}
-		if slices.ContainsFunc(plan.Warnings(), func(w *changeset.Problem) bool { return w.Rule == "guard-optional" }) {
-			if !slices.ContainsFunc(plan.Batches(), func(b types.ChangeBatch) bool { return tr.judge.Apply(b) != nil }) {
-				t.Fatalf("a needless warning:\n%v", plan)
-			}
-			return
+		if has(plan.Warnings(), rule.LimitZone) != passed {
+			tr.Fatalf("passing the quota of %d is %v, but the plan is\n%v", quota, passed, plan)
 		}
-		tr.apply(tr.judge, plan, lasting(tr.current, tr.target))
-		tr.expectZone(tr.judge, tr.target, "after the plan")
-	})
-}
-
-func TestQuota(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		tr := newTrial(t)
-		tr.judge.MaxSets = max(len(tr.current), len(tr.target))
-		plan := tr.plan(tr.desired, changeset.Limit(changeset.Limits{Sets: 1}))
-		if slices.ContainsFunc(plan.Warnings(), func(w *changeset.Problem) bool { return w.Rule == "limit-zone" }) {
-			tr.judge.MaxSets = 10000
+		if passed {
+			tr.count("past the quota")
+		} else if plan.Len() > 1 {
+			tr.count("within the quota in several batches")
 		}
-		tr.apply(tr.judge, plan, lasting(tr.current, tr.target))
+		tr.apply(tr.current, plan, lasting(tr.current, tr.target))
 	})
 }

@@ -7,94 +7,44 @@ import (
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
-	"pgregory.net/rapid"
 
 	"github.com/r53plan/r53plan/changeset"
-	"github.com/r53plan/r53plan/internal/strictzone"
 	zt "github.com/r53plan/r53plan/internal/zonetest"
-	"github.com/r53plan/r53plan/normalize"
+	"github.com/r53plan/r53plan/normalize/rule"
 )
 
-// damage makes a set that may be invalid, by itself or in its zone, in a way that
-// the planner does not mend.
-func (d dice) damage(set zt.Set) zt.Set {
-	return zt.With(set, func(s *zt.Set) {
-		switch d.roll(13) {
-		case 0:
-			s.Name = new(d.name())
-		case 1:
-			s.Name = new(pick(d, "", "www.example.net.", "a..example.com.", strings.Repeat("x", 64)+".example.com.", "@"))
-		case 2:
-			s.Type = pick(d, pick(d, allTypes...), "CNAME", "BOGUS")
-			if s.AliasTarget == nil && s.Type != "BOGUS" {
-				s.ResourceRecords = d.values(*s.Name, s.Type)
-			}
-		case 3:
-			s.SetIdentifier = pick(d, nil, new("green"), new(strings.Repeat("i", 129)))
-		case 4:
-			routings[d.roll(len(routings))](s, d.roll(2))
-		case 5:
-			*s = zt.Set{Name: s.Name, Type: s.Type, TTL: s.TTL, ResourceRecords: s.ResourceRecords, AliasTarget: s.AliasTarget, SetIdentifier: new("green")}
-			routings[d.roll(len(routings))](s, d.roll(2))
-		case 6:
-			if s.AliasTarget == nil {
-				s.TTL = pick(d, nil, new(int64(7)), new(int64(-1)), new(int64(1<<31)))
-			}
-		case 7:
-			s.ResourceRecords = zt.Records(pick(d, "", `"unclosed`, `"a" b`)) // invalid for every type
-			s.ResourceRecords = append(s.ResourceRecords, zt.Records("")...)
-		case 8:
-			s.TTL, s.ResourceRecords, s.AliasTarget = nil, nil, zt.Alias("x", s.Type, d.name()).AliasTarget
-		case 9:
-			if s.AliasTarget != nil {
-				s.AliasTarget.HostedZoneId = new(pick(d, zt.ID, zt.BalancerZone))
-			}
-		case 10:
-			s.HealthCheckId = pick(d, nil, new(zt.HealthCheck), new(strings.Repeat("h", 65)))
-		case 11:
-			if s.Weight != nil {
-				s.Weight = new(pick[int64](d, -1, 255, 256))
-			}
-		case 12:
-			if s.Type == "CNAME" && s.AliasTarget == nil {
-				s.ResourceRecords = zt.Records(pick(d, []string{*s.Name}, []string{"one.example.net.", "two.example.net."})...)
-			} else if s.AliasTarget == nil && s.Type != "TXT" && s.Type != "SPF" {
-				s.ResourceRecords = zt.Records(pick(d, "192.0.2.256", "10 a b", "1 2 3 zz zz", "70000 mx.example.net.", "::1"))
-			}
-		}
-	})
-}
-
-// damaged returns a valid zone with some sets damaged, added or dropped. No key
-// repeats, and the apex NS and SOA are left out.
-func (d dice) damaged(zone []zt.Set) []zt.Set {
-	sets := slices.Clone(zone[:len(zone)-2])
-	for n := pick(d, 1, 1, 2); n > 0 && len(sets) > 0; n-- {
-		i := d.roll(len(sets))
-		bad := d.damage(sets[i])
-		if !d.oneIn(3) {
-			sets = slices.Delete(sets, i, i+1)
-		}
-		if !slices.ContainsFunc(append(sets, zt.Apex()...), func(s zt.Set) bool { return keyText(&s) == keyText(&bad) }) && !d.oneIn(10) {
-			sets = append(sets, bad)
-		}
+// verdict returns what the strict zone says to reaching target in one batch of any size,
+// under some guardrails. It finds the order of the writes by trying them.
+func (tr *trial) verdict(target []zt.Set, guardrails []types.ChangeGuardrailName) error {
+	removed, replaced, written := differences(tr.current, target)
+	changes := zt.Deletes(slices.Concat(removed, replaced)...)
+	if len(changes)+len(written) == 0 {
+		return nil
 	}
-	return sets
-}
-
-// canHold reports whether the sets can be created in any order.
-func canHold(sets []zt.Set) error {
-	z := strictzone.New(zt.Name, zt.ID)
-	err := z.Seed(zt.Apex()...)
-	for left, before := slices.Clone(sets), 0; len(left) != before; {
-		before, err = len(left), nil
-		left = slices.DeleteFunc(left, func(s zt.Set) bool {
-			refusal := z.Apply(create(s))
-			err = errors.Join(err, refusal)
-			return refusal == nil
-		})
+	apply := func(start []zt.Set, guardrails []types.ChangeGuardrailName) func([]types.Change) error {
+		z := tr.newJudge(start)
+		z.MaxElements, z.MaxChars, z.Guardrails = 1000, 32000, guardrails
+		return func(changes []types.Change) error { return z.Apply(types.ChangeBatch{Changes: changes}) }
 	}
-	return err
+
+	gone := meanings(slices.Concat(removed, replaced))
+	try := apply(slices.DeleteFunc(slices.Clone(tr.current), func(s zt.Set) bool { return gone[keyText(&s)] != "" }), nil)
+	for len(written) > 0 {
+		var left []zt.Set
+		var refusals error
+		for _, s := range written {
+			if err := try(zt.Creates(s)); err != nil {
+				left, refusals = append(left, s), errors.Join(refusals, err)
+			} else {
+				changes = append(changes, zt.Creates(s)...)
+			}
+		}
+		if len(left) == len(written) {
+			return refusals
+		}
+		written = left
+	}
+	return apply(tr.current, guardrails)(changes)
 }
 
 // leansOnWildcard reports whether an alias needs a wildcard. There the judge accepts
@@ -108,86 +58,126 @@ func leansOnWildcard(sets []zt.Set) bool {
 	})
 }
 
-func TestRefusesExactlyWhatCannotBeHeld(t *testing.T) {
-	var refused, accepted int
-	rapid.Check(t, func(t *rapid.T) {
-		d := dice{t}
-		desired := d.damaged(d.zone(nil))
-		plan, err := changeset.Diff(zone, zt.Apex(), desired)
-		if held := canHold(desired); (err == nil) != (held == nil) && (err == nil || !leansOnWildcard(desired)) {
-			t.Fatalf("Diff: %v\nthe judge: %v\n%s", err, held, zt.Show(desired...))
-		}
-		if err != nil {
-			refused++
-			return
-		}
-		accepted++
-		d.apply(d.judge(zt.Apex()), plan, nil)
-	})
-	t.Logf("%d refused, %d accepted", refused, accepted)
-	if !t.Failed() && refused+accepted >= 500 && min(refused, accepted) < (refused+accepted)/5 {
-		t.Error("the damage is too one-sided to prove much")
-	}
+// The planner can refuse what the first two guardrails will. The others depend on queries.
+var (
+	certainGuardrails = []types.ChangeGuardrailName{"ALIAS_TARGET_CHECK", "NS_OCCLUSION_CHECK"}
+	activeGuardrails  = []types.ChangeGuardrailName{"ACTIVE_RECORD_CHECK", "ACTIVE_DELEGATION_CHECK"}
+)
+
+func (d dice) someOf(guardrails []types.ChangeGuardrailName) []types.ChangeGuardrailName {
+	return shuffled(d, guardrails)[:d.roll(len(guardrails)+1)]
 }
 
-func TestUnownedAndSkippedSetsNeverChange(t *testing.T) {
-	var partial int
-	rapid.Check(t, func(t *rapid.T) {
-		tr := newTrial(t)
-		desired := tr.target
-		if !tr.oneIn(4) {
-			desired = tr.damaged(tr.target)
-		}
-		foreign := map[normalize.Key]bool{}
-		var own []normalize.Key
-		for _, key := range normalize.Keys(tr.current) {
-			if foreign[key] = tr.oneIn(6); !foreign[key] {
-				own = append(own, key)
-			}
-		}
-		tied := []string{tr.name(), tr.name()}
-		opts := append(slices.Clip(tr.opts), changeset.SkipInvalid(), changeset.Allow(changeset.EmptyDesired), changeset.Tie(tied...),
-			pick(tr.dice, changeset.Own(own...), changeset.Manage(func(k normalize.Key) bool { return !foreign[k] })))
-		keepAll := tr.oneIn(5)
-		if keepAll {
-			opts = append(opts, changeset.NoRemovals())
-		}
-		if tr.oneIn(4) {
-			tr.zone.Guardrails = []types.ChangeGuardrailName{"ALIAS_TARGET_CHECK"}
-			tr.judge.Guardrails = tr.zone.Guardrails
-		}
-		plan, err := changeset.Diff(tr.zone, tr.current, desired, opts...)
-		t.Logf("desired:\n%s", zt.Show(desired...))
-		if err != nil {
-			t.Fatalf("a record blocks the rest: %v", err)
-		}
+// checkRefusal expects the planner to refuse target if and only if the strict zone does,
+// and otherwise returns its plan, which is nil if the limits are too small.
+func (tr *trial) checkRefusal(target []zt.Set, guardrails []types.ChangeGuardrailName) *changeset.Plan {
+	asked := tr.ask(target)
+	tr.Logf("private %v, guardrails %v, asked:\n%v", tr.zone.Private, tr.zone.Guardrails, asked)
+	// Of the planner's own safeguards, this is the one that such zones can meet.
+	plan, err := asked.plan(tr.zone, tr.current, append(tr.opts, changeset.Allow(changeset.DanglingAlias))...)
+	problems, verdict := tr.notOfLimits(err), tr.verdict(target, guardrails)
+	onlyOfTargets := !slices.ContainsFunc(problems, func(p *changeset.Problem) bool { return p.Rule != rule.AliasTargetExists && p.Rule != rule.AliasLoop })
+	switch {
+	case verdict != nil && len(problems) == 0:
+		tr.Fatalf("the strict zone refuses, and the planner does not: %v\n%v%v", verdict, plan, err)
+	case verdict == nil && len(problems) > 0 && (!onlyOfTargets || !leansOnWildcard(target)):
+		tr.Fatalf("the planner refuses, and the strict zone does not: %v", problems)
+	}
+	for _, p := range problems {
+		tr.count("refused")
+		tr.count(string(p.Rule))
+	}
+	if plan.Len() > 1 {
+		tr.count("in several batches")
+	}
+	return plan
+}
 
-		skipped := map[string]bool{}
-		for _, p := range plan.Skipped() {
-			skipped[p.Key.Name.String()] = true
+func TestRefusesExactlyWhatTheStrictZoneDoes(t *testing.T) {
+	least := shares{"refused": 40, "in several batches": 5}
+	for _, r := range []rule.ID{
+		rule.HealthCheckSimple, rule.FailoverHealth, rule.PolicyPrivate, rule.TypeCAA, rule.TypeSVCB, rule.TypeTLSA, rule.TypeSSHFP, rule.GeoCodes,
+		rule.DSApex, rule.SOABelowApex, rule.GuardAlways, rule.AliasServiceDomain, rule.AliasZoneMatch, rule.AliasShape, rule.Guardrail,
+	} {
+		least[string(r)] = 0.1
+	}
+	eachWay(t, least, func(tr *trial) {
+		if tr.oneIn(3) {
+			tr.current = zt.Apex()
 		}
-		if len(skipped) > 0 && plan.Len() > 0 {
-			partial++
+		tr.zone.Private = tr.oneIn(6)
+		if tr.oneIn(3) {
+			tr.zone.Guardrails = tr.someOf(certainGuardrails)
 		}
-		for _, step := range plan.Steps() {
-			name := step.Key.Name.String()
-			if skipped[name] || foreign[step.Key] || keepAll && step.After == nil ||
-				slices.Contains(tied, name) && (skipped[tied[0]] || skipped[tied[1]]) {
-				t.Fatalf("%s changes\n%v", step.Key, plan)
-			}
-		}
-		tr.apply(tr.judge, plan, nil)
-		was, is := meanings(tr.current), meanings(tr.judge.Sets())
-		for _, s := range tr.current {
-			if (foreign[zt.Key(s)] || skipped[*s.Name]) && is[keyText(&s)] != was[keyText(&s)] {
-				t.Fatalf("%s has changed\n%v", keyText(&s), plan)
-			}
-		}
-		for _, s := range desired {
-			if key, err := normalize.KeyOf(s); err == nil && !skipped[key.Name.String()] && is[keyText(&s)] != meanings([]zt.Set{s})[keyText(&s)] {
-				t.Fatalf("%s is neither planned nor skipped\n%v", key, plan)
-			}
+		target := tr.damaged(tr.target)
+		if plan := tr.checkRefusal(target, tr.zone.Guardrails); plan != nil {
+			after := slices.Clone(tr.apply(tr.current, plan, nil))
+			tr.expectZone(slices.DeleteFunc(after, isApexSet), slices.DeleteFunc(target, isApexSet), "after the plan")
 		}
 	})
-	t.Logf("%d plans were partial", partial)
+}
+
+// unhidden returns sets without those that a delegation hides, or that are aliases to those.
+func unhidden(sets []zt.Set) (kept []zt.Set) {
+	r := newResolver(sets)
+	for _, s := range sets {
+		if !r.hides(s) && !dangles(s, kept) {
+			kept = append(kept, s)
+		}
+	}
+	return kept
+}
+
+func TestGuardrails(t *testing.T) {
+	least := shares{"refused": 1, "warned": 10, "accepted in several batches": 20, "accepted around a delegation": 2}
+	eachWay(t, least, func(tr *trial) {
+		certain := tr.someOf(certainGuardrails)
+		tr.zone.Guardrails = certain
+		if tr.oneIn(3) {
+			tr.zone.Guardrails = slices.Concat(certain, tr.someOf(activeGuardrails))
+		}
+		if !tr.oneIn(3) {
+			tr.target = unhidden(tr.target)
+		}
+		plan := tr.checkRefusal(tr.target, certain)
+		if plan == nil {
+			return
+		}
+		tr.checkDeterministic(tr.ask(tr.target))
+
+		refusal := tr.verdict(tr.target, tr.zone.Guardrails)
+		switch warned := has(plan.Warnings(), rule.Guardrail); {
+		case warned != (refusal != nil):
+			tr.Fatalf("the strict zone says %v to\n%v", refusal, plan)
+		case warned:
+			tr.count("warned")
+			tr.zone.Guardrails = certain
+		case plan.Len() > 1:
+			tr.count("accepted in several batches")
+		}
+		tr.expectZone(tr.apply(tr.current, plan, lasting(tr.current, tr.target)), tr.target, "after the plan")
+		movesDelegation := slices.ContainsFunc(plan.Steps(), func(s changeset.Step) bool { return s.Key.Type == "NS" && s.Key.Name.String() != zt.Name })
+		if movesDelegation && plan.Len() > 1 && slices.Contains(certain, "NS_OCCLUSION_CHECK") {
+			tr.count("accepted around a delegation")
+		}
+	})
+}
+
+// The strict zone has no owners: it is the fake service around it that refuses these.
+func TestLinkedZoneTakesNoChange(t *testing.T) {
+	eachWay(t, shares{"refused": 40, "quiet": 20}, func(tr *trial) {
+		tr.zone.LinkedService = "servicediscovery.amazonaws.com"
+		target := pick(tr.dice, tr.target, tr.current)
+		removed, _, written := differences(tr.current, target)
+		_, err := tr.ask(target).plan(tr.zone, tr.current, tr.opts...)
+		problems, _ := errors.AsType[changeset.Problems](err)
+		switch differs := len(removed)+len(written) > 0; {
+		case differs && has(problems, rule.LinkedService):
+			tr.count("refused")
+		case !differs && err == nil:
+			tr.count("quiet")
+		default:
+			tr.Fatalf("got %v", err)
+		}
+	})
 }

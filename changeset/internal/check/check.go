@@ -27,9 +27,9 @@ func Changes(v *zone.View, claims []zone.Claim, cfg *option.Config) problem.List
 		activeRecords(v),
 		occlusion(v),
 		newlyHidden(v),
-		newlyHostless(v, cfg),
-		newlyDoubled(v),
-		lostDefaults(v),
+		notHidden(v, newlyHostless(v, cfg)),
+		notHidden(v, newlyDoubled(v)),
+		notHidden(v, lostDefaults(v)),
 		removedMarks(v),
 	)
 }

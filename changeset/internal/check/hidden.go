@@ -108,3 +108,15 @@ func newlyHidden(v *zone.View) problem.List {
 func mayHideMore(v *zone.View, h *hiding, delegation zone.Node) bool {
 	return !v.IsDelegation(zone.Before, delegation) || len(h.serversOf(zone.Before, delegation)) > 0
 }
+
+// notHidden leaves out the warnings about sets that will never answer anyway.
+func notHidden(v *zone.View, warnings problem.List) problem.List {
+	if len(warnings) == 0 || !v.Delegates() {
+		return warnings
+	}
+	hiding := newHiding(v)
+	return warnings.Where(func(w *problem.Problem) bool {
+		_, hidden := hiding.find(zone.After, v.Node(w.Key.Name), w.Key.Type)
+		return !hidden
+	})
+}

@@ -219,9 +219,15 @@ func (f *folder) respellsDualstack(q request) bool {
 	return was != is && awsalias.Balancer(was) == awsalias.Balancer(is)
 }
 
+// isInPlace reports whether the listed set is as a write would leave it. The spelling
+// counts if a change of "dualstack." is all that is asked for.
 func (f *folder) isInPlace(q request, write *zone.Set) bool {
 	old := f.listing.Set(q.listed)
-	return normalize.EqualData(old, write) && (!f.respellsDualstack(q) || zone.AliasName(old) == zone.AliasName(write))
+	if !normalize.EqualData(old, write) {
+		return false
+	}
+	onlyRespells := f.respellsDualstack(q) && normalize.EqualData(f.parsed[q.remove].Set, write)
+	return !onlyRespells || zone.AliasName(old) == zone.AliasName(write)
 }
 
 // spellDualstack decides about an AAAA alias that lacks "dualstack." and takes the

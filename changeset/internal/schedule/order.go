@@ -164,19 +164,25 @@ func (b *builder) addPointers(n zone.Node) {
 	}
 }
 
-// addHost orders a set and a host that it points at on one side only. If the set's
-// group is on that side alone, no answer is at stake, so the order is only a wish.
+// addHost orders a set and a host that it points at on one side only. If the name has
+// no answer of the set's type on the other side, none is at stake, and the order is only
+// a wish. A delegation always has the names beneath it at stake.
 func (b *builder) addHost(side zone.Side, n zone.Node, p zone.Pointer) {
-	types := zone.AllTypes
-	if side == zone.Before && zone.NeedsAddress(p.Type) {
-		types = zone.AddressTypes
-	}
-	if b.purpose == forSkipping || b.view.HasGroup(side.Other(), n, p.Type) {
-		b.mustAwait(side, n, p.Target, types)
+	atStake := zone.NSType | b.view.Types(side.Other(), n) | b.view.Answers(side.Other(), n)
+	if b.purpose == forSkipping || atStake.Has(zone.TypeOf(p.Type)) {
+		b.mustAwait(side, n, p.Target, askedOf(p))
 		return
 	}
-	edges := b.await(nil, side, n, p.Target, types)
+	edges := b.await(nil, side, n, p.Target, askedOf(p))
 	b.wishes = append(b.wishes, bond{n, edges})
+}
+
+// askedOf returns the types that a client asks a host for.
+func askedOf(host zone.Pointer) zone.Types {
+	if zone.NeedsAddress(host.Type) {
+		return zone.AddressTypes
+	}
+	return zone.AllTypes
 }
 
 func (b *builder) addLeaving(n zone.Node, p zone.Pointer) {
@@ -212,25 +218,26 @@ func (b *builder) whenReady(q question) (vertex, bool) {
 	}
 	v := b.view
 	own := v.IsChanged(q.name) && matters(v, q)
-	pointers := v.Followed(q.side, q.name)
+	pointers, hosts := v.Followed(q.side, q.name), v.Hosts(q.side, q.name)
 	delegation, delegated := v.DelegationAbove(q.side, q.name)
 	cover, covered := v.Cover(q.side, q.name)
-	if len(pointers) == 0 && !delegated && !covered {
+	if len(pointers)+len(hosts) == 0 && !delegated && !covered {
 		return vertex(q.name), own
 	}
 
 	ready := b.milestone()
 	b.ready[q] = ready
-	follow := func(name zone.Node) {
-		if earlier, waits := b.whenReady(question{q.side, name, q.types}); waits {
-			b.need(q.side, earlier, ready)
-		}
-	}
+	follow := func(name zone.Node) { b.mustAwait(q.side, zone.Node(ready), name, q.types) }
 	if own {
 		b.need(q.side, vertex(q.name), ready)
 	}
 	for _, p := range pointers {
 		follow(p.Target)
+	}
+	for _, p := range hosts {
+		if q.types.Has(zone.TypeOf(p.Type)) {
+			b.mustAwait(q.side, zone.Node(ready), p.Target, askedOf(p))
+		}
 	}
 	if delegated {
 		follow(delegation)
@@ -255,6 +262,9 @@ func (b *builder) whenGone(side zone.Side, branch normalize.Name) vertex {
 // matters reports whether what points at a changed name must mind when it changes. A
 // change of values alone never matters.
 func matters(v *zone.View, q question) bool {
+	if q.types.Has(zone.HostTypes) && q.types.Has(v.DeadEnds(q.side.Other(), q.name)&^v.DeadEnds(q.side, q.name)) {
+		return true
+	}
 	had, has := v.Types(zone.Before, q.name), v.Types(zone.After, q.name)
 	if q.side == zone.Before {
 		lost := v.Answers(zone.Before, q.name) &^ v.Answers(zone.After, q.name)

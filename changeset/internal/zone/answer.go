@@ -195,15 +195,40 @@ func (v *View) Answers(side Side, n Node) Types {
 	case !v.Types(side, source).Has(CNAMEType):
 		return v.Types(side, source)
 	}
-	m := v.memoOf(source)
-	if m.answered[side] {
-		return m.answers[side]
+	answers := &v.memoOf(source).answers[side]
+	if answers.known {
+		return answers.value
 	}
-	m.answered[side] = true // with no types so far, which is what a loop answers
+	answers.known = true // with no types so far, which is what a loop answers
 	found := AllTypes
 	for _, p := range v.Followed(side, source) {
 		found &= v.Answers(side, p.Target)
 	}
-	m.answers[side] = found
+	answers.value = found
+	return found
+}
+
+// DeadEnds returns the types of query whose answers at a name point at a host that has
+// no address, as an MX does when its mail server is gone.
+func (v *View) DeadEnds(side Side, n Node) Types {
+	source, ok := v.Source(side, n)
+	if !ok || !v.Types(side, source).Has(HostTypes|CNAMEType) {
+		return 0
+	}
+	dead := &v.memoOf(source).deadEnds[side]
+	if dead.known {
+		return dead.value
+	}
+	dead.known = true // which ends a loop
+	var found Types
+	for _, p := range v.Hosts(side, source) {
+		if !v.Answers(side, p.Target).Has(AddressTypes) {
+			found |= TypeOf(p.Type)
+		}
+	}
+	for _, p := range v.Followed(side, source) {
+		found |= v.DeadEnds(side, p.Target) & p.Carries()
+	}
+	dead.value = found
 	return found
 }

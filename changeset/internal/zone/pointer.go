@@ -20,6 +20,14 @@ type Pointer struct {
 	Kind   Kind
 }
 
+// Carries returns the types of query that follow an alias or a CNAME.
+func (p Pointer) Carries() Types {
+	if p.Type == types.RRTypeCname {
+		return AllTypes
+	}
+	return TypeOf(p.Type)
+}
+
 // A Kind is a way to point.
 type Kind uint8
 
@@ -62,11 +70,10 @@ func (d *Details) appendTargets(targets []normalize.Name, t types.RRType, s *Set
 		return targets, Alias
 	}
 	kind, records := Host, s.ResourceRecords
-	switch t {
-	case types.RRTypeCname:
+	switch {
+	case t == types.RRTypeCname:
 		kind, records = CNAME, records[:min(len(records), 1)]
-	case types.RRTypeMx, types.RRTypeSrv, types.RRTypeNs, types.RRTypeHttps, types.RRTypeSvcb, types.RRTypeNaptr:
-	default:
+	case !HostTypes.Has(TypeOf(t)):
 		return targets, kind
 	}
 	for _, r := range records {
@@ -160,8 +167,8 @@ func (v *View) Points() bool { return len(v.pointers) > 0 }
 
 // Followed returns the aliases and CNAMEs at a name, sorted and without repeats.
 func (v *View) Followed(side Side, n Node) []Pointer {
-	if m := v.memos[n]; m != nil && m.hasPointers[side] {
-		return m.pointers[side]
+	if m := v.memos[n]; m != nil && m.followed[side].known {
+		return m.followed[side].value
 	}
 	var found []Pointer
 	members := 0
@@ -180,10 +187,29 @@ func (v *View) Followed(side Side, n Node) []Pointer {
 	if members > 2 || len(found) > 1 { // otherwise it is as quick to look again
 		slices.SortFunc(found, v.comparePointers)
 		found = slices.Compact(found)
-		m := v.memoOf(n)
-		m.pointers[side], m.hasPointers[side] = found, true
+		v.memoOf(n).followed[side] = known(found)
 	}
 	return found
+}
+
+// Hosts returns the hosts that the sets at a name point at, sorted and without repeats.
+func (v *View) Hosts(side Side, n Node) []Pointer {
+	if !v.Types(side, n).Has(HostTypes) {
+		return nil
+	}
+	hosts := &v.memoOf(n).hosts[side]
+	if hosts.known {
+		return hosts.value
+	}
+	var found []Pointer
+	for m := range v.Members(side, n) {
+		if m.Set.AliasTarget == nil && HostTypes.Has(TypeOf(m.Key.Type)) {
+			found = v.AppendPointers(found, m.Key.Type, m.Set)
+		}
+	}
+	slices.SortFunc(found, v.comparePointers)
+	*hosts = known(slices.Compact(found))
+	return hosts.value
 }
 
 // Follows reports whether a name has the alias or CNAME p.

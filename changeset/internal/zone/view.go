@@ -49,10 +49,16 @@ type node struct {
 
 // A memo holds what has been worked out about a name, by side.
 type memo struct {
-	pointers              [2][]Pointer
-	answers               [2]Types
-	hasPointers, answered [2]bool
+	followed, hosts   [2]lazy[[]Pointer]
+	answers, deadEnds [2]lazy[Types]
 }
+
+type lazy[T any] struct {
+	value T
+	known bool
+}
+
+func known[T any](value T) lazy[T] { return lazy[T]{value, true} }
 
 // NewView returns the view of a listing with changes, which are sorted by key.
 func NewView(listing *Listing, changes []Change) *View {

@@ -68,16 +68,26 @@ func (c Claim) Mentioned() bool { return c.Index != None }
 // Types is a set of record types. All the types that Route 53 lacks share one bit.
 type Types uint32
 
-// The sets of types that the stages name.
+// The types, one bit each.
 const (
 	unknownType Types = 1 << iota
 	typeA
 	typeAAAA
 	CNAMEType
 	NSType
+	typeMX
+	typeSRV
+	typeHTTPS
+	typeSVCB
+	typeNAPTR
+	typeTXT
 	firstOtherType
+)
 
+// The sets of types that the stages name.
+const (
 	AddressTypes = typeA | typeAAAA
+	HostTypes    = NSType | typeMX | typeSRV | typeHTTPS | typeSVCB | typeNAPTR // their values name hosts
 	AllTypes     = ^Types(0)
 )
 
@@ -94,11 +104,24 @@ func TypeOf(t types.RRType) Types {
 		return CNAMEType
 	case types.RRTypeNs:
 		return NSType
+	case types.RRTypeMx:
+		return typeMX
+	case types.RRTypeSrv:
+		return typeSRV
+	case types.RRTypeHttps:
+		return typeHTTPS
+	case types.RRTypeSvcb:
+		return typeSVCB
+	case types.RRTypeNaptr:
+		return typeNAPTR
+	case types.RRTypeTxt:
+		return typeTXT
 	}
-	if i := slices.Index(allKnown, t); i >= 0 {
-		return firstOtherType << i
+	i := slices.Index(allKnown, t)
+	if i < 0 {
+		return unknownType
 	}
-	return unknownType
+	return firstOtherType << i
 }
 
 // Has reports whether the two sets share a type.

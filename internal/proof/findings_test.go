@@ -1,0 +1,130 @@
+package proof
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/internal/rrset"
+	zt "github.com/r53plan/r53plan/internal/zonetest"
+	"github.com/r53plan/r53plan/normalize/rule"
+)
+
+// A finding is a set, or a group, that does not resolve as it seems to.
+type finding struct {
+	rule      rule.ID
+	key, host string
+}
+
+type findings map[finding]bool
+
+func (fs findings) String() string {
+	var lines []string
+	for f := range fs {
+		lines = append(lines, fmt.Sprint(f))
+	}
+	slices.Sort(lines)
+	return strings.Join(lines, "\n")
+}
+
+func findingsIn(problems changeset.Problems) findings {
+	fs := findings{}
+	for _, p := range problems {
+		f := finding{rule: p.Rule, key: fmt.Sprintf("%s %s %s", p.Key.Name, p.Key.Type, p.Key.SetID)}
+		if p.Rule == rule.AnswerNoHost {
+			f.host = p.Related[0].Name.String()
+		}
+		if strings.HasPrefix(string(p.Rule), "answer-") {
+			fs[f] = true
+		}
+	}
+	return fs
+}
+
+// modelFindings judges a listing without the planner. It includes what is wrong with a
+// hidden set besides.
+func modelFindings(sets []zt.Set) findings {
+	r, fs := newResolver(sets), findings{}
+	for _, s := range sets {
+		key, names := keyText(&s), append(hosts(s), *s.Name, rrset.Get(rrset.Get(s.AliasTarget).DNSName))
+		fs[finding{rule: rule.AnswerHidden, key: key}] = r.hides(s)
+		fs[finding{rule: rule.AnswerDoubledZone, key: key}] = slices.ContainsFunc(names, func(n string) bool { return strings.HasSuffix(n, zt.Name+zt.Name) })
+		fs[finding{rule: rule.AnswerNoDefault, key: groupText(s)}] = !slices.ContainsFunc(r.sets[*s.Name], func(m zt.Set) bool { return m.Type == s.Type && isForAll(m) })
+		for _, host := range hosts(s) {
+			fs[finding{rule.AnswerNoHost, key, host}] = r.lacksHost(s, host)
+		}
+	}
+	maps.DeleteFunc(fs, func(_ finding, found bool) bool { return !found })
+	return fs
+}
+
+func groupText(s zt.Set) string { return keyText(&zt.Set{Name: s.Name, Type: s.Type}) }
+
+func isForAll(s zt.Set) bool {
+	located := s.GeoLocation != nil || s.CidrRoutingConfig != nil
+	return !located || rrset.Get(rrset.Get(s.GeoLocation).CountryCode) == "*" || rrset.Get(rrset.Get(s.CidrRoutingConfig).LocationName) == "*"
+}
+
+func (r resolver) lacksHost(s zt.Set, host string) bool {
+	switch {
+	case s.Type == "CNAME":
+		return !slices.ContainsFunc(allTypes, func(t types.RRType) bool { return r.resolves(host, t) })
+	case s.Type == "NS" && strings.HasSuffix("."+host, "."+*s.Name):
+		return !slices.ContainsFunc(r.sets[host], func(glue zt.Set) bool { return glue.Type == "A" || glue.Type == "AAAA" })
+	}
+	return (s.Type == "MX" || s.Type == "SRV" || s.Type == "NS") && !r.hasAddress(host)
+}
+
+// visible leaves out what else is wrong with a set that is hidden.
+func (fs findings) visible(sets []zt.Set) findings {
+	out, r := maps.Clone(fs), newResolver(sets)
+	for _, s := range sets {
+		maps.DeleteFunc(out, func(f finding, _ bool) bool {
+			return r.hides(s) && f.rule != rule.AnswerHidden && (f.key == keyText(&s) || f.key == groupText(s))
+		})
+	}
+	return out
+}
+
+var eachFinding = shares{string(rule.AnswerHidden): 2, string(rule.AnswerNoHost): 10, string(rule.AnswerDoubledZone): 2, string(rule.AnswerNoDefault): 0.5}
+
+func TestAuditAgreesWithTheModel(t *testing.T) {
+	check(t, eachFinding, func(d dice) {
+		sets := d.listing(d.zone(d.zone(nil)))
+		audit, err := changeset.Audit(changeset.Zone{Name: zt.Name, ID: zt.ID}, shuffled(d, sets))
+		got, want := findingsIn(audit), modelFindings(sets).visible(sets)
+		if err != nil || !maps.Equal(got, want) {
+			d.Fatalf("Audit finds %v\n%v\nand the model\n%v\nin\n%s", err, got, want, zt.Show(sets...))
+		}
+		for f := range got {
+			d.count(string(f.rule))
+		}
+	})
+}
+
+func TestWarnsOfExactlyWhatThePlanCauses(t *testing.T) {
+	eachWay(t, eachFinding, func(tr *trial) {
+		plan := tr.plan(tr.ask(tr.target))
+		if plan == nil {
+			return
+		}
+		before, want := modelFindings(tr.current), modelFindings(tr.target).visible(tr.target)
+		maps.DeleteFunc(want, func(f finding, _ bool) bool {
+			// A new group has lost no default, and may be meant for some clients only.
+			isNew := !slices.ContainsFunc(tr.current, func(s zt.Set) bool { return groupText(s) == f.key })
+			return before[f] || f.rule == rule.AnswerNoDefault && isNew
+		})
+		got := findingsIn(plan.Warnings())
+		if !maps.Equal(got, want) {
+			tr.Fatalf("the plan warns of\n%v\nand causes\n%v", got, want)
+		}
+		for f := range got {
+			tr.count(string(f.rule))
+		}
+	})
+}
