@@ -81,7 +81,17 @@ func TestHostsComeFirstAndGoLast(t *testing.T) {
 		})
 	}
 	backup := func(name, other string) sets { return sets{zt.A(name, 1), zt.Plain(name, "MX", "1 "+zt.Full(other))} }
+	mx := func(name, host string) zt.Set { return zt.Plain(name, "MX", "1 "+zt.Full(host)) }
 	runRows(t, append(rows, row{
+		why: "a new host behind an alias", current: sets{mx("a", "x.net."), mx("m", "z")}, desired: sets{zt.Alias("a", "MX", "m"), mx("m", "z"), zt.A("z", 1)},
+		opts: with(limit(2)), plan: "+z | -a +a",
+	}, row{
+		why: "an old host behind a CNAME", current: sets{zt.CNAME("z", "m"), mx("m", "a"), zt.A("a", 1)}, desired: sets{mx("z", "x.net."), mx("m", "a"), zt.Plain("a", "TXT", `"t"`)},
+		opts: with(limit(2)), plan: "-z +z | -a +a", warnings: "m answer-no-host",
+	}, row{
+		why: "a name takes its mail from a wildcard only once its host is there", current: sets{mx("*", "x.net.")},
+		desired: sets{mx("*", "x.net."), mx("a", "b"), zt.A("a", 1), mx("b", "a"), zt.A("b", 1)}, opts: with(limit(2)), refused: "a limit-elements",
+	}, row{
 		why: "new hosts that back each other up need not share a batch", desired: slices.Concat(backup("a", "b"), backup("b", "a")),
 		opts: with(limit(2)), plan: "+a +a | +b +b",
 	}))

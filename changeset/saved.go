@@ -2,6 +2,7 @@ package changeset
 
 import (
 	"encoding/json"
+	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
@@ -95,8 +96,11 @@ func checkPending(listing *zone.Listing, standing plan.Standing, header plan.Hea
 	wanted := match.Fold(listing, standing.Changes, cfg)
 	view := zone.NewView(listing, wanted.Changes)
 	_, found := judge(view, wanted, cfg)
-	// Who managed what is not saved, so every set counts as managed.
-	found = append(found, check.Removals(view, make([]zone.Claim, listing.Len()), false, cfg)...)
+	// A plan's own first batches can shrink the zone, and that must not strand the rest.
+	if header.Source == plan.Edited || !slices.Contains(standing.InPlace, true) {
+		// Who managed what is not saved, so every set counts as managed.
+		found = append(found, check.Removals(view, make([]zone.Claim, listing.Len()), false, cfg)...)
+	}
 	if header.Source == plan.Edited {
 		found = append(found, schedule.Verify(view, func(k normalize.Key) int { return standing.Batch[k] }, cfg)...)
 	}

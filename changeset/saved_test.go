@@ -120,6 +120,7 @@ func TestCheck(t *testing.T) {
 	chain := mustPlan(t, sets{zt.CNAME("c", "old"), old}, sets{zt.CNAME("c", "new"), zt.A("new", 1), old}, limit(2)) // new | c
 	hosts := zt.Hosts("h%d", 4, 1)
 	wipe := mustPlan(t, hosts, hosts[:1], changeset.Allow(changeset.MassRemoval))
+	shrink := mustPlan(t, append(sets{a1, zt.Plain("a", "AAAA", "::1"), zt.Plain("a", "TXT", `"t"`)}, hosts...), sets{zt.CNAME("a", "x.net."), hosts[0]}, limit(4))
 	ttl := mustPlan(t, zt.Apex(), sets{zt.TTL(zt.Apex()[0], 5), keep})
 	nameless, _ := changeset.Diff(changeset.Zone{Name: zt.Name}, nil, sets{keep})
 	private, _ := changeset.Diff(changeset.Zone{Name: zt.Name, Private: true}, nil, sets{keep})
@@ -147,6 +148,7 @@ func TestCheck(t *testing.T) {
 		{why: "there and back", plan: plan.Then(undo), current: start, want: "[false false false false false false] "},
 
 		{why: "what it was allowed", plan: wipe, current: hosts, want: "[false] "},
+		{why: "a zone that its own first batch has shrunk", plan: shrink, current: append(sets{zt.CNAME("a", "x.net.")}, hosts...), want: "[true false] "},
 		{why: "edited into a wipe", plan: reloaded(t, wipe, `"allowed":"mass removal",`, ""), current: hosts, want: "[false] safe-mass-removal"},
 		{why: "edited at the apex", plan: reloaded(t, ttl, `"TTL":5,"ResourceRecords":[{"Value":"ns1`, `"TTL":5,"ResourceRecords":[{"Value":"ns9`), current: zt.Apex(), want: "[false] @ safe-apex-values"},
 		{why: "edited to be invalid", plan: reloaded(t, plan, "192.0.2.2", "x"), current: start, want: "[false false false] a type-a, b type-a"},

@@ -101,7 +101,7 @@ func (vs *violations) checkServiceParams(value string, params []string) {
 
 var (
 	// likeRoute53Server matches "awsdns", or that less one letter, before its number.
-	likeRoute53Server = regexp.MustCompile(`(^|\.)(awsdns|wsdns|asdns|awdns|awsns|awsds|awsdn)(-[a-z]+)*-?[0-9]`)
+	likeRoute53Server = regexp.MustCompile(`(^|\.)(awsdns|wsdns|asdns|awdns|awsns|awsds|awsdn)-?([a-z]+-)*[0-9]`)
 	// Other partitions name themselves, as in awsdns-cn-12, and have domains of their own.
 	route53Server = regexp.MustCompile(`^ns-([0-9]+\.awsdns-[0-9]+\.(com|net|org|co\.uk)|([a-z]+-)?[0-9]+\.awsdns(-[a-z]+)+-[0-9a-z]+\.[a-z]+)\.$`)
 )

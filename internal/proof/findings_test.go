@@ -115,9 +115,11 @@ func TestWarnsOfExactlyWhatThePlanCauses(t *testing.T) {
 		}
 		before, want := modelFindings(tr.current), modelFindings(tr.target).visible(tr.target)
 		maps.DeleteFunc(want, func(f finding, _ bool) bool {
-			// A new group has lost no default, and may be meant for some clients only.
-			isNew := !slices.ContainsFunc(tr.current, func(s zt.Set) bool { return groupText(s) == f.key })
-			return before[f] || f.rule == rule.AnswerNoDefault && isNew
+			// A group that never had a default may be meant for some clients only.
+			hadDefault := slices.ContainsFunc(tr.current, func(s zt.Set) bool {
+				return groupText(s) == f.key && isForAll(s) && (s.AZAffinity == nil || s.AZAffinity.LocationType == "Global")
+			})
+			return before[f] || f.rule == rule.AnswerNoDefault && !hadDefault
 		})
 		got := findingsIn(plan.Warnings())
 		if !maps.Equal(got, want) {

@@ -58,6 +58,10 @@ func leansOnWildcard(sets []zt.Set) bool {
 	})
 }
 
+func isAliasToURL(s zt.Set) bool {
+	return s.AliasTarget != nil && strings.Contains(*s.AliasTarget.DNSName, "://")
+}
+
 // The planner can refuse what the first two guardrails will. The others depend on queries.
 var (
 	certainGuardrails = []types.ChangeGuardrailName{"ALIAS_TARGET_CHECK", "NS_OCCLUSION_CHECK"}
@@ -73,9 +77,12 @@ func (d dice) someOf(guardrails []types.ChangeGuardrailName) []types.ChangeGuard
 func (tr *trial) checkRefusal(target []zt.Set, guardrails []types.ChangeGuardrailName) *changeset.Plan {
 	asked := tr.ask(target)
 	tr.Logf("private %v, guardrails %v, asked:\n%v", tr.zone.Private, tr.zone.Guardrails, asked)
-	// Of the planner's own safeguards, this is the one that such zones can meet.
+	// The strict zone lets an alias dangle, unless a guardrail is on.
 	plan, err := asked.plan(tr.zone, tr.current, append(tr.opts, changeset.Allow(changeset.DanglingAlias))...)
 	problems, verdict := tr.notOfLimits(err), tr.verdict(target, guardrails)
+	if verdict == nil && slices.ContainsFunc(target, isAliasToURL) {
+		verdict = errors.New("an alias to a URL would be stored, and never answer")
+	}
 	onlyOfTargets := !slices.ContainsFunc(problems, func(p *changeset.Problem) bool { return p.Rule != rule.AliasTargetExists && p.Rule != rule.AliasLoop })
 	switch {
 	case verdict != nil && len(problems) == 0:
@@ -129,36 +136,53 @@ func unhidden(sets []zt.Set) (kept []zt.Set) {
 }
 
 func TestGuardrails(t *testing.T) {
-	least := shares{"refused": 1, "warned": 10, "accepted in several batches": 20, "accepted around a delegation": 2}
-	eachWay(t, least, func(tr *trial) {
-		certain := tr.someOf(certainGuardrails)
-		tr.zone.Guardrails = certain
-		if tr.oneIn(3) {
-			tr.zone.Guardrails = slices.Concat(certain, tr.someOf(activeGuardrails))
-		}
+	eachWay(t, shares{"refused": 1, "in several batches": 30, "in several batches, around a delegation": 5}, func(tr *trial) {
+		tr.zone.Guardrails = pick(tr.dice, certainGuardrails, certainGuardrails, certainGuardrails[:1], certainGuardrails[1:])
 		if !tr.oneIn(3) {
 			tr.target = unhidden(tr.target)
 		}
-		plan := tr.checkRefusal(tr.target, certain)
+		plan := tr.checkRefusal(tr.target, tr.zone.Guardrails)
 		if plan == nil {
 			return
 		}
 		tr.checkDeterministic(tr.ask(tr.target))
-
-		refusal := tr.verdict(tr.target, tr.zone.Guardrails)
-		switch warned := has(plan.Warnings(), rule.Guardrail); {
-		case warned != (refusal != nil):
-			tr.Fatalf("the strict zone says %v to\n%v", refusal, plan)
-		case warned:
-			tr.count("warned")
-			tr.zone.Guardrails = certain
-		case plan.Len() > 1:
-			tr.count("accepted in several batches")
-		}
 		tr.expectZone(tr.apply(tr.current, plan, lasting(tr.current, tr.target)), tr.target, "after the plan")
 		movesDelegation := slices.ContainsFunc(plan.Steps(), func(s changeset.Step) bool { return s.Key.Type == "NS" && s.Key.Name.String() != zt.Name })
-		if movesDelegation && plan.Len() > 1 && slices.Contains(certain, "NS_OCCLUSION_CHECK") {
-			tr.count("accepted around a delegation")
+		if movesDelegation && plan.Len() > 1 && slices.Contains(tr.zone.Guardrails, "NS_OCCLUSION_CHECK") {
+			tr.count("in several batches, around a delegation")
+		}
+	})
+}
+
+// One group changes at a time, or some removal would nearly always explain a warning.
+func TestWarnsOfWhatActiveGuardrailsMayRefuse(t *testing.T) {
+	eachWay(t, shares{"warned": 5, "accepted": 30}, func(tr *trial) {
+		tr.zone.Guardrails = pick(tr.dice, activeGuardrails, activeGuardrails[:1], activeGuardrails[1:])
+		typ := pick[types.RRType](tr.dice, "TXT", "TXT", "TXT", "NS")
+		var groups [2][]zt.Set
+		for i := range groups {
+			for typ != "NS" && len(groups[i]) < 2 && !tr.oneIn(6) || len(groups[i]) == 0 {
+				groups[i] = tr.group(zt.Full("guarded"), typ, nil)
+			}
+		}
+		kept := pick(tr.dice, groups[0], groups[1])
+		kept = kept[tr.roll(len(kept)+1):]
+		tr.current, tr.target = slices.Concat(tr.target, groups[0]), slices.Concat(tr.target, kept)
+		plan := tr.plan(tr.ask(tr.target))
+		if plan == nil {
+			return
+		}
+		refusal := tr.verdict(tr.target, tr.zone.Guardrails)
+		// The planner does not know which region an Availability Zone is in.
+		unsure := slices.ContainsFunc(kept, func(s zt.Set) bool { return s.AZAffinity != nil && s.AZAffinity.LocationType == "Region" })
+		switch warned := has(plan.Warnings(), rule.Guardrail); {
+		case warned && (refusal != nil || unsure):
+			tr.count("warned")
+		case !warned && refusal == nil:
+			tr.count("accepted")
+			tr.apply(tr.current, plan, nil)
+		default:
+			tr.Fatalf("the strict zone says %v to\n%v", refusal, plan)
 		}
 	})
 }

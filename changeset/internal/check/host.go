@@ -51,17 +51,13 @@ func newlyHostless(v *zone.View, cfg *option.Config) problem.List {
 			found = append(found, noHost(v, key, p, " after this plan"))
 		}
 	}
-	repoints := false // a CNAME moves to a name with no address, and so may be no host
 	for i := range v.Changes {
 		before := v.PointersOf(zone.Before, i)
 		for _, p := range v.PointersOf(zone.After, i) {
-			kept := slices.Contains(before, p)
-			check(v.Changes[i].Key, p, kept)
-			moved := !kept && p.Kind == zone.CNAME && v.Changes[i].Listed != zone.None
-			repoints = repoints || moved && !v.Answers(zone.After, p.Target).Has(zone.AddressTypes)
+			check(v.Changes[i].Key, p, slices.Contains(before, p))
 		}
 	}
-	if !repoints && !mayTakeAnswers(v) {
+	if !mayTakeAnswers(v) && !divertsAnswers(v) {
 		return found
 	}
 	var pointers []zone.Pointer
@@ -76,6 +72,19 @@ func newlyHostless(v *zone.View, cfg *option.Config) problem.List {
 		}
 	}
 	return found
+}
+
+// divertsAnswers reports whether a name loses answers because its CNAME leads elsewhere.
+func divertsAnswers(v *zone.View) bool {
+	for n := range v.Changed() {
+		if !v.Types(zone.Before, n).Has(zone.CNAMEType) || slices.Equal(v.Followed(zone.Before, n), v.Followed(zone.After, n)) {
+			continue
+		}
+		if v.Answers(zone.Before, n)&^v.Answers(zone.After, n) != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // mayBeUnlisted reports whether a host may only seem to have no answer, because the

@@ -14,6 +14,11 @@ import (
 // This file is about the groups that answer only some clients: those routed by
 // geolocation, CIDR or AZ affinity.
 
+func isLocated(s *zone.Set) bool {
+	kind := policy.Classify(*s)
+	return kind == policy.Geolocation || kind == policy.CIDR || kind == policy.AZAffinity
+}
+
 // isForSome reports whether a set answers only the clients of its own location.
 func isForSome(s *zone.Set) bool {
 	switch policy.Classify(*s) {
@@ -66,8 +71,9 @@ func lostDefaults(v *zone.View) problem.List {
 	return found
 }
 
-// losesPlace reports whether some clients of a group that stays may be left with no
-// member. Of the wider locations it knows the default and a subdivision's country.
+// losesPlace reports whether a group that stays loses a located member that no other is
+// sure to stand in for. Of the wider locations it knows the default and a subdivision's
+// country.
 func losesPlace(v *zone.View, n zone.Node, t types.RRType) bool {
 	if answersAll(v, zone.After, n, t) {
 		return false
@@ -80,7 +86,7 @@ func losesPlace(v *zone.View, n zone.Node, t types.RRType) bool {
 	}
 	for _, c := range v.ChangesAt(n) {
 		old := c.Set(zone.Before)
-		if old == nil || c.Key.Type != t || kept[policy.Slot(*old)] {
+		if old == nil || c.Has(zone.After) || c.Key.Type != t || !isLocated(old) || kept[policy.Slot(*old)] {
 			continue
 		}
 		country := zone.Set{GeoLocation: &types.GeoLocation{CountryCode: rrset.Get(old.GeoLocation).CountryCode}}

@@ -28,7 +28,7 @@ func (b *builder) addWildcards() {
 				continue
 			}
 			gone := b.whenGone(side, cover.Branch)
-			b.mustAwait(side, n, cover.Wildcard, b.reliesOn(side, n))
+			b.mustAwait(side, vertex(n), cover.Wildcard, b.reliesOn(side, n))
 			b.need(side, vertex(n), gone)
 			if members[cover] == nil {
 				covers = append(covers, cover)
@@ -65,7 +65,7 @@ func (b *builder) holdBranch(held bond, side zone.Side, top normalize.Name, name
 	}
 	var first []zone.Node
 	for _, n := range names {
-		atStake := need & v.Answers(side, n)
+		atStake := need & zone.Shared(need, v.Answers(side, n))
 		if v.Name(n) != top && n != inner {
 			atStake &^= relieved
 		}

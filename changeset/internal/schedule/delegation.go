@@ -36,7 +36,7 @@ func (b *builder) addDelegations() {
 func (b *builder) addUndelegated(side zone.Side, delegation zone.Node) {
 	beneath := b.view.Beneath(delegation)
 	for _, n := range beneath {
-		b.mustAwait(side, delegation, n, zone.AllTypes)
+		b.mustAwait(side, vertex(delegation), n, zone.AllTypes)
 		if b.view.IsChanged(n) {
 			b.need(side, vertex(n), vertex(delegation))
 		}

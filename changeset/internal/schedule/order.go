@@ -118,10 +118,10 @@ func ring[V ~int32](vertices []V) []graph.Edge {
 // await appends the edges that have a name wait for a target's answers of some types.
 // It asks about each type by itself, so that a chain is walked once for each type and
 // not once for each combination of them.
-func (b *builder) await(edges []graph.Edge, side zone.Side, waiting, target zone.Node, types zone.Types) []graph.Edge {
+func (b *builder) await(edges []graph.Edge, side zone.Side, waiting vertex, target zone.Node, types zone.Types) []graph.Edge {
 	wait := func(types zone.Types) {
 		if ready, waits := b.whenReady(question{side, target, types}); waits {
-			edges = append(edges, edge(side, ready, vertex(waiting)))
+			edges = append(edges, edge(side, ready, waiting))
 		}
 	}
 	if types == zone.AllTypes {
@@ -134,7 +134,7 @@ func (b *builder) await(edges []graph.Edge, side zone.Side, waiting, target zone
 	return edges
 }
 
-func (b *builder) mustAwait(side zone.Side, waiting, target zone.Node, types zone.Types) {
+func (b *builder) mustAwait(side zone.Side, waiting vertex, target zone.Node, types zone.Types) {
 	var room [4]graph.Edge
 	edges := b.await(room[:0], side, waiting, target, types)
 	b.needed = append(b.needed, edges...)
@@ -148,7 +148,7 @@ func (b *builder) addPointers(n zone.Node) {
 		old, next := v.PointersOf(zone.Before, i), v.PointersOf(zone.After, i)
 		for _, p := range next {
 			if p.Kind != zone.Host {
-				b.mustAwait(zone.After, n, p.Target, zone.AllTypes)
+				b.mustAwait(zone.After, vertex(n), p.Target, zone.AllTypes)
 			} else if !slices.Contains(old, p) {
 				b.addHost(zone.After, n, p)
 			}
@@ -170,10 +170,10 @@ func (b *builder) addPointers(n zone.Node) {
 func (b *builder) addHost(side zone.Side, n zone.Node, p zone.Pointer) {
 	atStake := zone.NSType | b.view.Types(side.Other(), n) | b.view.Answers(side.Other(), n)
 	if b.purpose == forSkipping || atStake.Has(zone.TypeOf(p.Type)) {
-		b.mustAwait(side, n, p.Target, askedOf(p))
+		b.mustAwait(side, vertex(n), p.Target, askedOf(p))
 		return
 	}
-	edges := b.await(nil, side, n, p.Target, askedOf(p))
+	edges := b.await(nil, side, vertex(n), p.Target, askedOf(p))
 	b.wishes = append(b.wishes, bond{n, edges})
 }
 
@@ -197,7 +197,7 @@ func (b *builder) addLeaving(n zone.Node, p zone.Pointer) {
 			types = t
 		}
 	}
-	b.mustAwait(zone.Before, n, p.Target, types)
+	b.mustAwait(zone.Before, vertex(n), p.Target, types)
 }
 
 // reliesOn returns the types for which a name relies on others, on one side. What it is
@@ -207,7 +207,8 @@ func (b *builder) reliesOn(side zone.Side, n zone.Node) zone.Types {
 	if side == zone.After || b.purpose == forSkipping {
 		return zone.AllTypes
 	}
-	return cmp.Or(b.view.Answers(zone.After, n), zone.AllTypes)
+	before, after := b.view.Answers(zone.Before, n), b.view.Answers(zone.After, n)
+	return cmp.Or(after|zone.Shared(before, after), zone.AllTypes)
 }
 
 // whenReady returns the vertex from which a name has its answers of the side after, or
@@ -227,7 +228,7 @@ func (b *builder) whenReady(q question) (vertex, bool) {
 
 	ready := b.milestone()
 	b.ready[q] = ready
-	follow := func(name zone.Node) { b.mustAwait(q.side, zone.Node(ready), name, q.types) }
+	follow := func(name zone.Node) { b.mustAwait(q.side, ready, name, q.types) }
 	if own {
 		b.need(q.side, vertex(q.name), ready)
 	}
@@ -236,7 +237,7 @@ func (b *builder) whenReady(q question) (vertex, bool) {
 	}
 	for _, p := range hosts {
 		if q.types.Has(zone.TypeOf(p.Type)) {
-			b.mustAwait(q.side, zone.Node(ready), p.Target, askedOf(p))
+			b.mustAwait(q.side, ready, p.Target, askedOf(p))
 		}
 	}
 	if delegated {

@@ -127,6 +127,15 @@ func TypeOf(t types.RRType) Types {
 // Has reports whether the two sets share a type.
 func (ts Types) Has(other Types) bool { return ts&other != 0 }
 
+// Shared returns the types of query that two sets of types both serve. A client that looks
+// up a host takes either kind of address, so A on one side and AAAA on the other count.
+func Shared(a, b Types) Types {
+	if a.Has(AddressTypes) && b.Has(AddressTypes) && !a.Has(b&AddressTypes) {
+		return a&b | AddressTypes
+	}
+	return a & b
+}
+
 // Len returns the number of types.
 func (ts Types) Len() int { return bits.OnesCount32(uint32(ts)) }
 
