@@ -118,3 +118,45 @@ func BenchmarkPlan(b *testing.B) {
 		loop(b, "Resolve", n, func() error { _, err := preview.Resolve(zone, current, current); return err })
 	}
 }
+
+// BenchmarkTraps shows each call to be linear: ns/item is about the same at n and 10n.
+func BenchmarkTraps(b *testing.B) {
+	for _, kind := range traps {
+		b.Run(kind.name, func(b *testing.B) {
+			for _, n := range []int{2000, 20_000} {
+				benchmarkTrap(b, kind.make(n), n)
+			}
+		})
+	}
+}
+
+func benchmarkTrap(b *testing.B, t trap, n int) {
+	timed := func(name string, call func()) { loop(b, name, n, func() error { call(); return nil }) }
+	timed("Diff", func() { t.diff().Batches() })
+
+	changes := upsert(t.desired...)
+	wanted := map[normalize.Key]bool{}
+	for _, key := range normalize.Keys(t.desired) {
+		wanted[key] = true
+	}
+	for _, s := range t.current {
+		if key, _ := normalize.KeyOf(s); !wanted[key] {
+			changes = append(changes, remove(s)...)
+		}
+	}
+	timed("Patch", func() { _, _ = changeset.Patch(t.zone(), t.current, changes, t.options()...) })
+
+	drafts := make([]changeset.Draft, len(t.desired))
+	for i, s := range t.desired {
+		drafts[i] = changeset.Draft{Set: s, Unknown: [10]changeset.Field{1: changeset.FieldTTL, 2: changeset.FieldSetID, 3: changeset.FieldName}[i%10]}
+	}
+	timed("Preview", func() {
+		_, _ = changeset.NewPreview(changeset.DraftZone{Zone: t.zone()}, t.current, drafts, t.options()...)
+	})
+	timed("Audit", func() { _, _ = changeset.Audit(t.zone(), t.current); _, _ = changeset.Audit(t.zone(), t.desired) })
+
+	if plan := t.diff(); plan.Len() > 0 {
+		timed("Check", func() { _, _ = plan.Check(t.zone(), t.current) })
+		timed("Render", func() { plan.Render(changeset.Markdown, nil) })
+	}
+}

@@ -160,22 +160,28 @@ func (f *filling) checkLoose(listing *zone.Listing, couldBe map[looseKey][]int32
 	var found problem.List
 	reader := match.NewReader(listing, cfg)
 	for loose, drafts := range f.loose {
+		var own problem.List
 		for _, i := range drafts {
 			d := &f.drafts[i]
 			parsed := reader.Read(new(d.filled(&types.ResourceRecordSet{})), zone.None)
-			own := reader.Check(parsed, zone.None, i).Refusals().Where(func(p *problem.Problem) bool {
-				return dependsOn(p.Rule)&(d.mask()|f.zoneMask) == 0
-			})
-			// A set that is as listed needs no check.
-			mayBeListed := func(j int32) bool { return normalize.Equal(d.filled(listing.Set(j)), *listing.Set(j)) }
-			if len(own) == 0 || slices.ContainsFunc(couldBe[loose], mayBeListed) {
-				continue
-			}
-			for _, p := range own {
-				p.Key = loose.known
-				found = append(found, p)
+			for _, p := range reader.Check(parsed, zone.None, i).Refusals() {
+				if dependsOn(p.Rule)&(d.mask()|f.zoneMask) == 0 {
+					p.Key = loose.known
+					own = append(own, p)
+				}
 			}
 		}
+		if len(own) == 0 {
+			continue
+		}
+		// A set that is as listed needs no check, and a draft may turn out to be one.
+		excused := map[rule.ID]bool{}
+		for _, listed := range couldBe[loose] {
+			for _, p := range reader.Check(normalize.Parse(listing.Set(listed)), zone.None, problem.NoIndex) {
+				excused[p.Rule] = true
+			}
+		}
+		found = append(found, own.Where(func(p *problem.Problem) bool { return !excused[p.Rule] })...)
 	}
 	return found
 }

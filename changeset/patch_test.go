@@ -49,7 +49,9 @@ func TestPatchOfOneKey(t *testing.T) {
 func TestPatchOfDualstack(t *testing.T) {
 	bare4, dual4 := zt.Alias("v4", "A", zt.Balancer), zt.Alias("v4", "A", "dualstack."+zt.Balancer)
 	bare, dual := zt.Alias("v6", "AAAA", zt.Balancer), zt.Alias("v6", "AAAA", "dualstack."+zt.Balancer)
-	evaluating := func(s zt.Set) zt.Set { return zt.With(s, func(s *zt.Set) { s.AliasTarget.EvaluateTargetHealth = true }) }
+	evaluating := func(s zt.Set) zt.Set {
+		return zt.With(s, func(s *zt.Set) { s.AliasTarget.EvaluateTargetHealth = true })
+	}
 	runRows(t, []row{
 		{why: "asked for on an A alias", current: sets{bare4}, changes: changes(remove(bare4), create(dual4)), plan: "-v4 +v4", mentions: "→ dualstack."},
 		{why: "and quiet after", current: sets{dual4}, changes: changes(remove(bare4), create(dual4))},

@@ -14,27 +14,25 @@ func Audit(l *zone.Listing) problem.List {
 	hiding := newHiding(v)
 	var found problem.List
 	var pointers []zone.Pointer
-	judged := map[normalize.Key]bool{} // the groups with locations
-	for i := range l.All {
-		key, set := l.Key(i), l.Set(i)
-		if !key.Name.In(l.Apex) {
+	for name := range v.Names {
+		if !name.In(l.Apex) {
 			continue
 		}
-		if v.Delegates() {
-			if delegation, hidden := hiding.find(zone.Before, v.Node(key.Name), key.Type); hidden {
-				found = append(found, hiddenBy(v, key, delegation))
-				continue // what it points at does not matter
+		n := v.Node(name)
+		withoutDefault := reachAt(v, zone.Before, n).noDefault
+		for m := range v.Members(zone.Before, n) {
+			if delegation, hidden := hiding.find(zone.Before, n, m.Key.Type); hidden {
+				found = append(found, hiddenBy(v, m.Key, delegation))
+				continue // what else is wrong with it does not matter
 			}
-		}
-		pointers = v.AppendPointers(pointers[:0], key.Type, set)
-		if name, is := doubledName(v, key.Name, pointers); is {
-			found = append(found, doubled(key, name))
-		}
-		found = append(found, auditPointers(v, key, pointers)...)
-		if group := groupOf(key); key.SetID != "" && !judged[group] {
-			judged[group] = true
-			if lacksDefault(v, zone.Before, v.Node(key.Name), key.Type) {
-				found = append(found, noDefault(group, "the group has no default"))
+			pointers = v.AppendPointers(pointers[:0], m.Key.Type, m.Set)
+			if twice, is := doubledName(v, name, pointers); is {
+				found = append(found, doubled(m.Key, twice))
+			}
+			found = append(found, auditPointers(v, m.Key, pointers)...)
+			if t := zone.TypeOf(m.Key.Type); withoutDefault.Has(t) {
+				found = append(found, noDefault(groupOf(m.Key), "the group has no default"))
+				withoutDefault &^= t
 			}
 		}
 	}

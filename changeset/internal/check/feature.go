@@ -98,11 +98,10 @@ func occlusion(v *zone.View) problem.List {
 			if delegation, hidden := hiding.find(zone.After, n, c.Key.Type); hidden {
 				report(c, c.Key, delegation)
 			}
-			if c.Key.Type != types.RRTypeNs || !v.IsDelegation(zone.After, n) {
-				continue
-			}
+		}
+		if ns := v.DelegationChange(n); ns != nil && v.IsDelegation(zone.After, n) {
 			for m := range hiding.keptBeneath(n) {
-				report(c, m.Key, n)
+				report(ns, m.Key, n)
 			}
 		}
 	}

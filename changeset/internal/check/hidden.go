@@ -40,11 +40,8 @@ func (h *hiding) serversOf(side zone.Side, delegation zone.Node) map[zone.Node]b
 		return known
 	}
 	servers := map[zone.Node]bool{}
-	for m := range h.view.Members(side, delegation) {
-		if m.Key.Type != types.RRTypeNs {
-			continue
-		}
-		for _, p := range h.view.AppendPointers(nil, m.Key.Type, m.Set) {
+	for _, p := range h.view.Hosts(side, delegation) {
+		if p.Type == types.RRTypeNs {
 			servers[p.Target] = true
 		}
 	}
@@ -79,26 +76,26 @@ func newlyHidden(v *zone.View) problem.List {
 	}
 	var found problem.List
 	hiding := newHiding(v)
-	check := func(n zone.Node, m zone.Member) {
-		delegation, hidden := hiding.find(zone.After, n, m.Key.Type)
+	report := func(n zone.Node, key normalize.Key, isNew bool) {
+		delegation, hidden := hiding.find(zone.After, n, key.Type)
 		if !hidden {
 			return
 		}
-		if _, was := hiding.find(zone.Before, n, m.Key.Type); !was || m.Listed == zone.None {
-			found = append(found, hiddenBy(v, m.Key, delegation))
+		if _, wasHidden := hiding.find(zone.Before, n, key.Type); isNew || !wasHidden {
+			found = append(found, hiddenBy(v, key, delegation))
 		}
 	}
 	for n := range v.Changed() {
 		for _, c := range v.ChangesAt(n) {
-			if !c.Has(zone.After) {
-				continue
+			if c.Has(zone.After) {
+				report(n, c.Key, c.Listed == zone.None)
 			}
-			check(n, zone.Member{Key: c.Key, Listed: c.Listed})
-			if c.Key.Type == types.RRTypeNs && v.IsDelegation(zone.After, n) && mayHideMore(v, hiding, n) {
-				for m := range hiding.keptBeneath(n) {
-					check(v.Node(m.Key.Name), m)
-				}
-			}
+		}
+		if v.DelegationChange(n) == nil || !v.IsDelegation(zone.After, n) || !mayHideMore(v, hiding, n) {
+			continue
+		}
+		for m := range hiding.keptBeneath(n) {
+			report(v.Node(m.Key.Name), m.Key, false)
 		}
 	}
 	return found

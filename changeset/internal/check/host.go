@@ -52,9 +52,8 @@ func newlyHostless(v *zone.View, cfg *option.Config) problem.List {
 		}
 	}
 	for i := range v.Changes {
-		before := v.PointersOf(zone.Before, i)
 		for _, p := range v.PointersOf(zone.After, i) {
-			check(v.Changes[i].Key, p, slices.Contains(before, p))
+			check(v.Changes[i].Key, p, v.KeepsPointer(zone.After, i, p))
 		}
 	}
 	if !mayTakeAnswers(v) && !divertsAnswers(v) {

@@ -50,7 +50,7 @@ func isMalformed(m zone.Member) bool {
 		return false
 	}
 	kind := policy.Classify(*m.Set)
-	return m.Key.Type == "" || kind == policy.Unknown || kind == policy.TrafficPolicy || (kind == policy.Simple) != (m.Key.SetID == "")
+	return !zone.IsKnown(m.Key.Type) || kind == policy.Unknown || kind == policy.TrafficPolicy || (kind == policy.Simple) != (m.Key.SetID == "")
 }
 
 func conflict(v policy.Violation, c *zone.Change, other zone.Member, claims []zone.Claim) problem.Problem {

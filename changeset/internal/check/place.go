@@ -32,23 +32,22 @@ func isForSome(s *zone.Set) bool {
 	return false
 }
 
-// answersAll reports whether a group has a member for every client.
-func answersAll(v *zone.View, side zone.Side, n zone.Node, t types.RRType) bool {
-	for m := range v.Members(side, n) {
-		if m.Key.Type == t && !isForSome(m.Set) {
-			return true
-		}
-	}
-	return false
+// A reach says, of the groups at a name, which clients they answer.
+type reach struct {
+	all       zone.Types // these have a member for every client
+	noDefault zone.Types // these are routed by geolocation or CIDR, and do not
 }
 
-// lacksDefault reports whether a geolocation or CIDR group leaves some clients unanswered.
-func lacksDefault(v *zone.View, side zone.Side, n zone.Node, t types.RRType) bool {
-	located := false
+func reachAt(v *zone.View, side zone.Side, n zone.Node) reach {
+	var all, located zone.Types
 	for m := range v.Members(side, n) {
-		located = located || m.Key.Type == t && (m.Set.GeoLocation != nil || m.Set.CidrRoutingConfig != nil)
+		if !isForSome(m.Set) {
+			all |= zone.TypeOf(m.Key.Type)
+		} else if policy.Classify(*m.Set) != policy.AZAffinity {
+			located |= zone.TypeOf(m.Key.Type)
+		}
 	}
-	return located && !answersAll(v, side, n, t)
+	return reach{all: all, noDefault: located &^ all}
 }
 
 func noDefault(group normalize.Key, cause string) problem.Problem {
@@ -62,8 +61,9 @@ func lostDefaults(v *zone.View) problem.List {
 		if v.Types(zone.Before, n) == 0 || !v.ChangesRoutedSet(n) {
 			continue
 		}
+		lost := reachAt(v, zone.Before, n).all & reachAt(v, zone.After, n).noDefault
 		for _, t := range changedTypes(v, n) {
-			if lacksDefault(v, zone.After, n, t) && answersAll(v, zone.Before, n, t) {
+			if lost.Has(zone.TypeOf(t)) {
 				found = append(found, noDefault(normalize.Key{Name: v.Name(n), Type: t}, "the group loses its default"))
 			}
 		}
@@ -75,7 +75,7 @@ func lostDefaults(v *zone.View) problem.List {
 // sure to stand in for. Of the wider locations it knows the default and a subdivision's
 // country.
 func losesPlace(v *zone.View, n zone.Node, t types.RRType) bool {
-	if answersAll(v, zone.After, n, t) {
+	if reachAt(v, zone.After, n).all.Has(zone.TypeOf(t)) {
 		return false
 	}
 	kept := map[string]bool{}

@@ -98,7 +98,7 @@ func (r *Reader) desire(p normalize.Parsed, listed int32, index int, mayBeListed
 	var found problem.List
 	old := r.recorder.Listed(listed)
 	asListed := old.Set != nil && mayBeListed && normalize.EqualData(old.Set, p.Set)
-	if !asListed && len(r.listedWithDualstack(p)) > 0 {
+	if !asListed && r.lacksDualstack(p) {
 		p.Set, found = withDualstack(p), problem.List{keepsDualstack(p.Key)}
 		asListed = old.Set != nil && normalize.EqualData(old.Set, p.Set)
 	}

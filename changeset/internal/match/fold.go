@@ -25,7 +25,7 @@ func Fold(l *zone.Listing, given []types.Change, cfg *option.Config) Result {
 	asked, strays, found := f.readAll()
 	sortChanges(asked)
 	f.claim(asked)
-	f.deletedAliases = deletedAliases(asked)
+	f.deletedAsSpelt, f.deletedAsListed = deletedAliases(l, asked)
 	changes := asked[:0]
 	for len(asked) > 0 {
 		var same []zone.Change
@@ -48,8 +48,9 @@ type folder struct {
 	claims []zone.Claim
 	given  []types.Change
 	parsed []normalize.Parsed // by index in given
-	// deletedAliases has the AAAA aliases that have a DELETE, as it spells their targets.
-	deletedAliases map[balancerAlias]bool
+	// The AAAA aliases that have a DELETE, with their targets as it spells them and as
+	// they are listed.
+	deletedAsSpelt, deletedAsListed map[ipv6Alias]bool
 }
 
 func (f *folder) action(index int32) types.ChangeAction {
@@ -103,14 +104,15 @@ func (f *folder) claim(asked []zone.Change) {
 	}
 }
 
-func deletedAliases(asked []zone.Change) map[balancerAlias]bool {
-	deleted := map[balancerAlias]bool{}
+func deletedAliases(l *zone.Listing, asked []zone.Change) (asSpelt, asListed map[ipv6Alias]bool) {
+	asSpelt, asListed = map[ipv6Alias]bool{}, map[ipv6Alias]bool{}
 	for _, c := range asked {
-		if s := c.Set(zone.Before); s != nil && s.AliasTarget != nil && c.Key.Type == types.RRTypeAaaa {
-			deleted[balancerAlias{c.Key.Name, zone.AliasName(s).Bare()}] = true
+		if c.Has(zone.Before) && c.Key.Type == types.RRTypeAaaa {
+			asSpelt[ipv6Alias{c.Key.Name, zone.AliasName(c.Set(zone.Before)).Bare()}] = true
+			asListed[ipv6Alias{c.Key.Name, zone.AliasName(l.Set(c.Listed)).Bare()}] = true
 		}
 	}
-	return deleted
+	return asSpelt, asListed
 }
 
 // A request is all that the caller asks of one key. Each part is an index in the
@@ -235,14 +237,15 @@ func (f *folder) isInPlace(q request, write *zone.Set) bool {
 // never seen it, so it is kept.
 func (f *folder) spellDualstack(q request) (normalize.Parsed, problem.List) {
 	write := f.parsed[q.write]
-	replaces := slices.ContainsFunc(f.listedWithDualstack(write), func(i int32) bool {
-		claim := f.claims[i]
-		return i == q.listed || claim.Mentioned() && f.action(claim.Index) == types.ChangeActionDelete
-	})
-	switch {
-	case !replaces || f.respellsDualstack(q):
+	if !f.lacksDualstack(write) || f.respellsDualstack(q) {
 		return write, nil
-	case f.deletedAliases[balancerAlias{q.key.Name, write.Target.Bare()}]:
+	}
+	twin := dualstackTwin(write)
+	replaces := f.deletedAsListed[twin] || zone.AliasName(f.listing.Set(q.listed)).Bare() == twin.target
+	switch {
+	case !replaces:
+		return write, nil
+	case f.deletedAsSpelt[ipv6Alias{q.key.Name, write.Target.Bare()}]:
 		write.Set = withDualstack(write)
 		return write, problem.List{keepsDualstack(q.key)}
 	}

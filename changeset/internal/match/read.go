@@ -23,15 +23,20 @@ type Reader struct {
 	recorder zone.Recorder
 
 	// These are built on first use.
-	aliasZones map[string]string         // the listed zone ID, by target without "dualstack."
-	dualstacks map[balancerAlias][]int32 // the listed AAAA aliases with "dualstack."
+	aliasZones map[string]string  // the listed zone ID, by target without "dualstack."
+	ipv6       map[ipv6Alias]bool // those that are listed with "dualstack."
 	types      map[types.RRType]bool
 }
 
-// A balancerAlias is a name's AAAA alias to a load balancer.
-type balancerAlias struct {
-	owner    normalize.Name
-	balancer string // without "dualstack."
+// An ipv6Alias is an AAAA alias, of any identifier, with its target as it is spelt.
+type ipv6Alias struct {
+	owner  normalize.Name
+	target string
+}
+
+// dualstackTwin returns the alias that p would be with "dualstack.".
+func dualstackTwin(p normalize.Parsed) ipv6Alias {
+	return ipv6Alias{p.Key.Name, awsalias.Dualstack + p.Target.Bare()}
 }
 
 // NewReader returns a Reader for a listing.
@@ -84,7 +89,7 @@ func (r *Reader) indexAliases() {
 	if r.aliasZones != nil {
 		return
 	}
-	r.aliasZones, r.dualstacks = map[string]string{}, map[balancerAlias][]int32{}
+	r.aliasZones, r.ipv6 = map[string]string{}, map[ipv6Alias]bool{}
 	for i := range r.listing.All {
 		s := r.listing.Set(i)
 		if s.AliasTarget == nil {
@@ -94,20 +99,19 @@ func (r *Reader) indexAliases() {
 		bare := awsalias.Balancer(target)
 		r.aliasZones[bare] = max(r.aliasZones[bare], zone.AliasZone(s))
 		if bare != target && key.Type == types.RRTypeAaaa {
-			alias := balancerAlias{key.Name, bare}
-			r.dualstacks[alias] = append(r.dualstacks[alias], i)
+			r.ipv6[ipv6Alias{key.Name, target}] = true
 		}
 	}
 }
 
-// listedWithDualstack returns the members of an AAAA alias's group that point at its
-// balancer with "dualstack.", which it lacks. None counts if the label may be dropped.
-func (r *Reader) listedWithDualstack(p normalize.Parsed) []int32 {
+// lacksDualstack reports whether an AAAA alias lacks a "dualstack." that its group is
+// listed with, and that may not be dropped.
+func (r *Reader) lacksDualstack(p normalize.Parsed) bool {
 	if p.Key.Type != types.RRTypeAaaa || !awsalias.Amazon(p.Target.Bare()) || r.cfg.Allows(problem.DualstackRemoval) {
-		return nil
+		return false
 	}
 	r.indexAliases()
-	return r.dualstacks[balancerAlias{p.Key.Name, p.Target.Bare()}]
+	return r.ipv6[dualstackTwin(p)]
 }
 
 func withDualstack(p normalize.Parsed) *zone.Set {
@@ -129,7 +133,7 @@ func (r *Reader) Describes(p normalize.Parsed, listed int32) bool {
 	if normalize.EqualData(old, p.Set) {
 		return true
 	}
-	return len(r.listedWithDualstack(p)) > 0 && normalize.EqualData(old, withDualstack(p))
+	return r.lacksDualstack(p) && normalize.EqualData(old, withDualstack(p))
 }
 
 // Check finds what is wrong with writing a set, by itself.

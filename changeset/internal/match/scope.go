@@ -99,7 +99,13 @@ func newKeyMatcher(what string, apex normalize.Name, patterns []option.Pattern) 
 	var found problem.List
 	var valid []option.Pattern
 	var parsed []pattern.Pattern
+	seen := map[string]bool{} // each repeat would add to the cost of each match
 	for _, p := range patterns {
+		whole := fmt.Sprintf("%q", p)
+		if seen[whole] {
+			continue
+		}
+		seen[whole] = true
 		names, err := parsePattern(p)
 		if err != nil {
 			found = append(found, problem.RefusePlan(rule.Option, "%s pattern %s: %v", what, text.Quote(p.Text), err))

@@ -16,18 +16,16 @@ func (b *builder) addDelegations() {
 		return
 	}
 	for n := range v.Changed() {
-		for _, c := range v.ChangesAt(n) {
-			if c.Key.Type != types.RRTypeNs || v.IsApexSet(c.Key) {
-				continue
+		if v.DelegationChange(n) == nil {
+			continue
+		}
+		for _, side := range zone.Sides {
+			if !v.IsDelegation(side, n) {
+				b.addUndelegated(side, n)
 			}
-			for _, side := range zone.Sides {
-				if !c.Has(side) {
-					b.addUndelegated(side, n)
-				}
-			}
-			if v.Guards(types.ChangeGuardrailNameNsOcclusionCheck) {
-				b.addOcclusion(n)
-			}
+		}
+		if v.Guards(types.ChangeGuardrailNameNsOcclusionCheck) {
+			b.addOcclusion(n)
 		}
 	}
 }

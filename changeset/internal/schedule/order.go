@@ -145,17 +145,17 @@ func (b *builder) mustAwait(side zone.Side, waiting vertex, target zone.Node, ty
 func (b *builder) addPointers(n zone.Node) {
 	v := b.view
 	for i := range v.ChangesAt(n) {
-		old, next := v.PointersOf(zone.Before, i), v.PointersOf(zone.After, i)
-		for _, p := range next {
-			if p.Kind != zone.Host {
+		for _, p := range v.PointersOf(zone.After, i) {
+			switch {
+			case p.Kind != zone.Host:
 				b.mustAwait(zone.After, vertex(n), p.Target, zone.AllTypes)
-			} else if !slices.Contains(old, p) {
+			case !v.KeepsPointer(zone.After, i, p):
 				b.addHost(zone.After, n, p)
 			}
 		}
-		for _, p := range old {
+		for _, p := range v.PointersOf(zone.Before, i) {
 			switch {
-			case p.Kind == zone.Host && !slices.Contains(next, p):
+			case p.Kind == zone.Host && !v.KeepsPointer(zone.Before, i, p):
 				b.addHost(zone.Before, n, p)
 			case p.Kind != zone.Host && (b.purpose == forSkipping || !v.Follows(zone.After, n, p)):
 				b.addLeaving(n, p)

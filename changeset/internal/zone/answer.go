@@ -149,6 +149,19 @@ func (v *View) IsDelegation(side Side, n Node) bool {
 	return v.Types(side, n).Has(NSType) && v.Name(n) != v.Apex
 }
 
+// DelegationChange returns the first change of an NS set at a name below the apex, or nil.
+func (v *View) DelegationChange(n Node) *Change {
+	if !v.IsDelegation(Before, n) && !v.IsDelegation(After, n) {
+		return nil
+	}
+	for _, c := range v.ChangesAt(n) {
+		if c.Key.Type == types.RRTypeNs {
+			return c
+		}
+	}
+	return nil
+}
+
 // Delegation returns the highest delegation at or above a name.
 func (v *View) Delegation(side Side, n Node) (Node, bool) {
 	if above, ok := v.DelegationAbove(side, n); ok {

@@ -149,17 +149,25 @@ func (v *View) addPointers(side Side, change int) {
 	}
 	c, from := &v.Changes[change], len(v.pointers)
 	v.pointers = v.AppendPointers(v.pointers, c.Key.Type, c.Set(side))
+	slices.SortFunc(v.pointers[from:], v.comparePointers)
 	v.spans[side][change] = span{int32(from), int32(len(v.pointers))}
 }
 
-// PointersOf returns the pointers of one side of the change at an index. They are all
-// of one kind, and only hosts come more than one at a time.
+// PointersOf returns the pointers of one side of the change at an index, sorted. They are
+// all of one kind, and only hosts come more than one at a time.
 func (v *View) PointersOf(side Side, change int) []Pointer {
 	if v.spans[side] == nil {
 		return nil
 	}
 	s := v.spans[side][change]
 	return v.pointers[s.from:s.to]
+}
+
+// KeepsPointer reports whether the change at an index has a pointer on both sides, given
+// that it has it on one.
+func (v *View) KeepsPointer(side Side, change int, p Pointer) bool {
+	_, found := slices.BinarySearchFunc(v.PointersOf(side.Other(), change), p, v.comparePointers)
+	return found
 }
 
 // Points reports whether any changed set has a pointer.

@@ -124,6 +124,9 @@ func TypeOf(t types.RRType) Types {
 	return firstOtherType << i
 }
 
+// IsKnown reports whether Route 53 has a type, as far as the SDK knows.
+func IsKnown(t types.RRType) bool { return TypeOf(t) != unknownType }
+
 // Has reports whether the two sets share a type.
 func (ts Types) Has(other Types) bool { return ts&other != 0 }
 
