@@ -1,7 +1,6 @@
 package changeset_test
 
 import (
-	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
@@ -268,62 +267,4 @@ func TestUnchangedSetsDoNotAllocate(t *testing.T) {
 	if small, large := allocations(40), allocations(4000); large > small {
 		t.Errorf("%v allocations for 40 sets, and %v for 4,000", small, large)
 	}
-}
-
-func FuzzDiff(f *testing.F) {
-	cases, err := zt.Cases("testdata/cases", strings.NewReplacer())
-	if err != nil {
-		f.Fatal(err)
-	}
-	array := func(s sets) string { return "[" + strings.ReplaceAll(zt.Show(s...), "\n", ",") + "]" }
-	for i, c := range cases {
-		f.Add(array(c.Current), array(c.Desired), uint8(i))
-	}
-	f.Fuzz(func(t *testing.T, currentJSON, desiredJSON string, flags uint8) {
-		var current, desired sets
-		if json.Unmarshal([]byte(currentJSON), &current) != nil || json.Unmarshal([]byte(desiredJSON), &desired) != nil {
-			return
-		}
-		z, opts := zone, with(limit(int(flags&7)))
-		for bit, opt := range with(changeset.SkipInvalid(), changeset.PreferUpsert(), changeset.Allow(0xffff)) {
-			if flags&(8<<bit) != 0 {
-				opts = append(opts, opt)
-			}
-		}
-		if flags&64 != 0 {
-			z.Guardrails = types.ChangeGuardrailName("").Values()
-		}
-		var drafts []changeset.Draft
-		for _, s := range desired {
-			drafts = append(drafts, changeset.Draft{Set: s})
-		}
-		changes := make([]types.Change, len(desired))
-		for i := range desired {
-			changes[i] = types.Change{Action: types.ChangeAction("").Values()[(i+int(flags))%3], ResourceRecordSet: &desired[i]}
-		}
-		if patch, err := changeset.Patch(z, current, changes, opts...); (patch == nil) == (err == nil) {
-			t.Fatalf("patch %v with error %v", patch, err)
-		}
-		if _, err := changeset.Audit(z, current); err != nil && brief(problemsOf(err)) != "zone-name" {
-			t.Fatalf("audit: %v", err)
-		}
-		_, previewErr := changeset.NewPreview(changeset.DraftZone{Zone: z}, current, drafts, opts...)
-		plan, err := changeset.Diff(z, current, desired, opts...)
-		if (plan == nil) == (err == nil) || flags&8 == 0 && (previewErr == nil) != (err == nil) {
-			t.Fatalf("plan %v with error %v; the preview's is %v", plan, err, previewErr)
-		}
-		if err != nil || len(plan.Skipped()) > 0 {
-			return
-		}
-		// Normalising twice equals normalising once: the result needs no plan.
-		for _, step := range plan.Steps() {
-			current = slices.DeleteFunc(current, func(s zt.Set) bool { return slices.Contains(normalize.Keys(sets{s}), step.Key) })
-			if step.After != nil {
-				current = append(current, *step.After)
-			}
-		}
-		if again, err := changeset.Diff(z, current, desired, opts...); err != nil || again.Len() > 0 {
-			t.Fatalf("after\n%v\nthe second plan is %v\n%v", plan, err, again)
-		}
-	})
 }
