@@ -13,8 +13,8 @@ import (
 	"github.com/r53plan/r53plan/normalize"
 )
 
-// judge takes the view of what package match has made of the caller's words through the
-// other stages. Diff, Patch, previews and the check of a saved plan all come here.
+// judge checks and schedules the changes that package match has found. Diff, Patch,
+// previews and the check of a saved plan all come here.
 func judge(view *zone.View, wanted match.Result, cfg *option.Config) (schedule.Schedule, problem.List) {
 	if wanted.Found.StopsPlan() {
 		return schedule.Schedule{}, wanted.Found
@@ -23,7 +23,8 @@ func judge(view *zone.View, wanted match.Result, cfg *option.Config) (schedule.S
 	sched, unsendable := schedule.Make(view, cfg)
 	found := slices.Concat(wanted.Found, unsound, unsendable)
 	// What is about to be skipped is not removed.
-	if willSkip := cfg.SkipInvalid && found.Refuses(); !wanted.ByName && !willSkip {
+	willSkip := cfg.SkipInvalid && found.Refuses()
+	if !wanted.ByName && !willSkip {
 		found = append(found, check.Removals(view, wanted.Claims, wanted.Empty, cfg)...)
 	}
 	return sched, found
@@ -74,7 +75,8 @@ func locate(problems problem.List, wanted match.Result) problem.List {
 func notAbout(warnings, skipped problem.List) problem.List {
 	names := map[normalize.Name]bool{}
 	for _, p := range skipped {
-		names[p.Key.Name] = p.Key.Name != normalize.Name{}
+		names[p.Key.Name] = true
 	}
+	delete(names, normalize.Name{}) // a warning with no name is about the whole plan
 	return warnings.Where(func(w *problem.Problem) bool { return !names[w.Key.Name] })
 }

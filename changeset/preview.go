@@ -71,17 +71,17 @@ func ExpectOthers() Option { return newOption(func(c *option.Config) { c.ExpectO
 // unknowns could mend; others may appear when the preview is resolved.
 // [SkipInvalid] has no effect until then.
 func NewPreview(of DraftZone, current []types.ResourceRecordSet, drafts []Draft, opts ...Option) (*Preview, error) {
-	v := &Preview{zone: DraftZone{Zone{Name: of.Name, ID: of.ID}, of.UnknownName, of.UnknownID}, drafts: slices.Clone(drafts), cfg: option.Collect(opts).Clone()}
+	p := &Preview{zone: DraftZone{Zone{Name: of.Name, ID: of.ID}, of.UnknownName, of.UnknownID}, drafts: slices.Clone(drafts), cfg: option.Collect(opts).Clone()}
 	var freezer rrset.Freezer
 	var thawer rrset.Thawer
-	for i := range v.drafts {
-		v.drafts[i].Set = *thawer.Thaw(freezer.Freeze(&drafts[i].Set))
+	for i := range p.drafts {
+		p.drafts[i].Set = *thawer.Thaw(freezer.Freeze(&drafts[i].Set))
 	}
-	cfg := v.cfg.Clone()
+	cfg := p.cfg.Clone()
 	cfg.SkipInvalid = false
 
 	listing, badZone := of.list(current)
-	f := fill(listing, of.mask(), v.drafts)
+	f := fill(listing, of.mask(), p.drafts)
 	wanted := match.Desired(listing, f.desired, &cfg)
 	wanted.Found = append(wanted.Found, badZone...)
 	view := zone.NewView(listing, wanted.Changes)
@@ -92,21 +92,21 @@ func NewPreview(of DraftZone, current []types.ResourceRecordSet, drafts []Draft,
 	if certain.Refuses() {
 		return nil, publish(certain.Refusals().Sorted())
 	}
-	v.outcomes, v.loose, v.warnings = f.foresee(view, wanted.Claims, couldBe, &cfg), f.loose, certain.Sorted()
-	return v, nil
+	p.outcomes, p.loose, p.warnings = f.foresee(view, wanted.Claims, couldBe, &cfg), f.loose, certain.Sorted()
+	return p, nil
 }
 
 // Outcomes returns what will or may change, by key. Sets that are certain to be
 // kept are left out.
-func (v *Preview) Outcomes() []Outcome { return slices.Clone(v.outcomes) }
+func (p *Preview) Outcomes() []Outcome { return slices.Clone(p.outcomes) }
 
 // Warnings returns what is doubtful already.
-func (v *Preview) Warnings() Problems { return publish(v.warnings) }
+func (p *Preview) Warnings() Problems { return publish(p.warnings) }
 
 // String returns the preview for people to read. Its wording is not stable.
-func (v *Preview) String() string {
+func (p *Preview) String() string {
 	var b strings.Builder
-	for _, o := range v.outcomes {
+	for _, o := range p.outcomes {
 		label := o.Key.String()
 		if o.Unknown&keyFields != 0 {
 			label = strings.TrimSpace(fmt.Sprintf("desired[%d] %s", o.Index, label))
@@ -117,10 +117,10 @@ func (v *Preview) String() string {
 		}
 		b.WriteByte('\n')
 	}
-	for _, w := range v.Warnings() {
+	for _, w := range p.Warnings() {
 		fmt.Fprintf(&b, "Warning: %v\n", w)
 	}
-	if len(v.outcomes) == 0 {
+	if len(p.outcomes) == 0 {
 		b.WriteString("No changes.\n")
 	}
 	return b.String()

@@ -27,16 +27,16 @@ type Drift struct {
 // another meaning, with a [Drift], and each step that the preview did not foresee,
 // as when the zone has been edited since. With [ChangedValues], a drift is only a
 // warning on the plan, provided that the new value is valid.
-func (v *Preview) Resolve(zone Zone, current, desired []types.ResourceRecordSet, opts ...Option) (*Plan, error) {
-	if len(desired) != len(v.drafts) {
-		return nil, publish(problem.List{problem.RefusePlan(rule.Unforeseen, "the preview has %d drafts, but %d sets are desired", len(v.drafts), len(desired))})
+func (p *Preview) Resolve(zone Zone, current, desired []types.ResourceRecordSet, opts ...Option) (*Plan, error) {
+	if len(desired) != len(p.drafts) {
+		return nil, publish(problem.List{problem.RefusePlan(rule.Unforeseen, "the preview has %d drafts, but %d sets are desired", len(p.drafts), len(desired))})
 	}
-	cfg := v.options(desired, opts)
-	drifts, excused := v.drifts(desired)
+	cfg := p.options(desired, opts)
+	drifts, excused := p.drifts(desired)
 	planned, err := Diff(zone, current, desired, newOption(func(c *option.Config) { *c = cfg }))
 
 	refused, _ := errors.AsType[Problems](err)
-	surprises := append(v.checkZone(zone), v.unforeseen(planned, excused)...)
+	surprises := append(p.checkZone(zone), p.unforeseen(planned, excused)...)
 	if len(refused)+len(surprises) > 0 || len(drifts) > 0 && !cfg.Allows(problem.ChangedValues) {
 		return nil, append(publish(append(surprises, drifts...).Sorted()), refused...)
 	}
@@ -48,8 +48,8 @@ func (v *Preview) Resolve(zone Zone, current, desired []types.ResourceRecordSet,
 
 // options returns the preview's, with more. A scope of some names takes in those that
 // were unknown.
-func (v *Preview) options(desired []types.ResourceRecordSet, more []Option) option.Config {
-	cfg := v.cfg.Clone()
+func (p *Preview) options(desired []types.ResourceRecordSet, more []Option) option.Config {
+	cfg := p.cfg.Clone()
 	cfg.Partial = false
 	if cfg.Within != nil {
 		for _, key := range normalize.Keys(desired) {
@@ -60,12 +60,12 @@ func (v *Preview) options(desired []types.ResourceRecordSet, more []Option) opti
 	return cfg
 }
 
-func (v *Preview) checkZone(now Zone) problem.List {
-	was, _ := normalize.ParseName(v.zone.Name) // Diff reports an invalid name
+func (p *Preview) checkZone(now Zone) problem.List {
+	was, _ := normalize.ParseName(p.zone.Name) // Diff reports an invalid name
 	is, _ := normalize.ParseName(now.Name)
-	id := normalize.ZoneID(v.zone.ID)
-	otherName := !v.zone.UnknownName && was != is
-	otherID := !v.zone.UnknownID && id != "" && id != normalize.ZoneID(now.ID)
+	id := normalize.ZoneID(p.zone.ID)
+	otherName := !p.zone.UnknownName && was != is
+	otherID := !p.zone.UnknownID && id != "" && id != normalize.ZoneID(now.ID)
 	if !otherName && !otherID {
 		return nil
 	}
@@ -74,10 +74,10 @@ func (v *Preview) checkZone(now Zone) problem.List {
 
 // drifts compares the known fields of the drafts with those of their final sets. A drift
 // explains whatever happens to the excused keys.
-func (v *Preview) drifts(desired []types.ResourceRecordSet) (found problem.List, excused map[normalize.Key]bool) {
+func (p *Preview) drifts(desired []types.ResourceRecordSet) (found problem.List, excused map[normalize.Key]bool) {
 	excused = map[normalize.Key]bool{}
 	for i := range desired {
-		draft, final := &v.drafts[i], &desired[i]
+		draft, final := &p.drafts[i], &desired[i]
 		expected := draft.filled(final)
 		if normalize.Equal(expected, *final) {
 			continue
@@ -89,9 +89,9 @@ func (v *Preview) drifts(desired []types.ResourceRecordSet) (found problem.List,
 				continue
 			}
 			drift := &problem.Drift{Field: uint16(f.mask), Was: f.show(&draft.Set), Now: f.show(final)}
-			p := problem.Refuse(rule.ValueChanged, key, i, "%s: %s in the preview, but %s now", f.name, text.Quote(drift.Was), text.Quote(drift.Now))
-			p.Drift = drift
-			found = append(found, p.LiftedBy(problem.ChangedValues))
+			changed := problem.Refuse(rule.ValueChanged, key, i, "%s: %s in the preview, but %s now", f.name, text.Quote(drift.Was), text.Quote(drift.Now))
+			changed.Drift = drift
+			found = append(found, changed.LiftedBy(problem.ChangedValues))
 			excused[old], excused[key] = true, true
 		}
 	}
@@ -100,9 +100,9 @@ func (v *Preview) drifts(desired []types.ResourceRecordSet) (found problem.List,
 
 // unforeseen reports the steps that the preview does not allow. A foreseen change
 // that is no longer needed does no harm.
-func (v *Preview) unforeseen(planned *Plan, excused map[normalize.Key]bool) problem.List {
-	exact, loose := make(map[normalize.Key]Effect, len(v.outcomes)), map[looseKey]Effect{}
-	for _, o := range v.outcomes {
+func (p *Preview) unforeseen(planned *Plan, excused map[normalize.Key]bool) problem.List {
+	exact, loose := make(map[normalize.Key]Effect, len(p.outcomes)), map[looseKey]Effect{}
+	for _, o := range p.outcomes {
 		if o.Unknown&keyFields == 0 {
 			exact[o.Key] = o.Effect
 		} else {
@@ -112,12 +112,12 @@ func (v *Preview) unforeseen(planned *Plan, excused map[normalize.Key]bool) prob
 	var found problem.List
 	for _, s := range planned.Steps() {
 		foreseen := exact[s.Key]
-		for lk := range v.loose.matching(s.Key) {
+		for lk := range p.loose.matching(s.Key) {
 			foreseen |= loose[lk]
 		}
 		if s.effect()&foreseen == 0 && !excused[s.Key] {
-			p := problem.Refuse(rule.Unforeseen, s.Key, problem.NoIndex, "the plan would %s this set, where the preview said %q", s.effect(), cmp.Or(foreseen, Keep))
-			found = append(found, p.WithFix("the zone has changed: preview again"))
+			surprise := problem.Refuse(rule.Unforeseen, s.Key, problem.NoIndex, "the plan would %s this set, where the preview said %q", s.effect(), cmp.Or(foreseen, Keep))
+			found = append(found, surprise.WithFix("the zone has changed: preview again"))
 		}
 	}
 	return found

@@ -47,7 +47,8 @@ func sameName(a, b string, ignoreDualstack bool) bool {
 	if a == b {
 		return true
 	}
-	if a, b = dnsname.Trim(a), dnsname.Trim(b); a == b {
+	a, b = dnsname.Trim(a), dnsname.Trim(b)
+	if a == b {
 		return true
 	}
 	var bufA, bufB [dnsname.Room]byte

@@ -92,7 +92,8 @@ func distinctValues(buf []byte, spans []span, t types.RRType, records []types.Re
 	for i, r := range records {
 		from, value := len(buf), rrset.Get(r.Value)
 		var err *Error
-		if buf, err = appendValue(buf, t, value, canonical); err != nil {
+		buf, err = appendValue(buf, t, value, canonical)
+		if err != nil {
 			buf = append(buf[:from], value...)
 		}
 		spans = append(spans, span{from, len(buf), i, err == nil})

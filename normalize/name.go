@@ -53,7 +53,7 @@ func checkLabels[T string | []byte](bare T) (Rule, string) {
 	}
 	previous := byte('.')
 	for i := range len(bare) {
-		if (bare[i]^'.')|(previous^'.') == 0 { // one branch, which the processor can predict
+		if bare[i] == '.' && previous == '.' {
 			return rule.NameEmptyLabel, "has an empty label"
 		}
 		previous = bare[i]

@@ -15,7 +15,8 @@ func appendParams(dst []byte, s string, sp spelling) (_ []byte, err error) {
 	params := make([]string, 0, 8)
 	for s != "" {
 		var param string
-		if param, s, err = cutField(s, true); err != nil {
+		param, s, err = cutField(s, true)
+		if err != nil {
 			return dst, err
 		}
 		params = append(params, param)
@@ -28,7 +29,8 @@ func appendParams(dst []byte, s string, sp spelling) (_ []byte, err error) {
 		})
 	}
 	for _, param := range params {
-		if dst, err = appendParam(append(dst, ' '), param, sp); err != nil {
+		dst, err = appendParam(append(dst, ' '), param, sp)
+		if err != nil {
 			return dst, err
 		}
 	}
@@ -37,7 +39,8 @@ func appendParams(dst []byte, s string, sp spelling) (_ []byte, err error) {
 
 func appendParam(dst []byte, param string, sp spelling) (_ []byte, err error) {
 	key, value, _ := strings.Cut(param, "=")
-	if key = strings.ToLower(key); key == "" || strings.Trim(key, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" {
+	key = strings.ToLower(key)
+	if key == "" || strings.Trim(key, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" {
 		return dst, fmt.Errorf("has %s where key=value belongs", text.Quote(param))
 	}
 	start := len(dst)
@@ -71,11 +74,11 @@ func appendList(dst []byte, key, list string, sp spelling) (_ []byte, ok bool) {
 	}
 	dst = append(dst, '"')
 	for item := range strings.SplitSeq(list, ",") {
-		var err error
-		if dst, err = f.append(dst, item, sp); err != nil {
+		longer, err := f.append(dst, item, sp)
+		if err != nil {
 			return dst, false
 		}
-		dst = append(dst, ',')
+		dst = append(longer, ',')
 	}
 	dst[len(dst)-1] = '"'
 	return dst, true

@@ -64,10 +64,12 @@ func appendTXT(dst []byte, s string, sp spelling) ([]byte, error) {
 		if err != nil {
 			return dst, err
 		}
-		if dst, _, err = appendString(dst, body, sp, true); err != nil || rest == "" {
+		dst, _, err = appendString(dst, body, sp, true)
+		if err != nil || rest == "" {
 			return dst, err
 		}
-		if s = strings.TrimSpace(rest); s[0] != '"' {
+		s = strings.TrimSpace(rest)
+		if s[0] != '"' {
 			return dst, errOutside
 		}
 		if sp == canonical || len(s) < len(rest) {

@@ -151,10 +151,12 @@ func (g *grammar) append(dst []byte, s string, sp spelling) (_ []byte, err error
 			return appendHex(dst, s, sp)
 		}
 		previous = token
-		if token, s, err = cutField(s, f == quoted || f == charString); err != nil {
+		token, s, err = cutField(s, f == quoted || f == charString)
+		if err != nil {
 			return dst, err
 		}
-		if dst, err = f.append(dst, token, sp); err != nil {
+		dst, err = f.append(dst, token, sp)
+		if err != nil {
 			return dst, err
 		}
 	}

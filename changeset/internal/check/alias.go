@@ -1,6 +1,7 @@
 package check
 
 import (
+	"iter"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
@@ -108,7 +109,7 @@ func targetExists(v *zone.View, c *zone.Change, target zone.Node) problem.List {
 }
 
 // listedAliases yields each listed alias with no change that points within the zone.
-func listedAliases(v *zone.View) func(yield func(int32, zone.Pointer) bool) {
+func listedAliases(v *zone.View) iter.Seq2[int32, zone.Pointer] {
 	return func(yield func(int32, zone.Pointer) bool) {
 		var room [1]zone.Pointer
 		for i := range v.All {
@@ -116,7 +117,8 @@ func listedAliases(v *zone.View) func(yield func(int32, zone.Pointer) bool) {
 			if s.AliasTarget == nil || v.Touched(i) {
 				continue
 			}
-			if pointers := v.AppendPointers(room[:0], v.Key(i).Type, s); len(pointers) > 0 && !yield(i, pointers[0]) {
+			pointers := v.AppendPointers(room[:0], v.Key(i).Type, s)
+			if len(pointers) > 0 && !yield(i, pointers[0]) {
 				return
 			}
 		}

@@ -59,7 +59,7 @@ func activeRecords(v *zone.View) problem.List {
 			case !v.Guards(guard) || !v.HasGroup(zone.Before, n, t):
 			case !v.HasGroup(zone.After, n, t):
 				found = append(found, problem.Warn(rule.Guardrail, group, "the plan deletes every set of this group, which %s refuses while the group gets queries", guard))
-			case losesPlace(v, n, t):
+			case losesLocation(v, n, t):
 				found = append(found, problem.Warn(rule.Guardrail, group, "the plan leaves a location with no set that is sure to stand in, which %s refuses while it gets queries", guard))
 			}
 		}

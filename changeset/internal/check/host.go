@@ -44,10 +44,11 @@ func noHost(v *zone.View, key normalize.Key, p zone.Pointer, when string) proble
 func newlyHostless(v *zone.View, cfg *option.Config) problem.List {
 	var found problem.List
 	check := func(key normalize.Key, p zone.Pointer, pointedBefore bool) {
-		switch {
-		case !isHostless(v, zone.After, key.Name, p):
-		case isHostless(v, zone.Before, key.Name, p) && (pointedBefore || mayBeUnlisted(v, cfg, p.Target)):
-		default:
+		if !isHostless(v, zone.After, key.Name, p) {
+			return
+		}
+		noNews := isHostless(v, zone.Before, key.Name, p) && (pointedBefore || mayBeUnlisted(v, cfg, p.Target))
+		if !noNews {
 			found = append(found, noHost(v, key, p, " after this plan"))
 		}
 	}

@@ -185,12 +185,13 @@ func (r *Reader) mergeRepeats(sorted []zone.Change, claims []zone.Claim) ([]zone
 		if why != "" && !c.Invalid {
 			found = append(found, problem.Warn(rule.ApexValues, c.Key, "%s, so it is not written", why).LiftedBy(problem.ApexChange))
 		}
-		if c.Invalid || why == "" && !c.IsIdle() {
-			if c != &sorted[kept] {
-				sorted[kept] = *c
-			}
-			kept++
+		if sends := why == "" && !c.IsIdle(); !sends && !c.Invalid {
+			continue
 		}
+		if c != &sorted[kept] { // most are in place, and a Change is dear to copy
+			sorted[kept] = *c
+		}
+		kept++
 	}
 	return sorted[:kept], found
 }

@@ -173,8 +173,9 @@ func (f *folder) foldKey(same []zone.Change) (zone.Change, problem.List) {
 
 	c.Records[zone.After] = f.recorder.Written(q.key, write.Set)
 	found = append(found, f.Check(write, q.listed, int(q.write))...)
-	if foreign := f.scope.checkOwner(&c, f.claims); foreign != nil {
-		return c, append(found, foreign...)
+	notOwned := f.scope.checkOwner(&c, f.claims)
+	if len(notOwned) > 0 {
+		return c, append(found, notOwned...)
 	}
 	found = append(found, f.checkProviso(q)...)
 	if why := f.whyNotApex(&c); why != "" {

@@ -52,10 +52,12 @@ func (r *Reader) Read(given *zone.Set, listed int32) normalize.Parsed {
 		given.TTL = r.cfg.DefaultTTL
 	}
 	p := normalize.Parse(given)
-	if p.Set.AliasTarget != nil && p.Set.AliasTarget.HostedZoneId == nil {
-		if id := r.inferAliasZone(p.Target, listed); id != "" {
-			p.Set = withAlias(p.Set, func(a *types.AliasTarget) { a.HostedZoneId = &id })
-		}
+	if p.Set.AliasTarget == nil || p.Set.AliasTarget.HostedZoneId != nil {
+		return p
+	}
+	id := r.inferAliasZone(p.Target, listed)
+	if id != "" {
+		p.Set = withAlias(p.Set, func(a *types.AliasTarget) { a.HostedZoneId = new(id) })
 	}
 	return p
 }

@@ -120,7 +120,8 @@ type loadedSteps struct {
 
 func (l *loadedSteps) UnmarshalJSON(data []byte) error {
 	dec := strictDecoder(data)
-	if token, _ := dec.Token(); token != json.Delim('[') { // no token is no list either
+	opening, _ := dec.Token() // no token is no list either
+	if opening != json.Delim('[') {
 		return nil
 	}
 	l.steps = []step{}

@@ -46,17 +46,17 @@ func (b *builder) addBranch(side zone.Side, cover zone.Cover, names []zone.Node)
 	if len(names) < 2 {
 		return
 	}
-	least := b.holdBranch(bond{}, side.Other(), cover.Branch, names, b.view.Answers(side, cover.Wildcard))
+	least := b.orderBranch(bond{}, side.Other(), cover.Branch, names, b.view.Answers(side, cover.Wildcard))
 	b.wishes = append(b.wishes, bond{names[0], ring(names)})
 	if len(least.edges) > 0 {
 		b.branches = append(b.branches, branch{cover, least})
 	}
 }
 
-// holdBranch adds to a bond the order of the names under top, which exists on one side
+// orderBranch adds to a bond the order of the names under top, which exists on one side
 // only. Those that answer a type in need go first, together, unless the branch has a
 // wildcard of its own that can answer for them meanwhile.
-func (b *builder) holdBranch(held bond, side zone.Side, top normalize.Name, names []zone.Node, need zone.Types) bond {
+func (b *builder) orderBranch(least bond, side zone.Side, top normalize.Name, names []zone.Node, need zone.Types) bond {
 	v := b.view
 	var relieved zone.Types
 	inner, hasInner := v.WildcardUnder(side, top)
@@ -74,28 +74,28 @@ func (b *builder) holdBranch(held bond, side zone.Side, top normalize.Name, name
 		}
 	}
 	if len(first) == 0 {
-		return held
+		return least
 	}
 
 	opened := b.milestone()
 	for _, n := range first {
-		held.name = n
-		held.edges = append(held.edges, edge(side, vertex(n), opened))
+		least.name = n
+		least.edges = append(least.edges, edge(side, vertex(n), opened))
 	}
 	for _, n := range names {
-		held.edges = append(held.edges, edge(side, opened, vertex(n)))
+		least.edges = append(least.edges, edge(side, opened, vertex(n)))
 	}
 	if !need.Has(relieved) {
-		return held
+		return least
 	}
 	// Each child's first name hides the inner wildcard from the rest of that child.
 	children, below := byChild(v, top, names)
 	for _, child := range children {
 		if len(below[child]) > 1 {
-			held = b.holdBranch(held, side, child, below[child], need&relieved)
+			least = b.orderBranch(least, side, child, below[child], need&relieved)
 		}
 	}
-	return held
+	return least
 }
 
 // byChild sorts names under top by the child of top that they are at or under.

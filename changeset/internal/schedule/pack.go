@@ -19,11 +19,11 @@ type packer struct {
 	places  []Place     // by unit
 
 	writes, growing, removals pool // growing is used only if the quota is near
-	nearQuota                 bool
+	nearQuota, passedQuota    bool
 	left, writesLeft          int
 	spare                     int32 // sets that the zone can still gain
 
-	room   room  // in the batch being filled
+	load   load  // of the batch being filled
 	batch  int32 // its number
 	placed int32 // units with names, so far
 }
@@ -40,16 +40,17 @@ func pack(v *zone.View, us units, limits option.Limits) ([]Place, problem.List) 
 	quota := max(limits.Sets, count, count+net)
 	k.spare, k.nearQuota = int32(min(quota-count, gross)), count+gross > quota
 
-	var found problem.List
-	if withinQuota := k.run(); !withinQuota {
-		found = append(found, problem.Warn(rule.LimitZone, normalize.Key{}, "between batches the zone holds more than %d sets, as no removal can safely go earlier", quota))
+	k.run()
+	if !k.passedQuota {
+		return k.places, nil
 	}
-	return k.places, found
+	warning := problem.Warn(rule.LimitZone, normalize.Key{}, "between batches the zone holds more than %d sets, as no removal can safely go earlier", quota)
+	return k.places, problem.List{warning}
 }
 
 func newPacker(us units, limits option.Limits) *packer {
 	count := len(us.all)
-	k := &packer{units: us.all, waiting: make([]int32, count), places: make([]Place, count), left: count, room: room{limits: limits}}
+	k := &packer{units: us.all, waiting: make([]int32, count), places: make([]Place, count), left: count, load: load{limits: limits}}
 	var edges []graph.Edge
 	for from, u := range us.of {
 		for _, to := range us.graph.Next(vertex(from)) {
@@ -60,8 +61,8 @@ func newPacker(us units, limits option.Limits) *packer {
 		}
 	}
 	k.next = graph.New(count, edges)
-	queued := make([]int32, count)
-	k.writes.after, k.growing.after, k.removals.after = queued, queued, queued
+	empty := pool{units: us.all, after: make([]int32, count)} // a unit is in one pool, so they can share these
+	k.writes, k.growing, k.removals = empty, empty, empty
 
 	for i := range int32(count) { // successors have lower numbers, so they are done first
 		u := &k.units[i]
@@ -76,51 +77,49 @@ func newPacker(us units, limits option.Limits) *packer {
 	return k
 }
 
-// run places every unit, and reports whether the zone is within its quota after each batch.
-func (k *packer) run() (withinQuota bool) {
+// run places every unit.
+func (k *packer) run() {
 	// Offering a unit can make others ready, but only ones with lower numbers.
 	for i := range int32(len(k.units)) {
 		if k.waiting[i] == 0 {
 			k.offer(i)
 		}
 	}
-	withinQuota = true
 	for k.left > 0 {
-		if i, ok := k.pick(); ok {
-			k.place(i)
+		next := k.choose()
+		if next.pool != nil {
+			k.place(next.take())
 			continue
 		}
-		withinQuota = withinQuota && k.spare >= 0
+		k.passedQuota = k.passedQuota || k.spare < 0
 		k.batch++
-		k.room.used = zone.Size{}
+		k.load.used = zone.Size{}
 	}
-	return withinQuota
 }
 
-// pick takes the next unit for the batch being filled out of its pool.
-func (k *packer) pick() (int32, bool) {
+// choose locates the next unit for the batch being filled, or returns the zero spot.
+func (k *packer) choose() spot {
 	const anyGrowth = math.MaxInt32
 	if k.spare < 0 {
-		if i, ok := k.removals.take(k.units, k.room, 0); ok {
-			return i, true
+		if removal := k.removals.find(k.load, 0); removal.pool != nil {
+			return removal
 		}
 	}
-	if i, ok := k.writes.take(k.units, k.room, anyGrowth); ok {
-		return i, true
+	if write := k.writes.find(k.load, anyGrowth); write.pool != nil {
+		return write
 	}
-	if i, ok := k.growing.take(k.units, k.room, k.spare); ok {
-		return i, true
+	if write := k.growing.find(k.load, k.spare); write.pool != nil {
+		return write
 	}
 	// Removals go last, unless they make room for a write that would fit the batch.
-	if _, heldUp := k.growing.find(k.units, k.room, anyGrowth); k.writesLeft == 0 || heldUp {
-		if i, ok := k.removals.take(k.units, k.room, 0); ok {
-			return i, true
-		}
+	heldUp, removal := k.growing.find(k.load, anyGrowth), k.removals.find(k.load, 0)
+	switch {
+	case removal.pool != nil && (k.writesLeft == 0 || heldUp.pool != nil):
+		return removal
+	case k.load.used == zone.Size{}: // the removals wait for a write: let them share its batch
+		return heldUp
 	}
-	if k.room.used == (zone.Size{}) { // the removals wait for a write: let them share its batch
-		return k.growing.take(k.units, k.room, anyGrowth)
-	}
-	return 0, false
+	return spot{}
 }
 
 // offer takes a unit whose predecessors all have places.
@@ -129,18 +128,18 @@ func (k *packer) offer(i int32) {
 	case u.size() == zone.Size{}:
 		k.place(i)
 	case !u.writes:
-		k.removals.put(i, u.size(), k.room)
+		k.removals.put(i, k.load)
 	case k.nearQuota && u.growth > 0:
-		k.growing.put(i, u.size(), k.room)
+		k.growing.put(i, k.load)
 	default:
-		k.writes.put(i, u.size(), k.room)
+		k.writes.put(i, k.load)
 	}
 }
 
 func (k *packer) place(i int32) {
 	u, place := &k.units[i], &k.places[i]
 	place.Batch, place.Unit = k.batch, k.placed
-	k.room.used = k.room.used.Plus(u.size())
+	k.load.used = k.load.used.Plus(u.size())
 	k.spare -= u.growth
 	k.left--
 	if u.hasNames {

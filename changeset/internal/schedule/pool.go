@@ -13,21 +13,22 @@ const (
 	byChars
 )
 
-// room is what a batch has left.
-type room struct {
+// A load is how full a batch is.
+type load struct {
 	limits option.Limits
 	used   zone.Size
 }
 
 // shares returns how much of each limit a size takes, on one scale.
-func (r room) shares(s zone.Size) [2]int {
-	return [2]int{byElements: s.Elements * r.limits.Chars, byChars: s.Chars * r.limits.Elements}
+func (l load) shares(s zone.Size) [2]int {
+	return [2]int{byElements: s.Elements * l.limits.Chars, byChars: s.Chars * l.limits.Elements}
 }
 
 // A pool holds the units that are ready, by the limit that they weigh on most and then
 // by weight. It gives out the heaviest that fits, and keeps the two limits filling at
 // the same pace.
 type pool struct {
+	units  []unit
 	queues [2][]queue
 	after  []int32 // by unit, the next in its queue
 }
@@ -38,8 +39,11 @@ type queue struct {
 	first, last int32
 }
 
-// A spot locates a queue.
-type spot struct{ limit, index int }
+// A spot locates a queue. The zero spot has no pool.
+type spot struct {
+	pool         *pool
+	limit, index int
+}
 
 // search returns the index of the first queue that has at least a weight.
 func search(queues []queue, weight int) int {
@@ -54,12 +58,13 @@ func search(queues []queue, weight int) int {
 	return low
 }
 
-func (p *pool) put(i int32, size zone.Size, r room) {
-	shares, limit := r.shares(size), byElements
+func (p *pool) put(i int32, l load) {
+	shares, limit := l.shares(p.units[i].size()), byElements
 	if shares[byChars] > shares[byElements] {
 		limit = byChars
 	}
-	weight, queues := shares[limit]/r.limits.Chars*r.limits.Chars, p.queues[limit]
+	// Rounding to whole values keeps the queues few.
+	weight, queues := shares[limit]/l.limits.Chars*l.limits.Chars, p.queues[limit]
 	at := search(queues, weight)
 	if at == len(queues) || queues[at].weight != weight {
 		p.queues[limit] = slices.Insert(queues, at, queue{weight, i, i})
@@ -69,34 +74,32 @@ func (p *pool) put(i int32, size zone.Size, r room) {
 }
 
 // find locates the heaviest unit that fits, preferring the limit that is less used.
-func (p *pool) find(units []unit, r room, maxGrowth int32) (spot, bool) {
-	used, limits := r.shares(r.used), [2]int{byChars, byElements}
+func (p *pool) find(l load, maxGrowth int32) spot {
+	used, limits := l.shares(l.used), [2]int{byChars, byElements}
 	if used[byChars] > used[byElements] {
 		limits = [2]int{byElements, byChars}
 	}
 	for _, limit := range limits {
 		queues := p.queues[limit]
-		left := r.limits.Elements*r.limits.Chars - used[limit]
+		left := l.limits.Elements*l.limits.Chars - used[limit]
 		for at := search(queues, left+1) - 1; at >= 0; at-- {
-			if u := &units[queues[at].first]; u.growth <= maxGrowth && Fits(r.used.Plus(u.size()), r.limits) {
-				return spot{limit, at}, true
+			if u := &p.units[queues[at].first]; u.growth <= maxGrowth && Fits(l.used.Plus(u.size()), l.limits) {
+				return spot{p, limit, at}
 			}
 		}
 	}
-	return spot{}, false
+	return spot{}
 }
 
-func (p *pool) take(units []unit, r room, maxGrowth int32) (int32, bool) {
-	at, ok := p.find(units, r, maxGrowth)
-	if !ok {
-		return 0, false
-	}
-	q := &p.queues[at.limit][at.index]
-	i := q.first
-	if i == q.last {
-		p.queues[at.limit] = slices.Delete(p.queues[at.limit], at.index, at.index+1)
+// take removes the first unit from a queue.
+func (s spot) take() int32 {
+	queues := s.pool.queues[s.limit]
+	q := &queues[s.index]
+	first := q.first
+	if first == q.last {
+		s.pool.queues[s.limit] = slices.Delete(queues, s.index, s.index+1)
 	} else {
-		q.first = p.after[i]
+		q.first = s.pool.after[first]
 	}
-	return i, true
+	return first
 }

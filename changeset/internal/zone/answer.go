@@ -209,10 +209,10 @@ func (v *View) Answers(side Side, n Node) Types {
 		return v.Types(side, source)
 	}
 	answers := &v.memoOf(source).answers[side]
-	if answers.known {
+	if answers.done {
 		return answers.value
 	}
-	answers.known = true // with no types so far, which is what a loop answers
+	answers.done = true // with no types so far, which is what a loop answers
 	found := AllTypes
 	for _, p := range v.Followed(side, source) {
 		found &= v.Answers(side, p.Target)
@@ -229,10 +229,10 @@ func (v *View) DeadEnds(side Side, n Node) Types {
 		return 0
 	}
 	dead := &v.memoOf(source).deadEnds[side]
-	if dead.known {
+	if dead.done {
 		return dead.value
 	}
-	dead.known = true // which ends a loop
+	dead.done = true // which ends a loop
 	var found Types
 	for _, p := range v.Hosts(side, source) {
 		if !v.Answers(side, p.Target).Has(AddressTypes) {

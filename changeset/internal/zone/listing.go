@@ -75,8 +75,7 @@ func (l *Listing) add(i int32, name normalize.Name) {
 		l.keepOne(twin, i)
 		return
 	}
-	hash = l.hashKey(first, t, id)
-	l.table.find(hash, func(int32) bool { return false }).fill(hash, i)
+	l.table.add(l.hashKey(first, t, id), i)
 	l.entries[i] = entry{name: name, next: l.entries[first].next}
 	l.entries[first].next = i
 	l.entries[first].types |= bit

@@ -175,7 +175,7 @@ func (v *View) Points() bool { return len(v.pointers) > 0 }
 
 // Followed returns the aliases and CNAMEs at a name, sorted and without repeats.
 func (v *View) Followed(side Side, n Node) []Pointer {
-	if m := v.memos[n]; m != nil && m.followed[side].known {
+	if m := v.memos[n]; m != nil && m.followed[side].done {
 		return m.followed[side].value
 	}
 	var found []Pointer
@@ -195,7 +195,7 @@ func (v *View) Followed(side Side, n Node) []Pointer {
 	if members > 2 || len(found) > 1 { // otherwise it is as quick to look again
 		slices.SortFunc(found, v.comparePointers)
 		found = slices.Compact(found)
-		v.memoOf(n).followed[side] = known(found)
+		v.memoOf(n).followed[side] = lazy[[]Pointer]{found, true}
 	}
 	return found
 }
@@ -206,7 +206,7 @@ func (v *View) Hosts(side Side, n Node) []Pointer {
 		return nil
 	}
 	hosts := &v.memoOf(n).hosts[side]
-	if hosts.known {
+	if hosts.done {
 		return hosts.value
 	}
 	var found []Pointer
@@ -216,7 +216,7 @@ func (v *View) Hosts(side Side, n Node) []Pointer {
 		}
 	}
 	slices.SortFunc(found, v.comparePointers)
-	*hosts = known(slices.Compact(found))
+	hosts.value, hosts.done = slices.Compact(found), true
 	return hosts.value
 }
 

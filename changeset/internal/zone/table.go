@@ -13,8 +13,8 @@ type table struct {
 }
 
 type slot struct {
-	hash uint32
-	next int32 // the index plus one, so that the zero slot is empty
+	hash    uint32
+	ordinal int32 // the index plus one, so that the zero slot is empty
 }
 
 func newTable(capacity int) table {
@@ -27,13 +27,18 @@ func (t *table) hash(s string) uint32 { return uint32(maphash.String(t.seed, s))
 func (t *table) find(hash uint32, wanted func(index int32) bool) *slot {
 	for i := hash; ; i++ {
 		s := &t.slots[int(i)&(len(t.slots)-1)]
-		if s.next == 0 || s.hash == hash && wanted(s.next-1) {
+		if s.ordinal == 0 || s.hash == hash && wanted(s.index()) {
 			return s
 		}
 	}
 }
 
+// add stores an index that the table does not have.
+func (t *table) add(hash uint32, index int32) {
+	t.find(hash, func(int32) bool { return false }).fill(hash, index)
+}
+
 // index returns None for an empty slot.
-func (s *slot) index() int32 { return s.next - 1 }
+func (s *slot) index() int32 { return s.ordinal - 1 }
 
 func (s *slot) fill(hash uint32, index int32) { *s = slot{hash, index + 1} }

@@ -55,10 +55,8 @@ type memo struct {
 
 type lazy[T any] struct {
 	value T
-	known bool
+	done  bool
 }
-
-func known[T any](value T) lazy[T] { return lazy[T]{value, true} }
 
 // NewView returns the view of a listing with changes, which are sorted by key.
 func NewView(listing *Listing, changes []Change) *View {
@@ -198,8 +196,7 @@ func (v *View) FindChanged(name normalize.Name) (Node, bool) {
 func (v *View) indexChanged() {
 	v.changedTable = newTable(v.changed)
 	for i := range int32(v.changed) {
-		hash := v.changedTable.hash(v.Name(Node(i)).Bare())
-		v.changedTable.find(hash, func(int32) bool { return false }).fill(hash, i)
+		v.changedTable.add(v.changedTable.hash(v.Name(Node(i)).Bare()), i)
 	}
 }
 

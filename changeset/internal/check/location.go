@@ -71,10 +71,10 @@ func lostDefaults(v *zone.View) problem.List {
 	return found
 }
 
-// losesPlace reports whether a group that stays loses a located member that no other is
+// losesLocation reports whether a group that stays loses a located member that no other is
 // sure to stand in for. Of the wider locations it knows the default and a subdivision's
 // country.
-func losesPlace(v *zone.View, n zone.Node, t types.RRType) bool {
+func losesLocation(v *zone.View, n zone.Node, t types.RRType) bool {
 	if reachAt(v, zone.After, n).all.Has(zone.TypeOf(t)) {
 		return false
 	}
