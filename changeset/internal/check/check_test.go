@@ -1,0 +1,145 @@
+package check
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/changeset/internal/option"
+	"github.com/r53plan/r53plan/changeset/internal/problem"
+	st "github.com/r53plan/r53plan/changeset/internal/stagetest"
+	"github.com/r53plan/r53plan/changeset/internal/zone"
+	zt "github.com/r53plan/r53plan/internal/zonetest"
+)
+
+type sets = []zt.Set
+
+var (
+	host, wild = zt.A("host", 1), zt.A("*", 1)
+	alias, mx  = zt.Alias("alias", "A", "host"), zt.Plain("@", "MX", "1 host.example.com.")
+	ns, hidden = zt.Plain("sub", "NS", "ns.example.net."), zt.A("x.sub", 1)
+)
+
+func in(country string) zt.Set {
+	return zt.With(host, func(s *zt.Set) { s.SetIdentifier, s.GeoLocation = &country, &types.GeoLocation{CountryCode: &country} })
+}
+
+func aliasIn(id, target string) zt.Set {
+	return zt.With(zt.Alias("alias", "A", target), func(s *zt.Set) { s.AliasTarget.HostedZoneId = &id })
+}
+
+func unclaimed(v *zone.View) []zone.Claim {
+	return slices.Repeat([]zone.Claim{{Index: zone.None}}, v.Len())
+}
+
+// Each row has what stays, goes and comes.
+func TestChanges(t *testing.T) {
+	guard := func(name types.ChangeGuardrailName) func(*zone.Details) {
+		return func(d *zone.Details) { d.Guardrails = append(d.Guardrails, name) }
+	}
+	for _, c := range []struct {
+		why                string
+		stays, goes, comes sets
+		details            func(*zone.Details)
+		allowed            problem.Allowance
+		want               string
+	}{
+		{why: "what is listed is never at fault", stays: sets{host, zt.CNAME("host", "gone"), zt.Alias("x", "A", "gone"), ns, hidden}, comes: sets{zt.A("new", 1)}},
+		{why: "the written set is blamed", stays: sets{host}, comes: sets{zt.CNAME("host", "x.net.")}, want: "host cname-exclusive"},
+		{why: "only the result counts", goes: sets{host}, comes: sets{zt.CNAME("host", "x.net.")}},
+
+		{why: "a missing target", comes: sets{alias}, want: "alias alias-target-exists"},
+		{why: "a wildcard for one", stays: sets{wild}, comes: sets{alias}, want: "alias open-loops?"},
+		{why: "no ID", stays: sets{host}, comes: sets{aliasIn("", "host")}, want: "alias alias-zone-id"},
+		{why: "a service's ID for our name", stays: sets{host}, comes: sets{aliasIn(zt.BalancerZone, "host")}, want: "alias alias-zone-match"},
+		{why: "ours for a service's", comes: sets{aliasIn(zt.ID, zt.Balancer)}, want: "alias alias-zone-match"},
+		{why: "a name outside the service's domain", comes: sets{aliasIn(zt.BalancerZone, "b.s3.amazonaws.com.")}, want: "alias alias-service-domain"},
+		{why: "a service that we do not know", comes: sets{aliasIn("ZNEW", "x.new.amazonaws.com.")}},
+		{why: "a name that is no service's", comes: sets{aliasIn("ZNEW", "example.net.")}, want: "alias alias-zone-match?"},
+		{why: "a CNAME alias to a service", comes: sets{zt.Alias("c", "CNAME", zt.Balancer)}, want: "c open-soft-rules?"},
+
+		{why: "a target goes", stays: sets{alias}, goes: sets{host}, want: "host safe-dangling-alias"},
+		{why: "allowed", stays: sets{alias}, goes: sets{host}, allowed: problem.DanglingAlias, want: "host safe-dangling-alias?"},
+		{why: "guarded", stays: sets{alias}, goes: sets{host}, allowed: problem.DanglingAlias, details: guard("ALIAS_TARGET_CHECK"), want: "host guard-optional"},
+		{why: "its wildcard goes", stays: sets{alias}, goes: sets{wild}, want: "* safe-dangling-alias"},
+		{why: "or is hidden", stays: sets{alias, wild}, comes: sets{zt.A("x.host", 1)}, want: "x.host safe-dangling-alias"},
+
+		{why: "a linked zone", comes: sets{host}, details: func(d *zone.Details) { d.LinkedService = "s" }, want: "linked-service"},
+		{why: "a protection", comes: sets{host, wild}, want: "host protection", details: func(d *zone.Details) {
+			d.Protections = []types.ResourceRecordSetProtection{{RecordName: new("HOST.example.com"), RecordType: "A"}}
+		}},
+		{why: "an active group", goes: sets{host, ns}, details: guard("ACTIVE_RECORD_CHECK"), want: "host guard-optional?"},
+		{why: "an active location", stays: sets{in("DE")}, goes: sets{in("US")}, details: guard("ACTIVE_RECORD_CHECK"), want: "host guard-optional?"},
+		{why: "a simple set is no location", goes: sets{host}, comes: sets{in("US")}, details: guard("ACTIVE_RECORD_CHECK"), want: "host answer-no-default?"},
+		{why: "occlusion blames the set", stays: sets{ns}, comes: sets{hidden}, details: guard("NS_OCCLUSION_CHECK"), want: "x.sub answer-hidden?, x.sub guard-optional"},
+		{why: "or the delegation", stays: sets{hidden}, comes: sets{ns}, details: guard("NS_OCCLUSION_CHECK"), want: "sub guard-optional, x.sub answer-hidden?"},
+		{why: "but not glue", stays: sets{hidden}, comes: sets{zt.Plain("sub", "NS", "x.sub.example.com")}, details: guard("NS_OCCLUSION_CHECK")},
+
+		{why: "a host goes", stays: sets{mx}, goes: sets{host}, want: "@ answer-no-host?"},
+		{why: "a host's CNAME moves", stays: sets{mx}, goes: sets{zt.CNAME("host", "x.net.")}, comes: sets{zt.CNAME("host", "@")}, want: "@ answer-no-host?"},
+		{why: "a hidden set has one warning", stays: sets{ns}, comes: sets{zt.CNAME("c.sub", "gone.example.com")}, want: "c.sub answer-hidden?"},
+		{why: "a doubled name", comes: sets{zt.A("example.com", 1)}, want: "example.com answer-doubled-zone?"},
+		{why: "a mark", stays: sets{zt.Plain("a-host", "TXT", `"heritage=external-dns"`)}, goes: sets{host}, want: "host owner-mark?"},
+	} {
+		v := st.View(slices.Concat(c.stays, c.goes), slices.Concat(c.stays, c.comes))
+		if c.details != nil {
+			c.details(&v.Details)
+		}
+		if got := st.Problems(Changes(v, unclaimed(v), st.Config(func(cfg *option.Config) { cfg.Allowed = c.allowed }))); got != c.want {
+			t.Errorf("%s: got %q, want %q", c.why, got, c.want)
+		}
+	}
+}
+
+func TestBlockedMeansThatAnotherOwnerCouldHelp(t *testing.T) {
+	v := st.View(sets{host}, sets{host, zt.CNAME("host", "x.net.")})
+	for claim, want := range map[zone.Claim]bool{{Index: zone.None, Foreign: true}: true, {Index: 0}: false} {
+		if found := Changes(v, []zone.Claim{claim}, st.Config(nil)); found[0].Blocked != want {
+			t.Errorf("with %+v: %+v", claim, found)
+		}
+	}
+}
+
+func TestRemovalThresholds(t *testing.T) {
+	for _, c := range []struct {
+		lost, managed, foreign, unlisted int
+		refused                          bool
+	}{
+		{lost: 2, managed: 2},
+		{lost: 3, managed: 5, refused: true},
+		{lost: 3, managed: 6},
+		{lost: 3, managed: 3, foreign: 3},
+		{lost: 3, managed: 3, unlisted: 5},
+		{lost: 9, managed: 9, foreign: 99},
+		{lost: 10, managed: 33, foreign: 99, refused: true},
+		{lost: 10, managed: 34},
+	} {
+		all := zt.Hosts("h%d", c.managed+c.foreign, 1)
+		v := st.View(all, all[c.lost:])
+		v.SetCount = len(all) + c.unlisted
+		claims := append(make([]zone.Claim, c.managed), slices.Repeat([]zone.Claim{{Foreign: true}}, c.foreign)...)
+		if found := Removals(v, claims, false, st.Config(nil)); found.StopsPlan() != c.refused {
+			t.Errorf("%+v: got %q", c, st.Problems(found))
+		}
+	}
+	v := st.View(sets{host}, nil)
+	if got := st.Problems(Removals(v, unclaimed(v), true, st.Config(nil))); got != "safe-empty-desired" {
+		t.Errorf("an empty source gives %q", got)
+	}
+}
+
+func TestAudit(t *testing.T) {
+	for want, listed := range map[string]sets{
+		"":                           {host, alias, mx, ns, in("*"), zt.CNAME("c.net.", "gone")},
+		"alias safe-dangling-alias?": {alias},
+		"@ answer-no-host?":          {mx, zt.Plain("host", "TXT", `"t"`)},
+		"c.sub answer-hidden?":       {ns, zt.CNAME("c.sub", "gone")},
+		"host answer-no-default?":    {in("US"), in("DE")},
+		"c answer-doubled-zone?":     {wild, zt.CNAME("c", "www.example.com")},
+	} {
+		if got := st.Problems(Audit(st.Listing(listed...))); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
