@@ -231,3 +231,17 @@ func ExamplePlan_Check() {
 	// [true] <nil>
 	// [false] www.example.com. A: the plan expects [TTL 300: 192.0.2.1], but the zone has no such set [delete-exact]
 }
+
+func ExamplePlan_Render() {
+	plan, _ := changeset.Diff(example, nil, []types.ResourceRecordSet{record("www.example.com", "TXT", "*not bold*")})
+	fmt.Print(plan.Render(changeset.Markdown, nil))
+	// Output:
+	// **Zone** ` example.com. (public) `
+	//
+	// **Additions:** ` 1 TXT `
+	// ```diff
+	// + www.example.com. TXT  TTL 300: "*not bold*"
+	// ```
+	//
+	// 1 to create, 0 to update, 0 to delete, in 1 batch.
+}
