@@ -2,97 +2,26 @@ package check
 
 import (
 	"iter"
-	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/r53plan/r53plan/changeset/internal/option"
 	"github.com/r53plan/r53plan/changeset/internal/problem"
 	"github.com/r53plan/r53plan/changeset/internal/zone"
-	"github.com/r53plan/r53plan/internal/awsalias"
 	"github.com/r53plan/r53plan/internal/text"
 	"github.com/r53plan/r53plan/normalize"
 	"github.com/r53plan/r53plan/normalize/rule"
 )
 
-// aliases checks the target and the zone ID of each alias that is written.
+// aliases checks the target of each alias that is written and points within the zone.
 func aliases(v *zone.View) problem.List {
 	var found problem.List
 	for i := range v.Changes {
-		c := &v.Changes[i]
-		if !c.Records[zone.After].IsAlias {
-			continue
-		}
-		if pointers := v.PointersOf(zone.After, i); len(pointers) > 0 {
-			found = append(found, ownZoneID(v, c, v.Name(pointers[0].Target))...)
-			found = append(found, targetExists(v, c, pointers[0].Target)...)
-		} else if target := zone.AliasName(c.Set(zone.After)); target != (normalize.Name{}) {
-			found = append(found, serviceZoneID(v, c, target)...)
-			found = append(found, serviceType(c, target)...)
+		if pointers := v.PointersOf(zone.After, i); len(pointers) > 0 && pointers[0].Kind == zone.Alias {
+			found = append(found, targetExists(v, &v.Changes[i], pointers[0].Target)...)
 		}
 	}
 	return found
-}
-
-func noZoneID(c *zone.Change, target normalize.Name) problem.Problem {
-	return refuse(c, rule.AliasZoneID, "the alias has no hosted zone ID, and none is known for %s", problem.Name(target))
-}
-
-func notInZone(c *zone.Change, target normalize.Name, id, want string) problem.Problem {
-	p := refuse(c, rule.AliasZoneMatch, "the alias target %s does not lie in the hosted zone %s", problem.Name(target), text.Short(id))
-	if want == "" {
-		return p.WithFix("give the ID of the zone that holds the target")
-	}
-	return p.WithFix("use " + want + ", or leave the ID out")
-}
-
-// ownZoneID checks the zone ID of an alias whose target is in this zone.
-func ownZoneID(v *zone.View, c *zone.Change, target normalize.Name) problem.List {
-	switch id := zone.AliasZone(c.Set(zone.After)); {
-	case id == "":
-		return problem.List{noZoneID(c, target).WithFix("give this zone's ID")}
-	case id != v.ID && (v.ID != "" || awsalias.Known(id)):
-		return problem.List{notInZone(c, target, id, v.ID)}
-	}
-	return nil
-}
-
-// serviceZoneID checks the zone ID of an alias that leaves this zone. Only what is
-// certain refuses it.
-func serviceZoneID(v *zone.View, c *zone.Change, target normalize.Name) problem.List {
-	id, name := zone.AliasZone(c.Set(zone.After)), target.Bare()
-	domain, domainIsCertain := awsalias.Domain(id)
-	if rest, ok := strings.CutSuffix(name, domain); ok && domain != "" && (rest == "" || strings.HasSuffix(rest, ".")) {
-		return nil
-	}
-	likely, _ := awsalias.ZoneID(name)
-	_, nameIsCertain := awsalias.CertainZoneID(name)
-	var p problem.Problem
-	switch {
-	case id == "":
-		p = noZoneID(c, target).WithFix("give the ID that the target's service reports")
-	case id == v.ID, nameIsCertain, domainIsCertain && likely != "":
-		p = notInZone(c, target, id, likely)
-	case domainIsCertain:
-		p = refuse(c, rule.AliasServiceDomain, "the hosted zone %s holds only %s and the names under it, and the alias target is %s", id, domain, problem.Name(target)).
-			WithFix("use the target's name under that domain, or the ID that its service reports")
-	case likely != "":
-		p = problem.Warn(rule.AliasZoneMatch, c.Key, "the hosted zone of %s is %s, not %s, as far as this library knows", problem.Name(target), likely, text.Short(id))
-	case !awsalias.Amazon(name):
-		p = problem.Warn(rule.AliasZoneMatch, c.Key, "the alias target %s is neither in this zone nor an AWS name that this library knows", problem.Name(target)).
-			WithFix("an alias cannot point into another of your zones")
-	default:
-		return nil
-	}
-	return problem.List{p}
-}
-
-func serviceType(c *zone.Change, target normalize.Name) problem.List {
-	if c.Key.Type != types.RRTypeCname || !awsalias.Amazon(target.Bare()) {
-		return nil
-	}
-	p := problem.Warn(rule.OpenSoftRules, c.Key, "an alias of type CNAME answers with its target's CNAME, and an AWS service's name has addresses instead")
-	return problem.List{p.WithFix("use an alias of type A or AAAA, or a plain CNAME")}
 }
 
 func targetExists(v *zone.View, c *zone.Change, target zone.Node) problem.List {

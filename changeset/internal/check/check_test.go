@@ -25,10 +25,6 @@ func in(country string) zt.Set {
 	return zt.With(host, func(s *zt.Set) { s.SetIdentifier, s.GeoLocation = &country, &types.GeoLocation{CountryCode: &country} })
 }
 
-func aliasIn(id, target string) zt.Set {
-	return zt.With(zt.Alias("alias", "A", target), func(s *zt.Set) { s.AliasTarget.HostedZoneId = &id })
-}
-
 func unclaimed(v *zone.View) []zone.Claim {
 	return slices.Repeat([]zone.Claim{{Index: zone.None}}, v.Len())
 }
@@ -51,13 +47,6 @@ func TestChanges(t *testing.T) {
 
 		{why: "a missing target", comes: sets{alias}, want: "alias alias-target-exists"},
 		{why: "a wildcard for one", stays: sets{wild}, comes: sets{alias}, want: "alias open-loops?"},
-		{why: "no ID", stays: sets{host}, comes: sets{aliasIn("", "host")}, want: "alias alias-zone-id"},
-		{why: "a service's ID for our name", stays: sets{host}, comes: sets{aliasIn(zt.BalancerZone, "host")}, want: "alias alias-zone-match"},
-		{why: "ours for a service's", comes: sets{aliasIn(zt.ID, zt.Balancer)}, want: "alias alias-zone-match"},
-		{why: "a name outside the service's domain", comes: sets{aliasIn(zt.BalancerZone, "b.s3.amazonaws.com.")}, want: "alias alias-service-domain"},
-		{why: "a service that we do not know", comes: sets{aliasIn("ZNEW", "x.new.amazonaws.com.")}},
-		{why: "a name that is no service's", comes: sets{aliasIn("ZNEW", "example.net.")}, want: "alias alias-zone-match?"},
-		{why: "a CNAME alias to a service", comes: sets{zt.Alias("c", "CNAME", zt.Balancer)}, want: "c open-soft-rules?"},
 
 		{why: "a target goes", stays: sets{alias}, goes: sets{host}, want: "host safe-dangling-alias"},
 		{why: "allowed", stays: sets{alias}, goes: sets{host}, allowed: problem.DanglingAlias, want: "host safe-dangling-alias?"},

@@ -134,6 +134,29 @@ func TestReadInfersAnAliasZone(t *testing.T) {
 	}
 }
 
+func TestAliasZoneMustHoldTheTarget(t *testing.T) {
+	r := NewReader(st.Listing(), st.Config(nil))
+	for _, c := range []struct {
+		why        string
+		typ        types.RRType
+		target, id string
+		want       string
+	}{
+		{"no ID", "A", "example.net.", "", "x alias-zone-id"},
+		{"a service's ID for our name", "A", "host", zt.BalancerZone, "x alias-zone-match"},
+		{"ours for a service's", "A", zt.Balancer, zt.ID, "x alias-zone-match"},
+		{"a name outside the service's domain", "A", "b.s3.amazonaws.com.", zt.BalancerZone, "x alias-service-domain"},
+		{"a service that we do not know", "A", "x.new.amazonaws.com.", "ZNEW", ""},
+		{"a name that is no service's", "A", "example.net.", "ZNEW", "x alias-zone-match?"},
+		{"a CNAME alias to a service", "CNAME", zt.Balancer, zt.BalancerZone, "x open-soft-rules?"},
+	} {
+		s := zt.With(zt.Alias("x", c.typ, c.target), func(s *zt.Set) { s.AliasTarget.HostedZoneId = &c.id })
+		if got := st.Problems(r.Check(r.Read(&s, zone.None), zone.None, 0)); got != c.want {
+			t.Errorf("%s: got %q, want %q", c.why, got, c.want)
+		}
+	}
+}
+
 func TestListingShowsWhatIsPossible(t *testing.T) {
 	checked := func(s zt.Set) zt.Set { return zt.With(s, func(s *zt.Set) { s.HealthCheckId = new(zt.HealthCheck) }) }
 	r := NewReader(st.Listing(checked(a1), zt.Plain("b", "NEW", "v")), st.Config(nil))

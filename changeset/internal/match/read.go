@@ -151,6 +151,9 @@ func (r *Reader) Check(p normalize.Parsed, listed int32, index int) problem.List
 		}
 		found = append(found, violation)
 	}
+	if p.Target != (normalize.Name{}) {
+		found = append(found, checkAliasZone(&r.listing.Details, p, index)...)
+	}
 	if r.listing.Private && p.Set.CidrRoutingConfig != nil {
 		found = append(found, problem.Refuse(rule.PolicyPrivate, p.Key, index, "a private zone cannot have CIDR routing").WithFix("use another routing policy"))
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/r53plan/r53plan/internal/awsalias"
-	"github.com/r53plan/r53plan/internal/dnsname"
 	"github.com/r53plan/r53plan/internal/rrset"
 	"github.com/r53plan/r53plan/normalize"
 )
@@ -64,7 +63,7 @@ func (v *View) AppendPointers(pointers []Pointer, t types.RRType, s *Set) []Poin
 func (d *Details) appendTargets(targets []normalize.Name, t types.RRType, s *Set) ([]normalize.Name, Kind) {
 	if s.AliasTarget != nil {
 		target, ok := d.inZone(rrset.Get(s.AliasTarget.DNSName))
-		if ok && !d.isAmazons(target, s) {
+		if ok && d.HoldsTarget(target, s) {
 			targets = append(targets, target)
 		}
 		return targets, Alias
@@ -97,38 +96,25 @@ func hostIn(t types.RRType, value string) string {
 }
 
 func (d *Details) inZone(host string) (normalize.Name, bool) {
-	if host == "." || d.Apex == (normalize.Name{}) || endsOtherwise(dnsname.Trim(host), d.Apex.Bare()) {
+	if host == "." || d.Apex == (normalize.Name{}) {
 		return normalize.Name{}, false
 	}
 	name, err := normalize.ParseName(host)
 	return name, err == nil && name.In(d.Apex)
 }
 
-// endsOtherwise spares most hosts outside the zone the parsing: it reports whether a
-// letter near the end plainly differs from the apex's.
-func endsOtherwise(host, apex string) bool {
-	const lowerCase = 0x20
-	for i := 1; i <= min(len(host), len(apex)); i++ {
-		h, a := host[len(host)-i]|lowerCase, apex[len(apex)-i]
-		if h != a {
-			// Earlier in the label there may be Unicode, which respells all of it.
-			return 'a' <= h && h <= 'z' && dnsname.ASCII(host[max(strings.LastIndexByte(host[:len(host)-i], '.'), 0):]) && !strings.Contains(apex, `\`)
-		}
-	}
-	return false
-}
-
-// isAmazons reports whether an alias whose target is under this zone's name points into
-// an AWS service's zone all the same, as it can from a private zone named after one.
-func (d *Details) isAmazons(target normalize.Name, alias *Set) bool {
-	if !awsalias.Amazon(target.Bare()) {
+// HoldsTarget reports whether an alias's target is in this zone. One under the zone's
+// name can be in an AWS service's all the same, if this is a private zone named after it.
+func (d *Details) HoldsTarget(target normalize.Name, alias *Set) bool {
+	switch {
+	case d.Apex == normalize.Name{} || !target.In(d.Apex):
 		return false
+	case !awsalias.Amazon(target.Bare()):
+		return true
+	case d.ID != "":
+		return AliasZone(alias) == d.ID
 	}
-	id := AliasZone(alias)
-	if d.ID != "" {
-		return id != d.ID
-	}
-	return awsalias.Known(id) || strings.Contains(target.Bare(), ".vpce.")
+	return !awsalias.Known(AliasZone(alias)) && !strings.Contains(target.Bare(), ".vpce.")
 }
 
 // findPointers numbers what the changed sets point at.

@@ -18,7 +18,7 @@ type slot struct {
 }
 
 func newTable(capacity int) table {
-	return table{slots: make([]slot, 1<<bits.Len(uint(capacity+capacity/2+1))), seed: maphash.MakeSeed()}
+	return table{slots: make([]slot, 1<<bits.Len(uint(capacity+capacity/2))), seed: maphash.MakeSeed()}
 }
 
 func (t *table) hash(s string) uint32 { return uint32(maphash.String(t.seed, s)) }
