@@ -84,8 +84,9 @@ func Patch(zone Zone, current []types.ResourceRecordSet, changes []types.Change,
 //
 // The error is [Problems], for an invalid zone name or the listing of another zone.
 func Audit(zone Zone, current []types.ResourceRecordSet) (findings Problems, err error) {
-	listing, badZone := zone.list(current)
-	if refused := append(badZone, match.CheckListing(listing)...); len(refused) > 0 {
+	listing, refused := zone.list(current)
+	refused = append(refused, match.CheckListing(listing)...)
+	if len(refused) > 0 {
 		return nil, publish(refused)
 	}
 	return publish(check.Audit(listing).Sorted()), nil

@@ -74,11 +74,12 @@ func appendList(dst []byte, key, list string, sp spelling) (_ []byte, ok bool) {
 	}
 	dst = append(dst, '"')
 	for item := range strings.SplitSeq(list, ",") {
-		longer, err := f.append(dst, item, sp)
+		var err error
+		dst, err = f.append(dst, item, sp)
 		if err != nil {
 			return dst, false
 		}
-		dst = append(longer, ',')
+		dst = append(dst, ',')
 	}
 	dst[len(dst)-1] = '"'
 	return dst, true

@@ -128,6 +128,7 @@ func TestCheckSet(t *testing.T) {
 		{zt.Plain("x", "SVCB", "1 . docpath=a"), "simple", "open-soft-rules?"},
 		{zt.Plain("x", "NS", "NS-1.awsdns-02.co.uk", "ns-1.awsdns-cn-2.biz.", "ns-0.awsdns-us-gov-00.us", "awsdns.example.net"), "simple", ""},
 		{zt.Plain("x", "NS", "ns-1.awsdns-2.og", "ns-1.awsdns-2.org.example.com", "ns-1.awsdn-2.org", "ns-1.awsdns-2.org,"), "simple", "guard-always guard-always guard-always guard-always"},
+		{zt.Plain("x", "NS", "ns-12.awsdnscn-34.biz"), "simple", "guard-always"},
 		{zt.Plain("x", "NS", "nns-1.awsdns-2.com", "ns-1.awsddns-2.com"), "simple", "guard-always? guard-always?"},
 		{routed("", func(s *zt.Set) { s.HealthCheckId = new("h") }), "simple", "health-check-simple"},
 

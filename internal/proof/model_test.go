@@ -140,19 +140,20 @@ func (r resolver) hasAddress(name string) bool {
 	return r.resolves(name, "A") || r.resolves(name, "AAAA")
 }
 
-// reachesHosts reports whether a query resolves, and each host in its answer has an
-// address. For NS it asks about a delegation's own servers.
-func (r resolver) reachesHosts(name string, t types.RRType) bool {
-	sets, ok := r.answers(name, t)
-	if ns := r.delegation(name); t == "NS" && ns != nil {
-		sets = []zt.Set{*ns}
+// leadsToAddress is hasAddress for a client that has been given one of several CNAMEs. It
+// asks that target for both kinds of address, so the targets need not have the same kind.
+func (r resolver) leadsToAddress(name string, path ...string) bool {
+	if r.hasAddress(name) {
+		return true
 	}
-	for _, s := range sets {
-		for _, host := range hosts(s) {
-			ok = ok && r.hasAddress(host)
+	members := r.source(name)
+	return len(members) > 0 && !slices.Contains(path, name) && !slices.ContainsFunc(members, func(s zt.Set) bool {
+		targets := hosts(s)
+		if s.AliasTarget != nil {
+			targets = []string{*s.AliasTarget.DNSName}
 		}
-	}
-	return ok
+		return s.Type != "CNAME" || len(targets) > 0 && !r.leadsToAddress(targets[0], append(path, name)...)
+	})
 }
 
 // A query is something that a client relies on.
@@ -162,11 +163,22 @@ type query struct {
 	withHosts bool // it goes on to look up the hosts in the answer
 }
 
-func (r resolver) serves(q query) bool {
-	if q.withHosts {
-		return r.reachesHosts(q.name, q.typ)
+// serves reports whether a query resolves and, if it is with hosts, whether each of them
+// is reachable. The hosts of NS are a delegation's own servers.
+func (r resolver) serves(q query, reachable func(host string) bool) bool {
+	sets, ok := r.answers(q.name, q.typ)
+	if !ok || !q.withHosts {
+		return ok
 	}
-	return r.resolves(q.name, q.typ)
+	if ns := r.delegation(q.name); q.typ == "NS" && ns != nil {
+		sets = []zt.Set{*ns}
+	}
+	for _, s := range sets {
+		for _, host := range hosts(s) {
+			ok = ok && reachable(host)
+		}
+	}
+	return ok
 }
 
 // lasting returns queries that are served in both zones.
@@ -186,7 +198,7 @@ func lasting(a, b []zt.Set) (queries []query) {
 	for _, name := range slices.Sorted(maps.Keys(names)) {
 		for _, q := range kinds {
 			for _, q.name = range []string{name, "zz." + name} {
-				if inZone(name) && ra.serves(q) && rb.serves(q) {
+				if inZone(name) && ra.serves(q, ra.hasAddress) && rb.serves(q, rb.hasAddress) {
 					queries = append(queries, q)
 				}
 			}

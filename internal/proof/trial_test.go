@@ -135,7 +135,7 @@ func (tr *trial) apply(start []zt.Set, plan *changeset.Plan, queries []query) []
 	for sent, state := range states {
 		r := newResolver(state)
 		for _, q := range queries {
-			if !r.serves(q) {
+			if !r.serves(q, func(host string) bool { return r.leadsToAddress(host) }) {
 				tr.Fatalf("%+v is not served after %d batches", q, sent)
 			}
 		}
