@@ -74,8 +74,8 @@ func (r resolver) lacksHost(s zt.Set, host string) bool {
 	switch {
 	case s.Type == "CNAME":
 		return !slices.ContainsFunc(allTypes, func(t types.RRType) bool { return r.resolves(host, t) })
-	case s.Type == "NS" && strings.HasSuffix("."+host, "."+*s.Name):
-		return !slices.ContainsFunc(r.sets[host], func(glue zt.Set) bool { return glue.Type == "A" || glue.Type == "AAAA" })
+	case needsGlue(s, host):
+		return !r.hasGlue(host)
 	}
 	return (s.Type == "MX" || s.Type == "SRV" || s.Type == "NS") && !r.hasAddress(host)
 }

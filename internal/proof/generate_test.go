@@ -79,7 +79,7 @@ func (d dice) values(name string, t types.RRType, zone []zt.Set) []types.Resourc
 		values[0] = hostValue(t, d.host(zone))
 	}
 	if t == "NS" && d.oneIn(4) { // a server that needs glue
-		values[0] = pick(d, name, "a."+name)
+		values[0] = pick(d, name, "a."+name, "b."+name)
 	}
 	return zt.Records(values...)
 }
@@ -170,6 +170,7 @@ func (d dice) zone(like []zt.Set) []zt.Set {
 			}
 		}
 	}
+	zone = d.withGlue(zone)
 	// An alias that only a wildcard answers.
 	if i := slices.IndexFunc(zone, func(s zt.Set) bool { return strings.HasPrefix(*s.Name, `\052`) && s.Type == "A" }); i >= 0 && d.oneIn(4) &&
 		!slices.Contains(names, zt.Full("w")) {
@@ -181,6 +182,19 @@ func (d dice) zone(like []zt.Set) []zt.Set {
 		apex[i] = zt.TTL(apex[i], 30)
 	}
 	return append(zone, apex...)
+}
+
+// withGlue gives most of the servers that need glue, and have no sets yet, an address.
+func (d dice) withGlue(zone []zt.Set) []zt.Set {
+	for _, s := range zone {
+		for _, host := range hosts(s) {
+			taken := slices.ContainsFunc(zone, func(other zt.Set) bool { return *other.Name == host })
+			if needsGlue(s, host) && !taken && !d.oneIn(4) {
+				zone = append(zone, zt.A(host, 1))
+			}
+		}
+	}
+	return zone
 }
 
 func (d dice) tweak(s zt.Set, zone []zt.Set) zt.Set {

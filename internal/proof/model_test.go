@@ -156,6 +156,14 @@ func (r resolver) leadsToAddress(name string, path ...string) bool {
 	})
 }
 
+func needsGlue(s zt.Set, host string) bool {
+	return s.Type == "NS" && *s.Name != zt.Name && strings.HasSuffix("."+host, "."+*s.Name)
+}
+
+func (r resolver) hasGlue(host string) bool {
+	return slices.ContainsFunc(r.sets[host], func(s zt.Set) bool { return s.Type == "A" || s.Type == "AAAA" })
+}
+
 // A query is something that a client relies on.
 type query struct {
 	name      string
@@ -175,7 +183,11 @@ func (r resolver) serves(q query, reachable func(host string) bool) bool {
 	}
 	for _, s := range sets {
 		for _, host := range hosts(s) {
-			ok = ok && reachable(host)
+			if needsGlue(s, host) {
+				ok = ok && r.hasGlue(host)
+			} else {
+				ok = ok && reachable(host)
+			}
 		}
 	}
 	return ok

@@ -78,8 +78,8 @@ func (b *builder) whenReady(q question) vertex {
 		b.mustAwait(q.side, ready, p.Target, q.types)
 	}
 	for _, p := range hosts {
-		if q.types.Has(zone.TypeOf(p.Type)) {
-			b.mustAwait(q.side, ready, p.Target, askedOf(p))
+		if q.types.Has(zone.TypeOf(p.Type)) && !keepsAddress(v, p.Target) {
+			b.mustAwait(q.side, ready, p.Target, zone.AddressTypes)
 		}
 	}
 	if delegated {
@@ -91,6 +91,18 @@ func (b *builder) whenReady(q question) vertex {
 		b.need(q.side, gone, ready)
 	}
 	return ready
+}
+
+// keepsAddress reports whether a host has an address on both sides, and so in every
+// batch. Under a delegation, that would say nothing of its glue.
+func keepsAddress(v *zone.View, host zone.Node) bool {
+	for _, side := range zone.Sides {
+		_, delegated := v.Delegation(side, host)
+		if delegated || !v.Answers(side, host).Has(zone.AddressTypes) {
+			return false
+		}
+	}
+	return true
 }
 
 // whenGone returns the milestone from which a branch that a wildcard covers has no sets.
@@ -114,6 +126,9 @@ func matters(v *zone.View, q question) bool {
 	had, has := v.Types(zone.Before, q.name), v.Types(zone.After, q.name)
 	if q.side == zone.Before {
 		lost := v.Answers(zone.Before, q.name) &^ v.Answers(zone.After, q.name)
+		if _, delegated := v.DelegationAbove(zone.Before, q.name); delegated {
+			lost |= had &^ has & zone.AddressTypes // they may be glue
+		}
 		return lost.Has(q.types) || has == 0 || (had &^ has).Has(zone.NSType)
 	}
 	// A name that moves its own pointers goes first too, or the two could form a loop.

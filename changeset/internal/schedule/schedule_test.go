@@ -52,11 +52,15 @@ func TestUnits(t *testing.T) {
 		{why: "a cycle is one unit", goes: sets{zt.Alias("a", "A", "z"), a("z")}, comes: sets{zt.Alias("a", "MX", "z"), mx("z", "x.net.")}, want: "a z"},
 		{why: "a host moves", goes: sets{mx("m", "a"), a("a")}, comes: sets{mx("m", "z"), a("z")}, want: "z | !m | !a"},
 		{why: "a host behind what stays", stays: sets{mx("m", "z")}, comes: sets{zt.CNAME("a", "m"), a("z")}, want: "z | !a"},
+		{why: "but not one that keeps an address", stays: sets{mx("m", "host"), mx("n", "host")},
+			goes: sets{zt.CNAME("c", "m"), zt.CNAME("host", "x.net.")}, comes: sets{zt.CNAME("c", "n"), a("host")}, want: "host | c"},
 		{why: "values that mend a dead end", stays: sets{a("host")}, goes: sets{mx("z", "gone")}, comes: sets{zt.CNAME("a", "z"), mx("z", "host")}, want: "z | !a"},
 		{why: "a target that a wildcard will answer for", goes: sets{a("x.t")}, comes: sets{zt.CNAME("c", "t"), a("*")}, want: "* | !x.t | !c"},
 		{why: "a branch", stays: sets{a("*")}, comes: sets{a("a.b"), a("c.b")}, want: "a.b c.b"},
 		{why: "a target that a delegation will answer for", comes: sets{zt.CNAME("a", "x.sub"), ns}, want: "sub | !a"},
 		{why: "a delegation and what it replaces", goes: sets{a("x.sub")}, comes: sets{ns}, want: "sub x.sub"},
+		{why: "glue goes after the servers change", stays: sets{zt.Plain("a.sub", "TXT", `"t"`)},
+			goes: sets{zt.Plain("sub", "NS", "a.sub.example.com."), a("a.sub")}, comes: sets{ns}, want: "sub | !a.sub"},
 		{why: "glue that changes with its delegation", goes: sets{zt.Plain("sub", "NS", "a.sub.example.com."), a("a.sub")}, comes: sets{ns}, occlusion: true, want: "a.sub sub"},
 	} {
 		v := st.View(slices.Concat(c.stays, c.goes), slices.Concat(c.stays, c.comes))
