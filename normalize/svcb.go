@@ -46,14 +46,7 @@ func appendParam(dst []byte, param string, sp spelling) (_ []byte, err error) {
 	start := len(dst)
 	dst = append(dst, key...)
 	if value != "" && value != `""` {
-		dst = append(dst, '=')
-		if out, ok := appendList(dst, key, strings.Trim(value, `"`), sp); ok {
-			dst = out
-		} else if value[0] == '"' {
-			dst, _, err = appendQuoted(dst, value, sp)
-		} else {
-			dst, _, err = appendString(dst, value, sp, false)
-		}
+		dst, err = appendParamValue(append(dst, '='), key, value, sp)
 	}
 	if sp == asWritten && dnsname.ASCII(param) && text.Escape(param) == param {
 		dst = append(dst[:start], param...)
@@ -61,26 +54,31 @@ func appendParam(dst []byte, param string, sp spelling) (_ []byte, err error) {
 	return dst, err
 }
 
-// appendList respells the parameters that hold addresses or a number.
-func appendList(dst []byte, key, list string, sp spelling) (_ []byte, ok bool) {
-	var f field
-	switch key {
-	case "ipv6hint":
-		f = ip6
-	case "port":
-		f = u16
-	default:
-		return dst, false
+// appendParamValue appends a value between quotes. It undoes escapes before it respells
+// the values that are addresses or a number.
+func appendParamValue(dst []byte, key, value string, sp spelling) (_ []byte, err error) {
+	start := len(dst)
+	if value[0] == '"' {
+		dst, _, err = appendQuoted(dst, value, sp)
+	} else {
+		dst, _, err = appendString(dst, value, sp, false)
 	}
-	dst = append(dst, '"')
-	for item := range strings.SplitSeq(list, ",") {
-		var err error
-		dst, err = f.append(dst, item, sp)
-		if err != nil {
-			return dst, false
+	if err != nil || key != "ipv6hint" && key != "port" {
+		return dst, err
+	}
+	kind := ip6
+	if key == "port" {
+		kind = u16
+	}
+	list := []byte{'"'}
+	for item := range strings.SplitSeq(string(dst[start+1:len(dst)-1]), ",") {
+		var invalid error
+		list, invalid = kind.append(list, item, sp)
+		if invalid != nil {
+			return dst, nil // the service is the judge of it
 		}
-		dst = append(dst, ',')
+		list = append(list, ',')
 	}
-	dst[len(dst)-1] = '"'
-	return dst, true
+	list[len(list)-1] = '"'
+	return append(dst[:start], list...), nil
 }

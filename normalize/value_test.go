@@ -46,6 +46,7 @@ var spelledValues = []struct {
 	{"SSHFP", "1 2 aB", "", "1 2 ab"},
 	{"SVCB", "0 Svc.example", "", "0 svc.example."},
 	{"HTTPS", `1 . port=0443 no-default-alpn alpn=h3,h2 ipv6hint="2001:DB8:0::1,::2"`, "", `1 . alpn="h3,h2" ipv6hint="2001:db8::1,::2" no-default-alpn port="443"`},
+	{"HTTPS", `1 . ipv6hint="0\::1" port=\0644`, "", `1 . ipv6hint="::1" port="44"`},
 	{"HTTPS", `1 . key7="é x" port=x`, `1 . key7="\303\251 x" port=x`, `1 . key7="\303\251 x" port="x"`},
 }
 

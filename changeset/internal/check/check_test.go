@@ -67,6 +67,8 @@ func TestChanges(t *testing.T) {
 
 		{why: "a host goes", stays: sets{mx}, goes: sets{host}, want: "@ answer-no-host?"},
 		{why: "a host's CNAME moves", stays: sets{mx}, goes: sets{zt.CNAME("host", "x.net.")}, comes: sets{zt.CNAME("host", "@")}, want: "@ answer-no-host?"},
+		{why: "glue is left under another delegation", stays: sets{hidden, zt.Plain("x.sub", "NS", "x.net.")}, goes: sets{zt.Plain("sub", "NS", "x.sub.example.com")},
+			want: "x.sub answer-hidden?"},
 		{why: "a hidden set has one warning", stays: sets{ns}, comes: sets{zt.CNAME("c.sub", "gone.example.com")}, want: "c.sub answer-hidden?"},
 		{why: "a doubled name", comes: sets{zt.A("example.com", 1)}, want: "example.com answer-doubled-zone?"},
 		{why: "a mark", stays: sets{zt.Plain("a-host", "TXT", `"heritage=external-dns"`)}, goes: sets{host}, want: "host owner-mark?"},

@@ -100,8 +100,10 @@ func occlusion(v *zone.View) problem.List {
 			}
 		}
 		if ns := v.DelegationChange(n); ns != nil && v.IsDelegation(zone.After, n) {
-			for m := range hiding.keptBeneath(n) {
-				report(ns, m.Key, n)
+			for key, by := range hiding.keptBeneath(n) {
+				if by == n {
+					report(ns, key, n)
+				}
 			}
 		}
 	}

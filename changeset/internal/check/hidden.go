@@ -49,13 +49,14 @@ func (h *hiding) serversOf(side zone.Side, delegation zone.Node) map[zone.Node]b
 	return servers
 }
 
-// keptBeneath yields the sets with no change that a changed delegation hides afterwards.
-func (h *hiding) keptBeneath(delegation zone.Node) iter.Seq[zone.Member] {
-	return func(yield func(zone.Member) bool) {
+// keptBeneath yields the sets with no change at or under a changed delegation that are
+// hidden afterwards, each with the delegation that hides it.
+func (h *hiding) keptBeneath(delegation zone.Node) iter.Seq2[normalize.Key, zone.Node] {
+	return func(yield func(normalize.Key, zone.Node) bool) {
 		for _, n := range h.view.Beneath(delegation) {
 			for m := range h.view.Members(zone.After, n) {
 				by, hidden := h.find(zone.After, n, m.Key.Type)
-				if m.Change == nil && hidden && by == delegation && !yield(m) {
+				if m.Change == nil && hidden && !yield(m.Key, by) {
 					return
 				}
 			}
@@ -91,11 +92,11 @@ func newlyHidden(v *zone.View) problem.List {
 				report(n, c.Key, c.Listed == zone.None)
 			}
 		}
-		if v.DelegationChange(n) == nil || !v.IsDelegation(zone.After, n) || !mayHideMore(v, hiding, n) {
+		if v.DelegationChange(n) == nil || !mayHideMore(v, hiding, n) {
 			continue
 		}
-		for m := range hiding.keptBeneath(n) {
-			report(v.Node(m.Key.Name), m.Key, false)
+		for key := range hiding.keptBeneath(n) {
+			report(v.Node(key.Name), key, false)
 		}
 	}
 	return found

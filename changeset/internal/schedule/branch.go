@@ -61,7 +61,7 @@ func (b *builder) orderBranch(least bond, side zone.Side, top normalize.Name, na
 	var relieved zone.Types
 	inner, hasInner := v.WildcardUnder(side, top)
 	if hasInner {
-		relieved = v.Answers(side, inner)
+		relieved = v.Answers(side, inner) &^ v.DeadEnds(side, inner)
 	}
 	var first []zone.Node
 	for _, n := range names {

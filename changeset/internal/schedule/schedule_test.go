@@ -91,6 +91,8 @@ func TestBatches(t *testing.T) {
 		{why: "unless that is allowed", stays: sets{a("*")}, comes: branch, limits: option.Limits{Elements: 2, Chars: 99}, allowed: problem.WildcardGap,
 			batches: "[0 0 1]", found: "d.b safe-wildcard-gap?"},
 		{why: "or it has its own wildcard", stays: sets{a("*")}, comes: append(sets{a("*.b")}, branch...), limits: option.Limits{Elements: 1, Chars: 99}, batches: "[0 1 2 3]"},
+		{why: "whose hosts must answer", stays: sets{mx("*", "x.net.")}, comes: sets{mx("*.b", "gone"), mx("c.b", "x.net.")}, limits: option.Limits{Elements: 1, Chars: 99},
+			found: "c.b safe-wildcard-gap"},
 		{why: "too many values", comes: sets{zt.A("a", 1, 2)}, limits: option.Limits{Elements: 1, Chars: 99}, found: "a limit-elements"},
 		{why: "too long", comes: sets{a("a")}, limits: option.Limits{Elements: 1, Chars: 8}, found: "a limit-chars"},
 		{why: "too many changes", comes: sets{a("a"), mx("a", "x.")}, limits: option.Limits{Elements: 9, Chars: 99, Changes: 1}, found: "a limit-changes"},
