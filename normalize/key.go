@@ -38,19 +38,8 @@ func Keys(sets []types.ResourceRecordSet) []Key {
 
 // Type returns t in the service's case.
 func Type(t types.RRType) types.RRType {
-	// The usual types become the constants, whose text is always in the cache. The keys
-	// of a big plan would otherwise each point at a copy of their own.
-	switch t {
-	case types.RRTypeA:
-		return types.RRTypeA
-	case types.RRTypeAaaa:
-		return types.RRTypeAaaa
-	case types.RRTypeCname:
-		return types.RRTypeCname
-	case types.RRTypeTxt:
-		return types.RRTypeTxt
-	case types.RRTypeMx:
-		return types.RRTypeMx
+	if grammarOf(t) != nil {
+		return t
 	}
 	return upper(t)
 }
