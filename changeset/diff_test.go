@@ -258,6 +258,19 @@ func TestSkipInvalid(t *testing.T) {
 	})
 }
 
+func TestSkippingThatUncoversProblemsEnds(t *testing.T) {
+	for branches, want := range map[int]string{3: "+ok", 30: ""} {
+		plan := mustPlan(t, wideBranches(branches), sets{zt.Plain("*.w0", "A", "bad"), zt.A("ok", 1)}, changeset.SkipInvalid(), limit(2))
+		names := map[normalize.Name]bool{}
+		for _, p := range plan.Skipped() {
+			names[p.Key.Name] = true
+		}
+		if outline(plan) != want || len(names)+len(plan.Steps()) != 3*branches+1 {
+			t.Errorf("with %d branches, %d names are skipped from %q", branches, len(names), outline(plan))
+		}
+	}
+}
+
 func TestUnchangedSetsDoNotAllocate(t *testing.T) {
 	allocations := func(n int) float64 {
 		current := zt.Mixed(n)

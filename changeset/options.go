@@ -82,7 +82,8 @@ func Tie(names ...string) Option {
 
 // SkipInvalid plans every name that can be planned, and lists the others in
 // [Plan.Skipped]. A skipped name stays exactly as it is, and so does whatever
-// depends on it or is tied to it.
+// depends on it or is tied to it. If eight rounds of skipping each find problems,
+// every name is skipped.
 //
 // In [Diff], a record whose name is invalid or outside the zone may have been meant for
 // any name, so while there is one, the removals that it could explain are skipped too.

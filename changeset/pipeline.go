@@ -30,12 +30,16 @@ func judge(view *zone.View, wanted match.Result, cfg *option.Config) (schedule.S
 	return sched, found
 }
 
+// mostSkips keeps planning linear. One skip nearly always does, but a name that stays can
+// leave a branch under a wildcard too wide for a batch, and skipping that another.
+const mostSkips = 8
+
 // makePlan judges the wanted changes. If it may, it skips the names with problems and
 // judges the rest again.
 func makePlan(listing *zone.Listing, wanted match.Result, cfg *option.Config) (*Plan, error) {
 	wanted.Found = append(wanted.Found, cfg.Refused...)
 	var skipped problem.List
-	for {
+	for skips := 1; ; skips++ {
 		view := zone.NewView(listing, wanted.Changes)
 		sched, found := judge(view, wanted, cfg)
 		if !found.Refuses() {
@@ -46,6 +50,9 @@ func makePlan(listing *zone.Listing, wanted match.Result, cfg *option.Config) (*
 			return nil, publish(append(skipped, locate(refusals, wanted)...).Sorted())
 		}
 		kept, held := schedule.Skip(view, refusals, cfg)
+		if skips == mostSkips {
+			kept, held = nil, append(held, schedule.GiveUp(kept)...)
+		}
 		skipped = append(skipped, locate(append(refusals, held...), wanted)...)
 		wanted.Changes, wanted.Found = kept, notAbout(wanted.Found.Warnings(), skipped)
 	}

@@ -44,6 +44,14 @@ func cnameChain(n int) sets {
 	return repeat(n, func(i int) sets { return sets{zt.CNAME(nth("link%d", i), nth("link%d", i+1))} })
 }
 
+// wideBranches returns wildcards, each over a branch of three sets. If a wildcard stays,
+// its branch must go in one batch. If the branch stays, so must the next wildcard.
+func wideBranches(n int) sets {
+	return repeat(n, func(i int) sets {
+		return sets{zt.A(nth(`\052.w%d`, i), 1), zt.A(nth("a.b.w%d", i), 1, 2), zt.Alias(nth("c.b.w%d", i), "A", nth(`\052.w%d`, min(i+1, n-1)))}
+	})
+}
+
 // someTypes returns a set of each of the types that the bits of i choose.
 func someTypes(name string, i int) (chosen sets) {
 	for bit, s := range []struct {
@@ -147,6 +155,9 @@ var traps = []struct {
 			t.opts = append(t.opts, changeset.Tie(zt.Full(nth("alias%d", i)), zt.Full(nth("h.b%d", i+1))))
 		}
 		return t
+	}},
+	{"skip-through-wide-branches", func(n int) trap {
+		return trap{current: wideBranches(n / 4), desired: sets{zt.Plain("*.w0", "A", "bad")}, opts: with(changeset.SkipInvalid(), limit(2))}
 	}},
 	{"skip-under-occlusion", func(n int) trap {
 		// Each delegation that stays hides a new set, which is tied to the next one.

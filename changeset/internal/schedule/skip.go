@@ -67,6 +67,19 @@ func Skip(v *zone.View, problems problem.List, cfg *option.Config) (kept []zone.
 	return slices.Clip(kept), held
 }
 
+// GiveUp returns a problem for each name of the changes that skipping has left, for when
+// it keeps uncovering more problems.
+func GiveUp(left []zone.Change) problem.List {
+	var held problem.List
+	for i, c := range left {
+		if i == 0 || c.Key.Name != left[i-1].Key.Name {
+			p := problem.Refuse(rule.Dependency, c.Key, int(c.Index), "the name is left as it is, because skipping others keeps uncovering more problems")
+			held = append(held, p.WithFix("mend the first of them"))
+		}
+	}
+	return held
+}
+
 // Verify finds the names that batches from elsewhere send too early. Batch has the
 // batch of each change.
 func Verify(v *zone.View, batch func(normalize.Key) int, cfg *option.Config) problem.List {
