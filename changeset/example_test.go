@@ -233,15 +233,15 @@ func ExamplePlan_Check() {
 }
 
 func ExamplePlan_Render() {
-	plan, _ := changeset.Diff(example, nil, []types.ResourceRecordSet{record("www.example.com", "TXT", "*not bold*")})
-	fmt.Print(plan.Render(changeset.Markdown, nil))
+	plan, _ := changeset.Diff(example, nil, []types.ResourceRecordSet{record("www.example.com", "CNAME", "gone.example.com")})
+	fmt.Print(plan.Render(changeset.PlainText, func(p *changeset.Problem) string { return "see the runbook for " + string(p.Rule) }))
 	// Output:
-	// **Zone** ` example.com. (public) `
+	// Zone example.com. (public)
 	//
-	// **Additions:** ` 1 TXT `
-	// ```diff
-	// + www.example.com. TXT  TTL 300: "*not bold*"
-	// ```
+	// Additions: 1 CNAME
+	// + www.example.com. CNAME  TTL 300: gone.example.com
+	//
+	// Warning: see the runbook for answer-no-host
 	//
 	// 1 to create, 0 to update, 0 to delete, in 1 batch.
 }
