@@ -231,3 +231,17 @@ func ExamplePlan_Check() {
 	// [true] <nil>
 	// [false] www.example.com. A: the plan expects [TTL 300: 192.0.2.1], but the zone has no such set [delete-exact]
 }
+
+func ExamplePlan_Render() {
+	plan, _ := changeset.Diff(example, nil, []types.ResourceRecordSet{record("www.example.com", "CNAME", "gone.example.com")})
+	fmt.Print(plan.Render(changeset.PlainText, func(p *changeset.Problem) string { return "see the runbook for " + string(p.Rule) }))
+	// Output:
+	// Zone example.com. (public)
+	//
+	// Additions: 1 CNAME
+	// + www.example.com. CNAME  TTL 300: gone.example.com
+	//
+	// Warning: see the runbook for answer-no-host
+	//
+	// 1 to create, 0 to update, 0 to delete, in 1 batch.
+}

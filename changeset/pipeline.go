@@ -13,8 +13,8 @@ import (
 	"github.com/r53plan/r53plan/normalize"
 )
 
-// judge takes the view of what package match has made of the caller's words through the
-// other stages. Diff, Patch, previews and the check of a saved plan all come here.
+// judge checks and schedules the changes that package match has found. Diff, Patch,
+// previews and the check of a saved plan all come here.
 func judge(view *zone.View, wanted match.Result, cfg *option.Config) (schedule.Schedule, problem.List) {
 	if wanted.Found.StopsPlan() {
 		return schedule.Schedule{}, wanted.Found
@@ -23,18 +23,23 @@ func judge(view *zone.View, wanted match.Result, cfg *option.Config) (schedule.S
 	sched, unsendable := schedule.Make(view, cfg)
 	found := slices.Concat(wanted.Found, unsound, unsendable)
 	// What is about to be skipped is not removed.
-	if willSkip := cfg.SkipInvalid && found.Refuses(); !wanted.ByName && !willSkip {
+	willSkip := cfg.SkipInvalid && found.Refuses()
+	if !wanted.ByName && !willSkip {
 		found = append(found, check.Removals(view, wanted.Claims, wanted.Empty, cfg)...)
 	}
 	return sched, found
 }
+
+// mostSkips keeps planning linear. One skip nearly always does, but a name that stays can
+// leave a branch under a wildcard too wide for a batch, and skipping that another.
+const mostSkips = 8
 
 // makePlan judges the wanted changes. If it may, it skips the names with problems and
 // judges the rest again.
 func makePlan(listing *zone.Listing, wanted match.Result, cfg *option.Config) (*Plan, error) {
 	wanted.Found = append(wanted.Found, cfg.Refused...)
 	var skipped problem.List
-	for {
+	for skips := 1; ; skips++ {
 		view := zone.NewView(listing, wanted.Changes)
 		sched, found := judge(view, wanted, cfg)
 		if !found.Refuses() {
@@ -45,6 +50,9 @@ func makePlan(listing *zone.Listing, wanted match.Result, cfg *option.Config) (*
 			return nil, publish(append(skipped, locate(refusals, wanted)...).Sorted())
 		}
 		kept, held := schedule.Skip(view, refusals, cfg)
+		if skips == mostSkips {
+			kept, held = nil, append(held, schedule.GiveUp(kept)...)
+		}
 		skipped = append(skipped, locate(append(refusals, held...), wanted)...)
 		wanted.Changes, wanted.Found = kept, notAbout(wanted.Found.Warnings(), skipped)
 	}
@@ -74,7 +82,8 @@ func locate(problems problem.List, wanted match.Result) problem.List {
 func notAbout(warnings, skipped problem.List) problem.List {
 	names := map[normalize.Name]bool{}
 	for _, p := range skipped {
-		names[p.Key.Name] = p.Key.Name != normalize.Name{}
+		names[p.Key.Name] = true
 	}
+	delete(names, normalize.Name{}) // a warning with no name is about the whole plan
 	return warnings.Where(func(w *problem.Problem) bool { return !names[w.Key.Name] })
 }

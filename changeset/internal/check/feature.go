@@ -59,7 +59,7 @@ func activeRecords(v *zone.View) problem.List {
 			case !v.Guards(guard) || !v.HasGroup(zone.Before, n, t):
 			case !v.HasGroup(zone.After, n, t):
 				found = append(found, problem.Warn(rule.Guardrail, group, "the plan deletes every set of this group, which %s refuses while the group gets queries", guard))
-			case losesPlace(v, n, t):
+			case losesLocation(v, n, t):
 				found = append(found, problem.Warn(rule.Guardrail, group, "the plan leaves a location with no set that is sure to stand in, which %s refuses while it gets queries", guard))
 			}
 		}
@@ -98,11 +98,12 @@ func occlusion(v *zone.View) problem.List {
 			if delegation, hidden := hiding.find(zone.After, n, c.Key.Type); hidden {
 				report(c, c.Key, delegation)
 			}
-			if c.Key.Type != types.RRTypeNs || !v.IsDelegation(zone.After, n) {
-				continue
-			}
-			for m := range hiding.keptBeneath(n) {
-				report(c, m.Key, n)
+		}
+		if ns := v.DelegationChange(n); ns != nil && v.IsDelegation(zone.After, n) {
+			for key, by := range hiding.keptBeneath(n) {
+				if by == n {
+					report(ns, key, n)
+				}
 			}
 		}
 	}

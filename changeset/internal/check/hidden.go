@@ -40,11 +40,8 @@ func (h *hiding) serversOf(side zone.Side, delegation zone.Node) map[zone.Node]b
 		return known
 	}
 	servers := map[zone.Node]bool{}
-	for m := range h.view.Members(side, delegation) {
-		if m.Key.Type != types.RRTypeNs {
-			continue
-		}
-		for _, p := range h.view.AppendPointers(nil, m.Key.Type, m.Set) {
+	for _, p := range h.view.Hosts(side, delegation) {
+		if p.Type == types.RRTypeNs {
 			servers[p.Target] = true
 		}
 	}
@@ -52,13 +49,14 @@ func (h *hiding) serversOf(side zone.Side, delegation zone.Node) map[zone.Node]b
 	return servers
 }
 
-// keptBeneath yields the sets with no change that a changed delegation hides afterwards.
-func (h *hiding) keptBeneath(delegation zone.Node) iter.Seq[zone.Member] {
-	return func(yield func(zone.Member) bool) {
+// keptBeneath yields the sets with no change at or under a changed delegation that are
+// hidden afterwards, each with the delegation that hides it.
+func (h *hiding) keptBeneath(delegation zone.Node) iter.Seq2[normalize.Key, zone.Node] {
+	return func(yield func(normalize.Key, zone.Node) bool) {
 		for _, n := range h.view.Beneath(delegation) {
 			for m := range h.view.Members(zone.After, n) {
 				by, hidden := h.find(zone.After, n, m.Key.Type)
-				if m.Change == nil && hidden && by == delegation && !yield(m) {
+				if m.Change == nil && hidden && !yield(m.Key, by) {
 					return
 				}
 			}
@@ -79,26 +77,26 @@ func newlyHidden(v *zone.View) problem.List {
 	}
 	var found problem.List
 	hiding := newHiding(v)
-	check := func(n zone.Node, m zone.Member) {
-		delegation, hidden := hiding.find(zone.After, n, m.Key.Type)
+	report := func(n zone.Node, key normalize.Key, isNew bool) {
+		delegation, hidden := hiding.find(zone.After, n, key.Type)
 		if !hidden {
 			return
 		}
-		if _, was := hiding.find(zone.Before, n, m.Key.Type); !was || m.Listed == zone.None {
-			found = append(found, hiddenBy(v, m.Key, delegation))
+		if _, wasHidden := hiding.find(zone.Before, n, key.Type); isNew || !wasHidden {
+			found = append(found, hiddenBy(v, key, delegation))
 		}
 	}
 	for n := range v.Changed() {
 		for _, c := range v.ChangesAt(n) {
-			if !c.Has(zone.After) {
-				continue
+			if c.Has(zone.After) {
+				report(n, c.Key, c.Listed == zone.None)
 			}
-			check(n, zone.Member{Key: c.Key, Listed: c.Listed})
-			if c.Key.Type == types.RRTypeNs && v.IsDelegation(zone.After, n) && mayHideMore(v, hiding, n) {
-				for m := range hiding.keptBeneath(n) {
-					check(v.Node(m.Key.Name), m)
-				}
-			}
+		}
+		if v.DelegationChange(n) == nil || !mayHideMore(v, hiding, n) {
+			continue
+		}
+		for key := range hiding.keptBeneath(n) {
+			report(v.Node(key.Name), key, false)
 		}
 	}
 	return found
@@ -107,4 +105,16 @@ func newlyHidden(v *zone.View) problem.List {
 // mayHideMore reports whether a delegation is new, or had glue that may now be none.
 func mayHideMore(v *zone.View, h *hiding, delegation zone.Node) bool {
 	return !v.IsDelegation(zone.Before, delegation) || len(h.serversOf(zone.Before, delegation)) > 0
+}
+
+// notHidden leaves out the warnings about sets that will never answer anyway.
+func notHidden(v *zone.View, warnings problem.List) problem.List {
+	if len(warnings) == 0 || !v.Delegates() {
+		return warnings
+	}
+	hiding := newHiding(v)
+	return warnings.Where(func(w *problem.Problem) bool {
+		_, hidden := hiding.find(zone.After, v.Node(w.Key.Name), w.Key.Type)
+		return !hidden
+	})
 }

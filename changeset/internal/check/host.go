@@ -44,24 +44,20 @@ func noHost(v *zone.View, key normalize.Key, p zone.Pointer, when string) proble
 func newlyHostless(v *zone.View, cfg *option.Config) problem.List {
 	var found problem.List
 	check := func(key normalize.Key, p zone.Pointer, pointedBefore bool) {
-		switch {
-		case !isHostless(v, zone.After, key.Name, p):
-		case isHostless(v, zone.Before, key.Name, p) && (pointedBefore || mayBeUnlisted(v, cfg, p.Target)):
-		default:
+		if !isHostless(v, zone.After, key.Name, p) {
+			return
+		}
+		noNews := isHostless(v, zone.Before, key.Name, p) && (pointedBefore || mayBeUnlisted(v, cfg, p.Target))
+		if !noNews {
 			found = append(found, noHost(v, key, p, " after this plan"))
 		}
 	}
-	repoints := false // a CNAME moves to a name with no address, and so may be no host
 	for i := range v.Changes {
-		before := v.PointersOf(zone.Before, i)
 		for _, p := range v.PointersOf(zone.After, i) {
-			kept := slices.Contains(before, p)
-			check(v.Changes[i].Key, p, kept)
-			moved := !kept && p.Kind == zone.CNAME && v.Changes[i].Listed != zone.None
-			repoints = repoints || moved && !v.Answers(zone.After, p.Target).Has(zone.AddressTypes)
+			check(v.Changes[i].Key, p, v.KeepsPointer(zone.After, i, p))
 		}
 	}
-	if !repoints && !mayTakeAnswers(v) {
+	if !mayTakeAnswers(v) && !divertsAnswers(v) {
 		return found
 	}
 	var pointers []zone.Pointer
@@ -76,6 +72,19 @@ func newlyHostless(v *zone.View, cfg *option.Config) problem.List {
 		}
 	}
 	return found
+}
+
+// divertsAnswers reports whether a name loses answers because its CNAME leads elsewhere.
+func divertsAnswers(v *zone.View) bool {
+	for n := range v.Changed() {
+		if !v.Types(zone.Before, n).Has(zone.CNAMEType) || slices.Equal(v.Followed(zone.Before, n), v.Followed(zone.After, n)) {
+			continue
+		}
+		if v.Answers(zone.Before, n)&^v.Answers(zone.After, n) != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // mayBeUnlisted reports whether a host may only seem to have no answer, because the

@@ -98,7 +98,7 @@ func (r *Reader) desire(p normalize.Parsed, listed int32, index int, mayBeListed
 	var found problem.List
 	old := r.recorder.Listed(listed)
 	asListed := old.Set != nil && mayBeListed && normalize.EqualData(old.Set, p.Set)
-	if !asListed && len(r.listedWithDualstack(p)) > 0 {
+	if !asListed && r.lacksDualstack(p) {
 		p.Set, found = withDualstack(p), problem.List{keepsDualstack(p.Key)}
 		asListed = old.Set != nil && normalize.EqualData(old.Set, p.Set)
 	}
@@ -185,12 +185,13 @@ func (r *Reader) mergeRepeats(sorted []zone.Change, claims []zone.Claim) ([]zone
 		if why != "" && !c.Invalid {
 			found = append(found, problem.Warn(rule.ApexValues, c.Key, "%s, so it is not written", why).LiftedBy(problem.ApexChange))
 		}
-		if c.Invalid || why == "" && !c.IsIdle() {
-			if c != &sorted[kept] {
-				sorted[kept] = *c
-			}
-			kept++
+		if sends := why == "" && !c.IsIdle(); !sends && !c.Invalid {
+			continue
 		}
+		if c != &sorted[kept] { // most are in place, and a Change is dear to copy
+			sorted[kept] = *c
+		}
+		kept++
 	}
 	return sorted[:kept], found
 }

@@ -25,7 +25,7 @@ func Fold(l *zone.Listing, given []types.Change, cfg *option.Config) Result {
 	asked, strays, found := f.readAll()
 	sortChanges(asked)
 	f.claim(asked)
-	f.deletedAliases = deletedAliases(asked)
+	f.deletedAsSpelt, f.deletedAsListed = deletedAliases(l, asked)
 	changes := asked[:0]
 	for len(asked) > 0 {
 		var same []zone.Change
@@ -48,8 +48,9 @@ type folder struct {
 	claims []zone.Claim
 	given  []types.Change
 	parsed []normalize.Parsed // by index in given
-	// deletedAliases has the AAAA aliases that have a DELETE, as it spells their targets.
-	deletedAliases map[balancerAlias]bool
+	// The AAAA aliases that have a DELETE, with their targets as it spells them and as
+	// they are listed.
+	deletedAsSpelt, deletedAsListed map[ipv6Alias]bool
 }
 
 func (f *folder) action(index int32) types.ChangeAction {
@@ -103,14 +104,15 @@ func (f *folder) claim(asked []zone.Change) {
 	}
 }
 
-func deletedAliases(asked []zone.Change) map[balancerAlias]bool {
-	deleted := map[balancerAlias]bool{}
+func deletedAliases(l *zone.Listing, asked []zone.Change) (asSpelt, asListed map[ipv6Alias]bool) {
+	asSpelt, asListed = map[ipv6Alias]bool{}, map[ipv6Alias]bool{}
 	for _, c := range asked {
-		if s := c.Set(zone.Before); s != nil && s.AliasTarget != nil && c.Key.Type == types.RRTypeAaaa {
-			deleted[balancerAlias{c.Key.Name, zone.AliasName(s).Bare()}] = true
+		if c.Has(zone.Before) && c.Key.Type == types.RRTypeAaaa {
+			asSpelt[ipv6Alias{c.Key.Name, zone.AliasName(c.Set(zone.Before)).Bare()}] = true
+			asListed[ipv6Alias{c.Key.Name, zone.AliasName(l.Set(c.Listed)).Bare()}] = true
 		}
 	}
-	return deleted
+	return asSpelt, asListed
 }
 
 // A request is all that the caller asks of one key. Each part is an index in the
@@ -171,8 +173,9 @@ func (f *folder) foldKey(same []zone.Change) (zone.Change, problem.List) {
 
 	c.Records[zone.After] = f.recorder.Written(q.key, write.Set)
 	found = append(found, f.Check(write, q.listed, int(q.write))...)
-	if foreign := f.scope.checkOwner(&c, f.claims); foreign != nil {
-		return c, append(found, foreign...)
+	notOwned := f.scope.checkOwner(&c, f.claims)
+	if len(notOwned) > 0 {
+		return c, append(found, notOwned...)
 	}
 	found = append(found, f.checkProviso(q)...)
 	if why := f.whyNotApex(&c); why != "" {
@@ -219,9 +222,15 @@ func (f *folder) respellsDualstack(q request) bool {
 	return was != is && awsalias.Balancer(was) == awsalias.Balancer(is)
 }
 
+// isInPlace reports whether the listed set is as a write would leave it. The spelling
+// counts if a change of "dualstack." is all that is asked for.
 func (f *folder) isInPlace(q request, write *zone.Set) bool {
 	old := f.listing.Set(q.listed)
-	return normalize.EqualData(old, write) && (!f.respellsDualstack(q) || zone.AliasName(old) == zone.AliasName(write))
+	if !normalize.EqualData(old, write) {
+		return false
+	}
+	onlyRespells := f.respellsDualstack(q) && normalize.EqualData(f.parsed[q.remove].Set, write)
+	return !onlyRespells || zone.AliasName(old) == zone.AliasName(write)
 }
 
 // spellDualstack decides about an AAAA alias that lacks "dualstack." and takes the
@@ -229,14 +238,15 @@ func (f *folder) isInPlace(q request, write *zone.Set) bool {
 // never seen it, so it is kept.
 func (f *folder) spellDualstack(q request) (normalize.Parsed, problem.List) {
 	write := f.parsed[q.write]
-	replaces := slices.ContainsFunc(f.listedWithDualstack(write), func(i int32) bool {
-		claim := f.claims[i]
-		return i == q.listed || claim.Mentioned() && f.action(claim.Index) == types.ChangeActionDelete
-	})
-	switch {
-	case !replaces || f.respellsDualstack(q):
+	if !f.lacksDualstack(write) || f.respellsDualstack(q) {
 		return write, nil
-	case f.deletedAliases[balancerAlias{q.key.Name, write.Target.Bare()}]:
+	}
+	twin := dualstackTwin(write)
+	replaces := f.deletedAsListed[twin] || zone.AliasName(f.listing.Set(q.listed)).Bare() == twin.target
+	switch {
+	case !replaces:
+		return write, nil
+	case f.deletedAsSpelt[ipv6Alias{q.key.Name, write.Target.Bare()}]:
 		write.Set = withDualstack(write)
 		return write, problem.List{keepsDualstack(q.key)}
 	}

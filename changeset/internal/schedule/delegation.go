@@ -16,18 +16,16 @@ func (b *builder) addDelegations() {
 		return
 	}
 	for n := range v.Changed() {
-		for _, c := range v.ChangesAt(n) {
-			if c.Key.Type != types.RRTypeNs || v.IsApexSet(c.Key) {
-				continue
+		if v.DelegationChange(n) == nil {
+			continue
+		}
+		for _, side := range zone.Sides {
+			if !v.IsDelegation(side, n) {
+				b.addUndelegated(side, n)
 			}
-			for _, side := range zone.Sides {
-				if !c.Has(side) {
-					b.addUndelegated(side, n)
-				}
-			}
-			if v.Guards(types.ChangeGuardrailNameNsOcclusionCheck) {
-				b.addOcclusion(n)
-			}
+		}
+		if v.Guards(types.ChangeGuardrailNameNsOcclusionCheck) {
+			b.addOcclusion(n)
 		}
 	}
 }
@@ -36,7 +34,7 @@ func (b *builder) addDelegations() {
 func (b *builder) addUndelegated(side zone.Side, delegation zone.Node) {
 	beneath := b.view.Beneath(delegation)
 	for _, n := range beneath {
-		b.mustAwait(side, delegation, n, zone.AllTypes)
+		b.mustAwait(side, vertex(delegation), n, zone.AllTypes)
 		if b.view.IsChanged(n) {
 			b.need(side, vertex(n), vertex(delegation))
 		}

@@ -149,6 +149,19 @@ func (v *View) IsDelegation(side Side, n Node) bool {
 	return v.Types(side, n).Has(NSType) && v.Name(n) != v.Apex
 }
 
+// DelegationChange returns the first change of an NS set at a name below the apex, or nil.
+func (v *View) DelegationChange(n Node) *Change {
+	if !v.IsDelegation(Before, n) && !v.IsDelegation(After, n) {
+		return nil
+	}
+	for _, c := range v.ChangesAt(n) {
+		if c.Key.Type == types.RRTypeNs {
+			return c
+		}
+	}
+	return nil
+}
+
 // Delegation returns the highest delegation at or above a name.
 func (v *View) Delegation(side Side, n Node) (Node, bool) {
 	if above, ok := v.DelegationAbove(side, n); ok {
@@ -195,15 +208,40 @@ func (v *View) Answers(side Side, n Node) Types {
 	case !v.Types(side, source).Has(CNAMEType):
 		return v.Types(side, source)
 	}
-	m := v.memoOf(source)
-	if m.answered[side] {
-		return m.answers[side]
+	answers := &v.memoOf(source).answers[side]
+	if answers.done {
+		return answers.value
 	}
-	m.answered[side] = true // with no types so far, which is what a loop answers
+	answers.done = true // with no types so far, which is what a loop answers
 	found := AllTypes
 	for _, p := range v.Followed(side, source) {
 		found &= v.Answers(side, p.Target)
 	}
-	m.answers[side] = found
+	answers.value = found
+	return found
+}
+
+// DeadEnds returns the types of query whose answers at a name point at a host that has
+// no address, as an MX does when its mail server is gone.
+func (v *View) DeadEnds(side Side, n Node) Types {
+	source, ok := v.Source(side, n)
+	if !ok || !v.Types(side, source).Has(HostTypes|CNAMEType) {
+		return 0
+	}
+	dead := &v.memoOf(source).deadEnds[side]
+	if dead.done {
+		return dead.value
+	}
+	dead.done = true // which ends a loop
+	var found Types
+	for _, p := range v.Hosts(side, source) {
+		if !v.Answers(side, p.Target).Has(AddressTypes) {
+			found |= TypeOf(p.Type)
+		}
+	}
+	for _, p := range v.Followed(side, source) {
+		found |= v.DeadEnds(side, p.Target) & p.Carries()
+	}
+	dead.value = found
 	return found
 }

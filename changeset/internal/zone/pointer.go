@@ -8,7 +8,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/r53plan/r53plan/internal/awsalias"
-	"github.com/r53plan/r53plan/internal/dnsname"
 	"github.com/r53plan/r53plan/internal/rrset"
 	"github.com/r53plan/r53plan/normalize"
 )
@@ -18,6 +17,14 @@ type Pointer struct {
 	Type   types.RRType // of the set that points
 	Target Node
 	Kind   Kind
+}
+
+// Carries returns the types of query that follow an alias or a CNAME.
+func (p Pointer) Carries() Types {
+	if p.Type == types.RRTypeCname {
+		return AllTypes
+	}
+	return TypeOf(p.Type)
 }
 
 // A Kind is a way to point.
@@ -56,17 +63,16 @@ func (v *View) AppendPointers(pointers []Pointer, t types.RRType, s *Set) []Poin
 func (d *Details) appendTargets(targets []normalize.Name, t types.RRType, s *Set) ([]normalize.Name, Kind) {
 	if s.AliasTarget != nil {
 		target, ok := d.inZone(rrset.Get(s.AliasTarget.DNSName))
-		if ok && !d.isAmazons(target, s) {
+		if ok && d.HoldsTarget(target, s) {
 			targets = append(targets, target)
 		}
 		return targets, Alias
 	}
 	kind, records := Host, s.ResourceRecords
-	switch t {
-	case types.RRTypeCname:
+	switch {
+	case t == types.RRTypeCname:
 		kind, records = CNAME, records[:min(len(records), 1)]
-	case types.RRTypeMx, types.RRTypeSrv, types.RRTypeNs, types.RRTypeHttps, types.RRTypeSvcb, types.RRTypeNaptr:
-	default:
+	case !HostTypes.Has(TypeOf(t)):
 		return targets, kind
 	}
 	for _, r := range records {
@@ -90,38 +96,25 @@ func hostIn(t types.RRType, value string) string {
 }
 
 func (d *Details) inZone(host string) (normalize.Name, bool) {
-	if host == "." || d.Apex == (normalize.Name{}) || endsOtherwise(dnsname.Trim(host), d.Apex.Bare()) {
+	if host == "." || d.Apex == (normalize.Name{}) {
 		return normalize.Name{}, false
 	}
 	name, err := normalize.ParseName(host)
 	return name, err == nil && name.In(d.Apex)
 }
 
-// endsOtherwise spares most hosts outside the zone the parsing: it reports whether a
-// letter near the end plainly differs from the apex's.
-func endsOtherwise(host, apex string) bool {
-	const lowerCase = 0x20
-	for i := 1; i <= min(len(host), len(apex)); i++ {
-		h, a := host[len(host)-i]|lowerCase, apex[len(apex)-i]
-		if h != a {
-			// Earlier in the label there may be Unicode, which respells all of it.
-			return 'a' <= h && h <= 'z' && dnsname.ASCII(host[max(strings.LastIndexByte(host[:len(host)-i], '.'), 0):]) && !strings.Contains(apex, `\`)
-		}
-	}
-	return false
-}
-
-// isAmazons reports whether an alias whose target is under this zone's name points into
-// an AWS service's zone all the same, as it can from a private zone named after one.
-func (d *Details) isAmazons(target normalize.Name, alias *Set) bool {
-	if !awsalias.Amazon(target.Bare()) {
+// HoldsTarget reports whether an alias's target is in this zone. One under the zone's
+// name can be in an AWS service's all the same, if this is a private zone named after it.
+func (d *Details) HoldsTarget(target normalize.Name, alias *Set) bool {
+	switch {
+	case d.Apex == normalize.Name{} || !target.In(d.Apex):
 		return false
+	case !awsalias.Amazon(target.Bare()):
+		return true
+	case d.ID != "":
+		return AliasZone(alias) == d.ID
 	}
-	id := AliasZone(alias)
-	if d.ID != "" {
-		return id != d.ID
-	}
-	return awsalias.Known(id) || strings.Contains(target.Bare(), ".vpce.")
+	return !awsalias.Known(AliasZone(alias)) && !strings.Contains(target.Bare(), ".vpce.")
 }
 
 // findPointers numbers what the changed sets point at.
@@ -142,11 +135,12 @@ func (v *View) addPointers(side Side, change int) {
 	}
 	c, from := &v.Changes[change], len(v.pointers)
 	v.pointers = v.AppendPointers(v.pointers, c.Key.Type, c.Set(side))
+	slices.SortFunc(v.pointers[from:], v.comparePointers)
 	v.spans[side][change] = span{int32(from), int32(len(v.pointers))}
 }
 
-// PointersOf returns the pointers of one side of the change at an index. They are all
-// of one kind, and only hosts come more than one at a time.
+// PointersOf returns the pointers of one side of the change at an index, sorted. They are
+// all of one kind, and only hosts come more than one at a time.
 func (v *View) PointersOf(side Side, change int) []Pointer {
 	if v.spans[side] == nil {
 		return nil
@@ -155,13 +149,20 @@ func (v *View) PointersOf(side Side, change int) []Pointer {
 	return v.pointers[s.from:s.to]
 }
 
+// KeepsPointer reports whether the change at an index has a pointer on both sides, given
+// that it has it on one.
+func (v *View) KeepsPointer(side Side, change int, p Pointer) bool {
+	_, found := slices.BinarySearchFunc(v.PointersOf(side.Other(), change), p, v.comparePointers)
+	return found
+}
+
 // Points reports whether any changed set has a pointer.
 func (v *View) Points() bool { return len(v.pointers) > 0 }
 
 // Followed returns the aliases and CNAMEs at a name, sorted and without repeats.
 func (v *View) Followed(side Side, n Node) []Pointer {
-	if m := v.memos[n]; m != nil && m.hasPointers[side] {
-		return m.pointers[side]
+	if m := v.memos[n]; m != nil && m.followed[side].done {
+		return m.followed[side].value
 	}
 	var found []Pointer
 	members := 0
@@ -180,10 +181,29 @@ func (v *View) Followed(side Side, n Node) []Pointer {
 	if members > 2 || len(found) > 1 { // otherwise it is as quick to look again
 		slices.SortFunc(found, v.comparePointers)
 		found = slices.Compact(found)
-		m := v.memoOf(n)
-		m.pointers[side], m.hasPointers[side] = found, true
+		v.memoOf(n).followed[side] = lazy[[]Pointer]{found, true}
 	}
 	return found
+}
+
+// Hosts returns the hosts that the sets at a name point at, sorted and without repeats.
+func (v *View) Hosts(side Side, n Node) []Pointer {
+	if !v.Types(side, n).Has(HostTypes) {
+		return nil
+	}
+	hosts := &v.memoOf(n).hosts[side]
+	if hosts.done {
+		return hosts.value
+	}
+	var found []Pointer
+	for m := range v.Members(side, n) {
+		if m.Set.AliasTarget == nil && HostTypes.Has(TypeOf(m.Key.Type)) {
+			found = v.AppendPointers(found, m.Key.Type, m.Set)
+		}
+	}
+	slices.SortFunc(found, v.comparePointers)
+	hosts.value, hosts.done = slices.Compact(found), true
+	return hosts.value
 }
 
 // Follows reports whether a name has the alias or CNAME p.

@@ -49,9 +49,13 @@ type node struct {
 
 // A memo holds what has been worked out about a name, by side.
 type memo struct {
-	pointers              [2][]Pointer
-	answers               [2]Types
-	hasPointers, answered [2]bool
+	followed, hosts   [2]lazy[[]Pointer]
+	answers, deadEnds [2]lazy[Types]
+}
+
+type lazy[T any] struct {
+	value T
+	done  bool
 }
 
 // NewView returns the view of a listing with changes, which are sorted by key.
@@ -192,8 +196,7 @@ func (v *View) FindChanged(name normalize.Name) (Node, bool) {
 func (v *View) indexChanged() {
 	v.changedTable = newTable(v.changed)
 	for i := range int32(v.changed) {
-		hash := v.changedTable.hash(v.Name(Node(i)).Bare())
-		v.changedTable.find(hash, func(int32) bool { return false }).fill(hash, i)
+		v.changedTable.add(v.changedTable.hash(v.Name(Node(i)).Bare()), i)
 	}
 }
 

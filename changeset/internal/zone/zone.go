@@ -68,16 +68,26 @@ func (c Claim) Mentioned() bool { return c.Index != None }
 // Types is a set of record types. All the types that Route 53 lacks share one bit.
 type Types uint32
 
-// The sets of types that the stages name.
+// The types, one bit each.
 const (
 	unknownType Types = 1 << iota
 	typeA
 	typeAAAA
 	CNAMEType
 	NSType
+	typeMX
+	typeSRV
+	typeHTTPS
+	typeSVCB
+	typeNAPTR
+	typeTXT
 	firstOtherType
+)
 
+// The sets of types that the stages name.
+const (
 	AddressTypes = typeA | typeAAAA
+	HostTypes    = NSType | typeMX | typeSRV | typeHTTPS | typeSVCB | typeNAPTR // their values name hosts
 	AllTypes     = ^Types(0)
 )
 
@@ -94,15 +104,40 @@ func TypeOf(t types.RRType) Types {
 		return CNAMEType
 	case types.RRTypeNs:
 		return NSType
+	case types.RRTypeMx:
+		return typeMX
+	case types.RRTypeSrv:
+		return typeSRV
+	case types.RRTypeHttps:
+		return typeHTTPS
+	case types.RRTypeSvcb:
+		return typeSVCB
+	case types.RRTypeNaptr:
+		return typeNAPTR
+	case types.RRTypeTxt:
+		return typeTXT
 	}
-	if i := slices.Index(allKnown, t); i >= 0 {
-		return firstOtherType << i
+	i := slices.Index(allKnown, t)
+	if i < 0 {
+		return unknownType
 	}
-	return unknownType
+	return firstOtherType << i
 }
+
+// IsKnown reports whether Route 53 has a type, as far as the SDK knows.
+func IsKnown(t types.RRType) bool { return TypeOf(t) != unknownType }
 
 // Has reports whether the two sets share a type.
 func (ts Types) Has(other Types) bool { return ts&other != 0 }
+
+// Shared returns the types of query that two sets of types both serve. A client that looks
+// up a host takes either kind of address, so A on one side and AAAA on the other count.
+func Shared(a, b Types) Types {
+	if a.Has(AddressTypes) && b.Has(AddressTypes) && !a.Has(b&AddressTypes) {
+		return a&b | AddressTypes
+	}
+	return a & b
+}
 
 // Len returns the number of types.
 func (ts Types) Len() int { return bits.OnesCount32(uint32(ts)) }
