@@ -41,7 +41,7 @@ func Ignore(pattern string, only ...types.RRType) Option {
 }
 
 // Only is [Manage] for the sets that match a pattern, which is as for [Ignore]. Several
-// Only options add up.
+// Only options add up. Desired may hold other sets too, if they are as listed.
 func Only(pattern string, only ...types.RRType) Option {
 	p := patternFor(pattern, only)
 	return newOption(func(c *option.Config) { c.Only = append(c.Only, p) })

@@ -50,7 +50,6 @@ func (p *Preview) Resolve(zone Zone, current, desired []types.ResourceRecordSet,
 // were unknown.
 func (p *Preview) options(desired []types.ResourceRecordSet, more []Option) option.Config {
 	cfg := p.cfg.Clone()
-	cfg.Partial = false
 	if cfg.Within != nil {
 		for _, key := range normalize.Keys(desired) {
 			cfg.Within[key.Name] = true

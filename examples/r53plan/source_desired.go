@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -35,40 +34,11 @@ func loadDesired(s *settings, zone changeset.Zone, c *console) (request, error) 
 			return nil, err
 		}
 		plan, err := current.Plan(ctx, desired.Sets)
-		if s.options.has("only") {
-			plan, err = passUnchanged(ctx, current, desired.Sets, plan, err)
-		}
 		if err != nil {
 			return nil, word.explain(err)
 		}
 		return &proposal{plan: plan, word: word, apexDiffers: apexDiffers(plan, current)}, nil
 	}, nil
-}
-
-// passUnchanged lets a file of the whole zone go with -only. Given a plan or its refusal,
-// it takes back the objections to sets outside the scope that are already as desired.
-func passUnchanged(ctx context.Context, current planner, desired []types.ResourceRecordSet, plan *changeset.Plan, refusal error) (*changeset.Plan, error) {
-	problems, _ := errors.AsType[changeset.Problems](refusal)
-	isOutside := func(p *changeset.Problem) bool { return p.Rule == rule.NotOwned }
-	if !slices.ContainsFunc(problems, isOutside) && !slices.ContainsFunc(plan.Skipped(), isOutside) {
-		return plan, refusal
-	}
-	adopting, err := current.Plan(ctx, desired, changeset.Allow(changeset.Adoption))
-	if err != nil {
-		return nil, err
-	}
-	changed := map[normalize.Key]bool{}
-	for _, step := range adopting.Steps() {
-		changed[step.Key] = true
-	}
-	differing := slices.DeleteFunc(append(problems, plan.Skipped()...), func(p *changeset.Problem) bool { return !isOutside(p) || !changed[p.Key] })
-	switch {
-	case len(differing) == 0:
-		return adopting, nil
-	case refusal == nil: // they are skipped
-		return plan, nil
-	}
-	return nil, differing
 }
 
 // apexDiffers reports whether the plan leaves name servers other than those desired.

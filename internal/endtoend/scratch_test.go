@@ -24,6 +24,9 @@ const (
 	cleanupTime = time.Minute
 )
 
+// apexMatters has the types whose rules differ at the apex.
+var apexMatters = []types.RRType{types.RRTypeNs, types.RRTypeSoa, types.RRTypeCname, types.RRTypeDs}
+
 // A skipError says why a case cannot run on an endpoint.
 type skipError string
 
@@ -87,7 +90,7 @@ func (t *trial) run(ctx context.Context) (err error) {
 		if set.TrafficPolicyInstanceId != nil {
 			return skipError("a traffic policy's sets cannot be written directly")
 		}
-		if k := keyOf(set); k.Name == t.top && slices.Contains([]types.RRType{types.RRTypeNs, types.RRTypeSoa, types.RRTypeCname}, k.Type) {
+		if k := keyOf(set); k.Name == t.top && slices.Contains(apexMatters, k.Type) {
 			return skipError("the case needs the zone's apex")
 		}
 	}
@@ -97,8 +100,8 @@ func (t *trial) run(ctx context.Context) (err error) {
 			err = fmt.Errorf("sets may be left under %s: %s", t.top, errors.Join(failure, err).Error())
 		}
 	}()
-	if err := t.send(ctx, types.ChangeActionCreate, t.Current); err != nil {
-		return fmt.Errorf("seeding: %w", t.excuse(err, t.Current))
+	if err := t.seed(ctx); err != nil {
+		return fmt.Errorf("seeding: %w", err)
 	}
 
 	plan, err := t.plan(ctx)
@@ -119,6 +122,18 @@ func (t *trial) run(ctx context.Context) (err error) {
 		return t.converge(ctx, plan)
 	}
 	return fmt.Errorf("want %s, got:\n%v", t.Expect, plan)
+}
+
+// seed writes the case's current sets. Some cases list what can no longer be created, and
+// are skipped if the endpoint and the planner agree on that.
+func (t *trial) seed(ctx context.Context) error {
+	err := t.send(ctx, types.ChangeActionCreate, t.Current)
+	if _, refused := errors.AsType[*types.InvalidChangeBatch](err); refused {
+		if _, why := changeset.Diff(t.about, nil, t.Current); why != nil {
+			return skipError("the case's zone cannot be created: " + why.Error())
+		}
+	}
+	return t.excuse(err, t.Current)
 }
 
 func (t *trial) plan(ctx context.Context) (*changeset.Plan, error) {

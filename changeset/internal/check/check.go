@@ -27,7 +27,7 @@ func Changes(v *zone.View, claims []zone.Claim, cfg *option.Config) problem.List
 		activeRecords(v),
 		occlusion(v),
 		newlyHidden(v),
-		notHidden(v, newlyHostless(v, cfg)),
+		notHidden(v, newlyHostless(v)),
 		notHidden(v, newlyDoubled(v)),
 		notHidden(v, lostDefaults(v)),
 		removedMarks(v),

@@ -6,7 +6,6 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
-	"github.com/r53plan/r53plan/changeset/internal/option"
 	"github.com/r53plan/r53plan/changeset/internal/problem"
 	"github.com/r53plan/r53plan/changeset/internal/zone"
 	"github.com/r53plan/r53plan/normalize"
@@ -41,13 +40,13 @@ func noHost(v *zone.View, key normalize.Key, p zone.Pointer, when string) proble
 }
 
 // newlyHostless finds the sets that the changes leave pointing at a host with no answer.
-func newlyHostless(v *zone.View, cfg *option.Config) problem.List {
+func newlyHostless(v *zone.View) problem.List {
 	var found problem.List
 	check := func(key normalize.Key, p zone.Pointer, pointedBefore bool) {
 		if !isHostless(v, zone.After, key.Name, p) {
 			return
 		}
-		noNews := isHostless(v, zone.Before, key.Name, p) && (pointedBefore || mayBeUnlisted(v, cfg, p.Target))
+		noNews := isHostless(v, zone.Before, key.Name, p) && (pointedBefore || mayBeUnlisted(v, p.Target))
 		if !noNews {
 			found = append(found, noHost(v, key, p, " after this plan"))
 		}
@@ -89,8 +88,8 @@ func divertsAnswers(v *zone.View) bool {
 
 // mayBeUnlisted reports whether a host may only seem to have no answer, because the
 // listing is of a part of the zone.
-func mayBeUnlisted(v *zone.View, cfg *option.Config, host zone.Node) bool {
-	partial := cfg.Partial || v.SetCount > v.Len()
+func mayBeUnlisted(v *zone.View, host zone.Node) bool {
+	partial := v.SetCount > v.Len()
 	types := v.Types(zone.After, host)
 	return partial && (types == 0 || types == zone.CNAMEType)
 }

@@ -70,7 +70,10 @@ func (r *Reader) join(desired []zone.Set, s scope, claims []zone.Claim) (changes
 		var own problem.List
 		c.Records, own = r.desire(p, listed, int(i), equal || p.Set != &desired[i])
 		if r.isInZone(c.Key) {
-			own = append(own, s.checkOwner(&c, claims)...)
+			// With Only, desired may be the whole zone.
+			if !s.isBeyondOnly(c.Key) || r.sends(&c) {
+				own = append(own, s.checkOwner(&c, claims)...)
+			}
 			c.Invalid = own.Refuses()
 			changes = append(withRoom(changes, int(i), len(desired)), c)
 		} else if own.Refuses() {
@@ -185,7 +188,7 @@ func (r *Reader) mergeRepeats(sorted []zone.Change, claims []zone.Claim) ([]zone
 		if why != "" && !c.Invalid {
 			found = append(found, problem.Warn(rule.ApexValues, c.Key, "%s, so it is not written", why).LiftedBy(problem.ApexChange))
 		}
-		if sends := why == "" && !c.IsIdle(); !sends && !c.Invalid {
+		if !c.Invalid && !r.sends(c) {
 			continue
 		}
 		if c != &sorted[kept] { // most are in place, and a Change is dear to copy
@@ -194,6 +197,11 @@ func (r *Reader) mergeRepeats(sorted []zone.Change, claims []zone.Claim) ([]zone
 		kept++
 	}
 	return sorted[:kept], found
+}
+
+// sends reports whether a change makes a difference that Diff may write.
+func (r *Reader) sends(c *zone.Change) bool {
+	return !c.IsIdle() && r.whyNotApex(c) == ""
 }
 
 // mergeKey returns the one change of a key that is desired more than once, perhaps once

@@ -40,7 +40,7 @@ func (s scope) covers(k normalize.Key) bool {
 	switch {
 	case s.cfg.Within != nil && !s.cfg.Within[k.Name],
 		s.ignored != nil && len(s.ignored.matches(k)) > 0,
-		s.only != nil && len(s.only.matches(k)) == 0:
+		s.isBeyondOnly(k):
 		return false
 	}
 	for _, managed := range s.cfg.Filters {
@@ -49,6 +49,10 @@ func (s scope) covers(k normalize.Key) bool {
 		}
 	}
 	return true
+}
+
+func (s scope) isBeyondOnly(k normalize.Key) bool {
+	return s.only != nil && len(s.only.matches(k)) == 0
 }
 
 // claims marks the listed sets that are not the caller's. None is mentioned yet.

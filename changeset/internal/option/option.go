@@ -59,8 +59,6 @@ type Config struct {
 	OfHandle bool
 	// Within, if not nil, has the only names that the plan may change.
 	Within map[normalize.Name]bool
-	// Partial says that the listing is of some names only.
-	Partial bool
 	// Refused is what the service has turned down. It counts as found by the checks.
 	Refused problem.List
 	// KeepUnits has even a plan of one batch record where it may be cut.

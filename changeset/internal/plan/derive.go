@@ -1,11 +1,9 @@
 package plan
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/r53plan/r53plan/changeset/internal/problem"
-	"github.com/r53plan/r53plan/normalize"
 )
 
 // This file makes plans from plans.
@@ -71,67 +69,16 @@ func (p *Plan) WithWarnings(more problem.List) *Plan {
 	return &out
 }
 
+// WithSkipped returns p with another list of why names are skipped.
+func (p *Plan) WithSkipped(skipped problem.List) *Plan {
+	out := *p
+	out.skipped = skipped
+	return &out
+}
+
 // From returns p without the batches before first.
 func (p *Plan) From(first int) *Plan {
 	out := p.Select(func(batch int) bool { return batch >= first })
 	out.warnings, out.skipped = p.warnings, p.skipped
-	return out
-}
-
-// byUnit returns the units of a batch in an order that is safe to send.
-func byUnit(batch []step) [][]step {
-	sorted := slices.Clone(batch)
-	slices.SortStableFunc(sorted, func(a, b step) int { return cmp.Compare(a.unit, b.unit) })
-	return slices.Collect(runs(sorted, sameUnit))
-}
-
-// firstBatch splits the steps after the first batch.
-func (p *Plan) firstBatch() (first, rest []step) {
-	for steps := range runs(p.steps, sameBatch) {
-		return steps, p.steps[len(steps):]
-	}
-	return nil, nil
-}
-
-// A Unit is changes that cannot be sent apart.
-type Unit struct {
-	Keys []normalize.Key
-	Free bool // it needs no other to go before it
-}
-
-// Units returns the units of the first batch, in an order that is safe to send. A plan
-// of one batch is one unit, unless it was made with option.Config.KeepUnits.
-func (p *Plan) Units() []Unit {
-	first, _ := p.firstBatch()
-	var units []Unit
-	for _, steps := range byUnit(first) {
-		u := Unit{Free: steps[0].free}
-		for _, s := range steps {
-			u.Keys = append(u.Keys, s.key())
-		}
-		units = append(units, u)
-	}
-	return units
-}
-
-// Cut returns p with its first batch cut into several. Piece says which of them each
-// of the [Plan.Units] goes in; only a free unit may overtake another.
-func (p *Plan) Cut(piece func(unit int) int) *Plan {
-	first, rest := p.firstBatch()
-	var pieces [][]step
-	for i, steps := range byUnit(first) {
-		to := piece(i)
-		for len(pieces) <= to {
-			pieces = append(pieces, nil)
-		}
-		pieces[to] = append(pieces[to], steps...)
-	}
-	out := p.withoutSteps()
-	for _, steps := range pieces {
-		out.appendBatch(byKey(steps))
-	}
-	for steps := range runs(rest, sameBatch) {
-		out.appendBatch(steps)
-	}
 	return out
 }
