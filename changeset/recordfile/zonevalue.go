@@ -83,19 +83,27 @@ func checkData(rrType types.RRType, data []string, touching string) error {
 // checkBareText refuses unquoted text that BIND would cut up, and that a host
 // which exports text without quotes means whole.
 func checkBareText(data []string, touching string) error {
-	if !slices.ContainsFunc(data, isBare) || len(data) == 1 && touching == "" {
+	oneReading := touching == "" && (len(data) == 1 || isSplitText(data))
+	if oneReading || !slices.ContainsFunc(data, isBare) {
 		return nil
 	}
-	var asBIND []string
+	var words []string
 	for _, field := range data {
-		asBIND = append(asBIND, `"`+strings.Trim(field, `"`)+`"`)
+		words = append(words, strings.Trim(field, `"`))
 	}
 	comment := ""
 	if touching != "" {
 		comment = " and a comment"
 	}
-	return fmt.Errorf(`the text is not in quotes, so it may mean "%.300s" or %.300s%s; write the one that you mean`,
-		strings.TrimSpace(strings.Join(data, " ")+touching), strings.Join(asBIND, " "), comment)
+	return fmt.Errorf(`the text is not in quotes, so it may mean "%.300s" or "%.300s"%s; write the one that you mean`,
+		strings.TrimSpace(strings.Join(words, " ")+touching), strings.Join(words, `" "`), comment)
+}
+
+// isSplitText reports whether text starts in quotes and breaks only where a string is
+// full, as a long DKIM key does. Such a break is no space.
+func isSplitText(data []string) bool {
+	hasRoom := func(field string) bool { return len(strings.Trim(field, `"`)) < 255 }
+	return !isBare(data[0]) && !slices.ContainsFunc(data[:len(data)-1], hasRoom)
 }
 
 // convertField returns the field at index i of a record's data as Route 53 spells it.
