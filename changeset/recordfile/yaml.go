@@ -206,7 +206,8 @@ func (c *yamlCursor) merge(pairs []*yaml.Node, from *yaml.Node, depth int) ([]*y
 	taken := map[string]bool{}
 	noted := 0
 	for _, source := range sources {
-		if source = resolve(source); source.Kind != yaml.MappingNode {
+		source = resolve(source)
+		if source.Kind != yaml.MappingNode {
 			return nil, errors.New("the key << takes an object or a list of objects")
 		}
 		c.budget -= yamlNodeCost

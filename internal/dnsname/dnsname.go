@@ -93,14 +93,16 @@ func Append(dst []byte, s string) ([]byte, error) {
 		case c >= utf8.RuneSelf:
 			// Start the label again, in ASCII. Recursion would move dst to the heap.
 			var err error
-			if s, err = punycodeFirst(s[strings.LastIndexByte(s[:i], '.')+1:]); err != nil {
+			s, err = punycodeFirst(s[strings.LastIndexByte(s[:i], '.')+1:])
+			if err != nil {
 				return dst, err
 			}
 			dst, i = dst[:start+bytes.LastIndexByte(dst[start:], '.')+1], -1
 			continue
 		case c == '\\':
 			var ok bool
-			if c, ok = Octal(s[i+1:]); !ok {
+			c, ok = Octal(s[i+1:])
+			if !ok {
 				return dst, errors.New(`has a broken escape: a backslash takes three octal digits, \000 to \377`)
 			}
 			i += 3

@@ -129,7 +129,8 @@ func (l *nodeList) insert(n *node) {
 
 func (l *nodeList) remove(n *node) {
 	b, i := l.locate(n.sortKey)
-	if l.blocks[b] = slices.Delete(l.blocks[b], i, i+1); len(l.blocks[b]) == 0 {
+	l.blocks[b] = slices.Delete(l.blocks[b], i, i+1)
+	if len(l.blocks[b]) == 0 {
 		l.blocks = slices.Delete(l.blocks, b, b+1)
 	}
 }

@@ -92,7 +92,8 @@ func dropDots(s *Set, capital bool) {
 		}
 	}
 	for _, name := range names {
-		if *name = strings.TrimSuffix(*name, "."); capital {
+		*name = strings.TrimSuffix(*name, ".")
+		if capital {
 			*name = strings.ToUpper((*name)[:1]) + (*name)[1:]
 		}
 	}
