@@ -210,6 +210,7 @@ func TestMethods(t *testing.T) {
 	}
 	unguarded, w := with(changeset.PreferUpsert()), zt.Weighted(zt.A("t", 1), "w", 1)
 	t1, t2, alias, occluding := zt.A("t", 1), zt.A("t", 2), zt.Alias("a", "A", "t"), guarded("NS_OCCLUSION_CHECK")
+	nested := sets{zt.Plain("sub", "NS", "ns.in.sub.example.com."), zt.Plain("in.sub", "NS", "ns.example.net.")}
 	ns := zt.Plain("sub", "NS", "ns.example.net.")
 	runRows(t, []row{
 		{why: "values", current: sets{t1}, desired: sets{t2, zt.A("n", 1)}, opts: unguarded, plan: "+n ~t", mentions: "unguarded"},
@@ -230,6 +231,7 @@ func TestMethods(t *testing.T) {
 		{why: "occlusion", zone: occluding, current: sets{zt.A("x.sub", 1)}, desired: sets{ns, zt.A("x.sub", 1), zt.A("y.sub", 1)}, refused: "sub guard-optional, y.sub guard-optional"},
 		{why: "at the delegated name", zone: occluding, current: sets{ns}, desired: sets{ns, zt.Plain("sub", "TXT", `"x"`)}, refused: "sub guard-optional"},
 		{why: "glue and a DS", zone: occluding, desired: sets{zt.Plain("sub", "NS", "NS1.sub.example.com"), zt.A("ns1.sub", 1), zt.Plain("sub", "DS", "1 2 3 ab")}, plan: "+ns1.sub +sub +sub"},
+		{why: "glue under a second delegation", zone: occluding, current: nested, desired: append(sets{zt.A("ns.in.sub", 1)}, nested...), refused: "ns.in.sub guard-optional", mentions: "delegation in.sub"},
 		{why: "what is beneath leaves with the delegation's coming", zone: occluding, current: sets{zt.A("a.sub", 1), zt.A("b.sub", 1)}, desired: sets{ns, t1}, opts: with(limit(3)), plan: "-a.sub -b.sub +sub | +t"},
 		{why: "or the plan is refused", zone: occluding, current: sets{zt.A("a.sub", 1), zt.A("b.sub", 1)}, desired: sets{ns}, opts: with(limit(2)), refused: "a.sub limit-elements", mentions: "NS_OCCLUSION_CHECK"},
 		{why: "another service's zone", zone: changeset.Zone{Name: zt.Name, LinkedService: "servicediscovery.amazonaws.com"}, desired: sets{t1}, opts: with(changeset.SkipInvalid()), refused: "linked-service"},

@@ -95,7 +95,7 @@ func occlusion(v *zone.View) problem.List {
 			if !c.Has(zone.After) {
 				continue
 			}
-			if delegation, hidden := hiding.find(zone.After, n, c.Key.Type); hidden {
+			if delegation, hidden := hiding.findAny(zone.After, n, c.Key.Type); hidden {
 				report(c, c.Key, delegation)
 			}
 		}

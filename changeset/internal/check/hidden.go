@@ -22,17 +22,37 @@ func newHiding(v *zone.View) *hiding {
 	return &hiding{v, [2]map[zone.Node]map[zone.Node]bool{{}, {}}}
 }
 
-// find returns the delegation that hides the sets of a type at n. It does not hide its
-// own NS, a DS at its name, or glue: the addresses of its servers.
+// hides reports whether a delegation at or above n hides its sets of a type. It does not
+// hide its own NS, a DS at its name, or glue: the addresses of its servers.
+func (h *hiding) hides(side zone.Side, delegation, n zone.Node, t types.RRType) bool {
+	if zone.AddressTypes.Has(zone.TypeOf(t)) {
+		return !h.serversOf(side, delegation)[n]
+	}
+	return delegation != n || t != types.RRTypeNs && t != types.RRTypeDs
+}
+
+// find returns the delegation that keeps resolvers from the sets of a type at n. They
+// never get past the highest.
 func (h *hiding) find(side zone.Side, n zone.Node, t types.RRType) (zone.Node, bool) {
 	delegation, delegated := h.view.Delegation(side, n)
-	switch {
-	case !delegated,
-		delegation == n && (t == types.RRTypeNs || t == types.RRTypeDs),
-		zone.AddressTypes.Has(zone.TypeOf(t)) && h.serversOf(side, delegation)[n]:
-		return zone.None, false
+	return delegation, delegated && h.hides(side, delegation, n, t)
+}
+
+// findAny is find as NS_OCCLUSION_CHECK is worded, where a delegation that is itself hidden
+// counts too.
+func (h *hiding) findAny(side zone.Side, n zone.Node, t types.RRType) (zone.Node, bool) {
+	v := h.view
+	highest, delegated := v.Delegation(side, n)
+	if !delegated || h.hides(side, highest, n, t) {
+		return highest, delegated
 	}
-	return delegation, true
+	for name := range v.Upward(v.Name(n)) {
+		above := v.Node(name)
+		if v.IsDelegation(side, above) && h.hides(side, above, n, t) {
+			return above, true
+		}
+	}
+	return zone.None, false
 }
 
 func (h *hiding) serversOf(side zone.Side, delegation zone.Node) map[zone.Node]bool {
