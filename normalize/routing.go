@@ -45,24 +45,15 @@ func locate(s *types.ResourceRecordSet, sp spelling) located {
 // store replaces the routing fields of s, and writes through none of its pointers.
 func (l located) store(s *types.ResourceRecordSet) {
 	s.Region, s.Failover = l.region, l.failover
-	s.GeoLocation = present(types.GeoLocation{
-		ContinentCode: present(l.continent), CountryCode: present(l.country), SubdivisionCode: present(l.subdivision),
+	s.GeoLocation = rrset.Present(types.GeoLocation{
+		ContinentCode: rrset.Present(l.continent), CountryCode: rrset.Present(l.country), SubdivisionCode: rrset.Present(l.subdivision),
 	})
-	s.GeoProximityLocation = present(types.GeoProximityLocation{
-		AWSRegion: present(l.awsRegion), LocalZoneGroup: present(l.localZones), Bias: present(l.bias),
-		Coordinates: present(types.Coordinates{Latitude: present(l.latitude), Longitude: present(l.longitude)}),
+	s.GeoProximityLocation = rrset.Present(types.GeoProximityLocation{
+		AWSRegion: rrset.Present(l.awsRegion), LocalZoneGroup: rrset.Present(l.localZones), Bias: rrset.Present(l.bias),
+		Coordinates: rrset.Present(types.Coordinates{Latitude: rrset.Present(l.latitude), Longitude: rrset.Present(l.longitude)}),
 	})
-	s.CidrRoutingConfig = present(types.CidrRoutingConfig{CollectionId: present(l.collection), LocationName: present(l.cidrLocation)})
-	s.AZAffinity = present(types.AZAffinity{LocationType: l.azType, LocationId: present(l.azID)})
-}
-
-// present returns a pointer to v, or nil for the zero value.
-func present[T comparable](v T) *T {
-	var zero T
-	if v == zero {
-		return nil
-	}
-	return new(v)
+	s.CidrRoutingConfig = rrset.Present(types.CidrRoutingConfig{CollectionId: rrset.Present(l.collection), LocationName: rrset.Present(l.cidrLocation)})
+	s.AZAffinity = rrset.Present(types.AZAffinity{LocationType: l.azType, LocationId: rrset.Present(l.azID)})
 }
 
 func degrees(p *string, sp spelling) string {

@@ -121,7 +121,7 @@ func mendAlias(a *types.AliasTarget) (*types.AliasTarget, Name, *Error) {
 		mended.DNSName = listedSpelling(a.DNSName, target)
 	}
 	if id := ZoneID(rrset.Get(a.HostedZoneId)); id == "" || id != *a.HostedZoneId {
-		mended.HostedZoneId = present(id)
+		mended.HostedZoneId = rrset.Present(id)
 	}
 	if mended == *a {
 		return a, target, err

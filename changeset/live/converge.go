@@ -238,7 +238,7 @@ func differences(a, b *Snapshot, names nameSet) []normalize.Key {
 	var keys []normalize.Key
 	for _, set := range append(a.setsAt(names), b.setsAt(names)...) {
 		key := keyOf(&set)
-		if x, y := a.find(key), b.find(key); x == nil || y == nil || !normalize.EqualData(x, y) {
+		if !zone.SameSet(a.find(key), b.find(key)) {
 			keys = append(keys, key)
 		}
 	}

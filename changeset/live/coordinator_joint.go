@@ -9,6 +9,7 @@ import (
 	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/changeset/internal/option"
 	"github.com/r53plan/r53plan/changeset/internal/plan"
+	"github.com/r53plan/r53plan/changeset/internal/zone"
 	"github.com/r53plan/r53plan/internal/graph"
 	"github.com/r53plan/r53plan/normalize"
 )
@@ -58,7 +59,7 @@ func join(edits []*edit) *joint {
 		}
 		for _, k := range e.keys() {
 			j.byKey[k] = appendOnce(j.byKey[k], e)
-			j.byGroup[groupOf(k)] = appendOnce(j.byGroup[groupOf(k)], e)
+			j.byGroup[zone.GroupOf(k)] = appendOnce(j.byGroup[zone.GroupOf(k)], e)
 		}
 		j.arrival[e] = len(j.edits)
 		j.edits = append(j.edits, e)

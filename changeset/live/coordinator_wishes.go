@@ -7,6 +7,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/changeset/internal/zone"
 	"github.com/r53plan/r53plan/normalize"
 )
 
@@ -71,7 +72,7 @@ func (w *wishes) giveUpOn(lost losses) {
 // fail keeps the last failure of each group.
 func (w *wishes) fail(wanted, held []normalize.Key, cause error) {
 	for _, key := range wanted {
-		group := groupOf(key)
+		group := zone.GroupOf(key)
 		w.forget(key.Name, func(wish failedWish) bool { return wish.group == group })
 		w.failed[key.Name] = append(w.failed[key.Name], failedWish{group, cause, held, time.Now()})
 	}

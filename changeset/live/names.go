@@ -60,6 +60,3 @@ func keyOf(set *types.ResourceRecordSet) normalize.Key {
 	key, _ := normalize.KeyOf(*set)
 	return key
 }
-
-// groupOf returns the key that stands for all the sets of a name and type.
-func groupOf(k normalize.Key) normalize.Key { return normalize.Key{Name: k.Name, Type: k.Type} }

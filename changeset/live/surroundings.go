@@ -119,7 +119,7 @@ func (s *Snapshot) emptiedGroups(steps []plan.Step) []normalize.Key {
 	listing := s.listing()
 	for name := range namesOf(slices.Collect(maps.Keys(shrunk))) {
 		for i := range listing.At(name) {
-			if group := groupOf(listing.Key(i)); shrunk[group] != nil {
+			if group := zone.GroupOf(listing.Key(i)); shrunk[group] != nil {
 				shrunk[group].listed++
 			}
 		}
@@ -137,7 +137,7 @@ func shrunkGroups(steps []plan.Step) map[normalize.Key]*groupCount {
 		if step.Sets[zone.After] != nil {
 			continue
 		}
-		group := groupOf(step.Key)
+		group := zone.GroupOf(step.Key)
 		if shrunk[group] == nil {
 			shrunk[group] = &groupCount{}
 		}
@@ -145,7 +145,7 @@ func shrunkGroups(steps []plan.Step) map[normalize.Key]*groupCount {
 	}
 	for _, step := range steps {
 		if step.Sets[zone.After] != nil {
-			delete(shrunk, groupOf(step.Key))
+			delete(shrunk, zone.GroupOf(step.Key))
 		}
 	}
 	return shrunk

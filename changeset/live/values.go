@@ -8,6 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/changeset/internal/zone"
 	"github.com/r53plan/r53plan/internal/rrset"
 	"github.com/r53plan/r53plan/internal/text"
 	"github.com/r53plan/r53plan/normalize"
@@ -118,7 +119,7 @@ func removing(values []Value) editFunc {
 			key, had := keyOf(&set), len(set.ResourceRecords)
 			set.ResourceRecords = slices.DeleteFunc(set.ResourceRecords, func(r types.ResourceRecord) bool {
 				data, err := normalize.Value(key.Type, rrset.Get(r.Value))
-				return err == nil && unwanted[groupValue{groupOf(key), data}]
+				return err == nil && unwanted[groupValue{zone.GroupOf(key), data}]
 			})
 			if len(set.ResourceRecords) < had && key.SetID != "" {
 				return nil, fmt.Errorf("%s has the value, and it has a routing policy: change that set as a whole", key)

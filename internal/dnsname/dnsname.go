@@ -40,15 +40,6 @@ func Trim(s string) string {
 	return strings.TrimSuffix(strings.TrimSpace(s), ".")
 }
 
-// Listed reports whether Append would copy s unchanged, byte by byte.
-func Listed(s string) bool {
-	var differs byte
-	for i := range len(s) {
-		differs |= bare[s[i]] ^ s[i]
-	}
-	return differs == 0
-}
-
 // The classes of a byte, for Plain.
 const (
 	isDot      = 1

@@ -12,6 +12,15 @@ func Get[T any](p *T) (v T) {
 	return v
 }
 
+// Present returns a pointer to v, or nil for the zero value.
+func Present[T comparable](v T) *T {
+	var zero T
+	if v == zero {
+		return nil
+	}
+	return new(v)
+}
+
 // Clone returns a copy of s that shares no mutable memory with it, or nil for nil.
 // An empty value list becomes nil, as the service refuses an empty one.
 func Clone(s *types.ResourceRecordSet) *types.ResourceRecordSet {

@@ -116,7 +116,7 @@ func (b *culprits) index() {
 	b.inGroup, b.inBranch = map[normalize.Key]*zone.Change{}, map[normalize.Name]*zone.Change{}
 	for i := len(b.view.Changes) - 1; i >= 0; i-- {
 		c := &b.view.Changes[i]
-		b.inGroup[groupOf(c.Key)] = c
+		b.inGroup[zone.GroupOf(c.Key)] = c
 		if !c.Has(zone.After) {
 			continue
 		}

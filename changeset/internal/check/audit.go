@@ -31,7 +31,7 @@ func Audit(l *zone.Listing) problem.List {
 			}
 			found = append(found, auditPointers(v, m.Key, pointers)...)
 			if t := zone.TypeOf(m.Key.Type); withoutDefault.Has(t) {
-				found = append(found, noDefault(groupOf(m.Key), "the group has no default"))
+				found = append(found, noDefault(zone.GroupOf(m.Key), "the group has no default"))
 				withoutDefault &^= t
 			}
 		}

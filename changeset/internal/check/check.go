@@ -38,9 +38,6 @@ func refuse(c *zone.Change, r normalize.Rule, format string, args ...any) proble
 	return problem.Refuse(r, c.Key, int(c.Index), format, args...)
 }
 
-// groupOf returns the key that stands for all the sets of a name and type.
-func groupOf(k normalize.Key) normalize.Key { return normalize.Key{Name: k.Name, Type: k.Type} }
-
 // lostTypes returns the types that a name has before the changes and not after.
 func lostTypes(v *zone.View, n zone.Node) zone.Types {
 	return v.Types(zone.Before, n) &^ v.Types(zone.After, n)

@@ -34,7 +34,7 @@ func protections(v *zone.View) problem.List {
 	var found problem.List
 	for i := range v.Changes {
 		c := &v.Changes[i]
-		if comment, protected := comments[groupOf(c.Key)]; protected {
+		if comment, protected := comments[zone.GroupOf(c.Key)]; protected {
 			p := refuse(c, rule.Protection, "the name and type are protected against changes, with the comment %s", text.Quote(comment))
 			found = append(found, p.WithFix("delete the protection first"))
 		}

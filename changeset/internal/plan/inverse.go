@@ -50,7 +50,7 @@ func stitched(steps []step) []step {
 		left[key] = s.sets[zone.After]
 		if again {
 			old, next := earlier.Thaw(), s.sets[zone.After].Thaw()
-			if equal(old, next) && zone.AliasName(old) == zone.AliasName(next) {
+			if zone.SameSet(old, next) && zone.AliasName(old) == zone.AliasName(next) {
 				continue
 			}
 			s.sets[zone.Before], s.irreversible = earlier, nil

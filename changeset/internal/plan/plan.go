@@ -112,14 +112,12 @@ type Step struct {
 // Is reports whether a listed set, or nil for none, is as one side of the step has it.
 func (s *Step) Is(side zone.Side, listed *zone.Set) bool {
 	want, other := s.Sets[side], s.Sets[side.Other()]
-	if !equal(want, listed) {
+	if !zone.SameSet(want, listed) {
 		return false
 	}
 	// Sides that mean the same can still differ in "dualstack.".
-	return !equal(want, other) || zone.AliasName(want) == zone.AliasName(other) || zone.AliasName(want) == zone.AliasName(listed)
+	return !zone.SameSet(want, other) || zone.AliasName(want) == zone.AliasName(other) || zone.AliasName(want) == zone.AliasName(listed)
 }
-
-func equal(a, b *zone.Set) bool { return a == b || a != nil && b != nil && normalize.EqualData(a, b) }
 
 // Header returns what the plan was made for.
 func (p *Plan) Header() Header { return p.header }

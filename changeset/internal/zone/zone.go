@@ -16,6 +16,12 @@ import (
 // Set is the SDK's record set. The stages borrow the caller's sets and never write to them.
 type Set = types.ResourceRecordSet
 
+// SameSet reports whether two sets at one key mean the same. Nil is no set.
+func SameSet(a, b *Set) bool { return a == b || a != nil && b != nil && normalize.EqualData(a, b) }
+
+// GroupOf returns the key that stands for all the sets of a name and type.
+func GroupOf(k normalize.Key) normalize.Key { return normalize.Key{Name: k.Name, Type: k.Type} }
+
 // None stands for no index.
 const None = -1
 

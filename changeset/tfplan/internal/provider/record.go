@@ -11,6 +11,7 @@ import (
 
 	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/changeset/tfplan/internal/planjson"
+	"github.com/r53plan/r53plan/internal/rrset"
 	"github.com/r53plan/r53plan/normalize"
 	"github.com/r53plan/r53plan/policy"
 )
@@ -48,7 +49,7 @@ func escape(name string) string {
 func Draft(a *planjson.Attributes, apex normalize.Name) changeset.Draft {
 	d := changeset.Draft{Unknown: unknownFields(a.Unknown)}
 	d.Set = types.ResourceRecordSet{
-		Type: types.RRType(a.Type), SetIdentifier: present(a.SetIdentifier), HealthCheckId: present(a.HealthCheckID),
+		Type: types.RRType(a.Type), SetIdentifier: rrset.Present(a.SetIdentifier), HealthCheckId: rrset.Present(a.HealthCheckID),
 	}
 	if a.Unknown.Name == planjson.None {
 		d.Set.Name = new(FullName(a.Name, apex))
@@ -68,15 +69,8 @@ func Draft(a *planjson.Attributes, apex normalize.Name) changeset.Draft {
 		return d
 	}
 	alias := a.Alias[0]
-	d.Set.AliasTarget = &types.AliasTarget{DNSName: present(alias.Name), HostedZoneId: present(alias.ZoneID), EvaluateTargetHealth: alias.EvaluateTargetHealth}
+	d.Set.AliasTarget = &types.AliasTarget{DNSName: rrset.Present(alias.Name), HostedZoneId: rrset.Present(alias.ZoneID), EvaluateTargetHealth: alias.EvaluateTargetHealth}
 	return d
-}
-
-func present(s string) *string {
-	if s == "" {
-		return nil
-	}
-	return &s
 }
 
 func isText(t types.RRType) bool { return t == types.RRTypeTxt || t == types.RRTypeSpf }
@@ -103,16 +97,16 @@ func addRouting(s *types.ResourceRecordSet, a *planjson.Attributes) {
 		s.Failover = types.ResourceRecordSetFailover(block.Type)
 	}
 	for _, block := range a.Geolocation {
-		s.GeoLocation = &types.GeoLocation{ContinentCode: present(block.Continent), CountryCode: present(block.Country), SubdivisionCode: present(block.Subdivision)}
+		s.GeoLocation = &types.GeoLocation{ContinentCode: rrset.Present(block.Continent), CountryCode: rrset.Present(block.Country), SubdivisionCode: rrset.Present(block.Subdivision)}
 	}
 	for _, block := range a.Geoproximity {
-		s.GeoProximityLocation = &types.GeoProximityLocation{AWSRegion: present(block.AWSRegion), LocalZoneGroup: present(block.LocalZoneGroup), Bias: &block.Bias}
+		s.GeoProximityLocation = &types.GeoProximityLocation{AWSRegion: rrset.Present(block.AWSRegion), LocalZoneGroup: rrset.Present(block.LocalZoneGroup), Bias: &block.Bias}
 		for _, point := range block.Coordinates {
 			s.GeoProximityLocation.Coordinates = &types.Coordinates{Latitude: &point.Latitude, Longitude: &point.Longitude}
 		}
 	}
 	for _, block := range a.CIDR {
-		s.CidrRoutingConfig = &types.CidrRoutingConfig{CollectionId: present(block.CollectionID), LocationName: present(block.LocationName)}
+		s.CidrRoutingConfig = &types.CidrRoutingConfig{CollectionId: rrset.Present(block.CollectionID), LocationName: rrset.Present(block.LocationName)}
 	}
 }
 

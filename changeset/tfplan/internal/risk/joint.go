@@ -135,7 +135,7 @@ func (s *slot) hasRivals() bool {
 	if len(s.keepers) > 0 {
 		wanted = append(wanted, s.expected)
 	}
-	return slices.ContainsFunc(wanted, func(set *zone.Set) bool { return !sameSet(set, wanted[0]) })
+	return slices.ContainsFunc(wanted, func(set *zone.Set) bool { return !zone.SameSet(set, wanted[0]) })
 }
 
 func (r *request) isTooLarge() bool {
@@ -181,7 +181,7 @@ func (z *hostedZone) checkLeftovers(chosen *choice) []*Finding {
 			switch {
 			case s.start == nil && s.listed != nil && len(s.creators()) > 0:
 				found = append(found, s.alreadyExists())
-			case restates && !sameSet(s.listed, s.expected):
+			case restates && !zone.SameSet(s.listed, s.expected):
 				found = append(found, s.finding(Refused, rule.DeleteExact, "the set is to be deleted, but the zone does not have it as the plan expects", "plan again"))
 			}
 		}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/r53plan/r53plan/changeset/internal/zone"
 	"github.com/r53plan/r53plan/changeset/tfplan/internal/provider"
-	"github.com/r53plan/r53plan/normalize"
 )
 
 // This file says what each key holds before the plan and after it.
@@ -21,13 +20,11 @@ func (s *slot) end() *zone.Set {
 	return nil
 }
 
-func sameSet(a, b *zone.Set) bool { return a == b || a != nil && b != nil && normalize.EqualData(a, b) }
-
 // isInPlace reports whether the zone has at the key what the plan wants, though the
 // state has something else.
 func (s *slot) isInPlace() bool {
 	unknown := slices.ContainsFunc(s.writes, func(r *request) bool { return !r.isKnown() })
-	return !unknown && sameSet(s.listed, s.end()) && !sameSet(s.listed, s.expected)
+	return !unknown && zone.SameSet(s.listed, s.end()) && !zone.SameSet(s.listed, s.expected)
 }
 
 func (r *request) isKnown() bool { return r.Destroy || provider.IsKnown(r.Change.After) }
