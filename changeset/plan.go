@@ -26,6 +26,27 @@ func (p *Plan) Zone() Zone {
 	return Zone{Name: h.Zone.String(), ID: h.ZoneID, Private: h.Visibility == plan.Private}
 }
 
+// A Direction says whether a plan makes a change or undoes one.
+type Direction uint8
+
+// The directions.
+const (
+	Forward          Direction = iota // The plan comes from Diff, Patch or a call like them.
+	Undo                              // The plan undoes another, as that of Plan.Inverse does.
+	UnknownDirection                  // The plan was saved in format 1, which does not say.
+)
+
+// Direction reports whether p is an undo plan. Saving and loading keep it.
+func (p *Plan) Direction() Direction {
+	switch header := p.inner().Header(); {
+	case header.IsUndo():
+		return Undo
+	case header.Undoes == plan.Unstated:
+		return UnknownDirection
+	}
+	return Forward
+}
+
 // Len returns the number of batches: 0 when nothing changes.
 func (p *Plan) Len() int { return p.inner().Len() }
 

@@ -56,6 +56,23 @@ func (p *Plan) BatchesJSON() ([]byte, error) {
 	return text.EscapeJSON(data), err
 }
 
+// CheckZone returns [Problems] if the plan is for another zone: one with another ID or
+// name or, where the IDs do not settle it, a private zone for a public one or the reverse.
+// Use this when you have no record sets to give to [Plan.Check], which does the same first.
+func (p *Plan) CheckZone(zone Zone) error {
+	if p.inner().Header().Zone == (normalize.Name{}) { // A nil plan is for any zone.
+		return nil
+	}
+	listing, rejected := zone.list(nil)
+	if len(rejected) == 0 {
+		rejected = p.inner().Header().CheckZone(listing.Apex, listing.ID, plan.VisibilityOf(listing.Private))
+	}
+	if len(rejected) > 0 {
+		return publish(rejected)
+	}
+	return nil
+}
+
 // Check compares a plan that was made earlier with the zone as it is now, and returns
 // which of its batches are in place. The others go through [Patch], with the safe defaults
 // that the plan was not allowed and the options given here. Package live does this
@@ -67,16 +84,13 @@ func (p *Plan) Check(zone Zone, current []types.ResourceRecordSet, opts ...Optio
 	if p.Len() == 0 {
 		return nil, nil
 	}
+	if err := p.CheckZone(zone); err != nil {
+		return nil, err
+	}
 	header := p.inner().Header()
-	listing, refused := zone.list(current)
-	if len(refused) == 0 {
-		refused = header.CheckZone(&listing.Details)
-	}
-	if len(refused) > 0 {
-		return nil, publish(refused)
-	}
+	listing, _ := zone.list(current) // CheckZone has checked the name.
 	standing := p.inner().Compare(listing)
-	refused = standing.Stale
+	refused := standing.Stale
 	if len(refused) == 0 {
 		refused = checkPending(listing, standing, header, new(option.Collect(opts).Clone()))
 	}
@@ -89,7 +103,7 @@ func (p *Plan) Check(zone Zone, current []types.ResourceRecordSet, opts ...Optio
 // checkPending returns what would refuse a fresh plan of the batches that are not in place.
 func checkPending(listing *zone.Listing, standing plan.Standing, header plan.Header, cfg *option.Config) problem.List {
 	cfg.Allowed |= header.Allowed
-	cfg.NoRemovals = cfg.NoRemovals && header.Undoes == plan.Nothing
+	cfg.NoRemovals = cfg.NoRemovals && !header.IsUndo()
 	cfg.Comment, cfg.DefaultTTL, cfg.Ties = header.Comment, nil, nil
 	cfg.Unbatched = true
 

@@ -143,8 +143,11 @@ func TestCheck(t *testing.T) {
 		{why: "a sibling made since", plan: chain, current: sets{zt.CNAME("c", "old"), zt.CNAME("new", "example.net.")}, want: "[false false] new cname-exclusive"},
 
 		{why: "an undo", plan: undo, current: sets{a2, b2}, want: "[false false false] "},
-		{why: "of a plan cut short, with an edit in what was never sent", plan: undo, current: sets{a2, zt.A("b", 9), old}, want: "[true true false] "},
-		{why: "with an edit in what was", plan: undo, current: sets{zt.A("a", 9), b2}, want: "[false false false] a delete-exact"},
+		{why: "of a plan cut short", plan: undo, current: sets{a2, b1, old}, want: "[true true false] "},
+		{why: "with an edit that hides whether a batch was sent", plan: undo, current: sets{a2, zt.A("b", 9), old}, want: "[true false false] b delete-exact"},
+		{why: "with an edit in its first batch", plan: undo, current: sets{a2, b2, zt.A("old", 9)}, want: "[false false false] old create-exists"},
+		{why: "without the batches that were never sent", plan: undo.Select(func(b int) bool { return b == 2 }), current: sets{a2, zt.A("b", 9), old}, want: "[false] "},
+		{why: "with an edit in its last batch", plan: undo, current: sets{zt.A("a", 9), b2}, want: "[false false false] a delete-exact"},
 		{why: "there and back", plan: plan.Then(undo), current: start, want: "[false false false false false false] "},
 
 		{why: "what it was allowed", plan: wipe, current: hosts, want: "[false] "},
@@ -173,15 +176,66 @@ func TestCheck(t *testing.T) {
 	}
 }
 
-// Someone edits a key between two plans, and the second plan puts it right again.
-func TestInverseOfPlansThatOverlap(t *testing.T) {
-	start, desired := sets{zt.A("a", 1), zt.A("b", 1)}, sets{zt.A("a", 2), zt.A("b", 2)}
-	first := mustPlan(t, start, sets{desired[0], start[1]})
-	undo, err := first.Then(mustPlan(t, sets{zt.A("a", 9), start[1]}, desired)).Inverse()
+func mustInverse(t *testing.T, plan *changeset.Plan) *changeset.Plan {
+	t.Helper()
+	undo, err := plan.Inverse()
 	if err != nil {
 		t.Fatal(err)
 	}
-	if diff := zt.Differences(applied(t, desired, undo), start); diff != nil {
+	return undo
+}
+
+// A first plan leads from start to desired. Someone edits the zone, and a second plan
+// leads to desired again.
+func TestUndoRestoresWhatWasLastOverwritten(t *testing.T) {
+	a1, a2, a9, txt1, txt2 := zt.A("a", 1), zt.A("a", 2), zt.A("a", 9), zt.Plain("a", "TXT", `"1"`), zt.Plain("a", "TXT", `"2"`)
+	b1, b2, cname := zt.A("b", 1), zt.A("b", 2), zt.CNAME("a", "example.net.")
+	w := func(s zt.Set, id string) zt.Set { return zt.Weighted(s, id, 1) }
+	for _, c := range []struct {
+		why                          string
+		start, desired, edited, want sets
+	}{
+		{"an edit", sets{a1, b1}, sets{a2, b2}, sets{a9, b2}, sets{a9, b1}},
+		{"a removal", sets{a1, b1}, sets{a2, b2}, sets{b2}, sets{b1}},
+		{"a record set that came back", sets{a1, b1}, sets{b2}, sets{a9, b2}, sets{a9, b1}},
+		{"another type at the name is restored too", sets{a1, txt1}, sets{a2, txt2}, sets{a9, txt2}, sets{a9, txt1}},
+		{"and so is another member of the group", sets{w(a1, "x"), w(a1, "y")}, sets{w(a2, "x"), w(a2, "y")}, sets{w(a9, "x"), w(a2, "y")}, sets{w(a9, "x"), w(a1, "y")}},
+		{"the old type cannot coexist with the edit", sets{cname, b1}, sets{a2, b2}, sets{a9, b2}, sets{a9, b1}},
+		{"nor can the old policy", sets{a1, b1}, sets{w(a2, "x"), b2}, sets{w(a9, "x"), b2}, sets{w(a9, "x"), b1}},
+		{"a CNAME took the place of what was removed", sets{a1, b1}, sets{b2}, sets{cname, b2}, sets{cname, b1}},
+	} {
+		first, second := mustPlan(t, c.start, c.desired), mustPlan(t, c.edited, c.desired)
+		for how, undo := range map[string]*changeset.Plan{
+			"the inverse of both": mustInverse(t, first.Then(second)),
+			"both inverses":       mustInverse(t, second).Then(reloaded(t, mustInverse(t, first))),
+		} {
+			undo = reloaded(t, undo)
+			if _, err := undo.Check(zone, c.desired); err != nil || undo.Direction() != changeset.Undo {
+				t.Errorf("%s, by %s: direction %d, error %v", c.why, how, undo.Direction(), err)
+			}
+			if diff := zt.Differences(applied(t, c.desired, undo), c.want); diff != nil {
+				t.Errorf("%s, by %s: %v", c.why, how, diff)
+			}
+		}
+	}
+}
+
+func TestUndoOfPlansThatFollowOn(t *testing.T) {
+	states := []sets{{zt.A("a", 1)}, {zt.CNAME("a", "example.net.")}, {zt.A("a", 3)}}
+	undo := mustInverse(t, mustPlan(t, states[0], states[1]).Then(mustPlan(t, states[1], states[2])))
+	if diff := zt.Differences(applied(t, states[2], undo), states[0]); diff != nil {
 		t.Error(diff)
+	}
+}
+
+func TestDirection(t *testing.T) {
+	forward := mustPlan(t, nil, sets{zt.A("a", 1)})
+	format1, _ := load(t, "plan-format-1.json")
+	for want, plan := range map[changeset.Direction]*changeset.Plan{
+		changeset.Forward: forward, changeset.Undo: mustInverse(t, forward), changeset.UnknownDirection: format1,
+	} {
+		if got, saved := plan.Direction(), reloaded(t, plan).Direction(); got != want || saved != want {
+			t.Errorf("got %d, and %d once saved; want %d", got, saved, want)
+		}
 	}
 }

@@ -49,7 +49,7 @@ func (z *Zone) bind(ctx context.Context, p *changeset.Plan) (*Result, error) {
 	if header.Visibility == plan.Private && !s.details.described {
 		return res, fmt.Errorf("the plan is for a private zone, and without GetHostedZone nothing shows that %s is one; make the plan with the zone's ID", text.Short(z.id))
 	}
-	if other := header.CheckZone(&s.listing().Details); len(other) > 0 {
+	if other := header.CheckZone(s.apex, z.id, plan.VisibilityOf(s.details.Private)); len(other) > 0 {
 		return res, &changeset.Problem{Rule: other[0].Rule, Index: -1, Cause: other[0].Cause, Fix: other[0].Fix}
 	}
 	header.ZoneID = z.id

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/r53plan/r53plan/changeset/internal/problem"
+	"github.com/r53plan/r53plan/normalize"
+	"github.com/r53plan/r53plan/normalize/rule"
 )
 
 // This file makes plans from plans.
@@ -27,23 +29,42 @@ func byKey(steps []step) []step {
 
 // withoutSteps returns a plan that is like p but for its steps.
 func (p *Plan) withoutSteps() *Plan {
-	return &Plan{header: p.header, warnings: p.warnings, skipped: p.skipped}
+	return &Plan{header: p.header, warnings: p.warnings, skipped: p.skipped, moves: p.moves}
 }
 
-// Select returns the plan of the batches for which keep returns true, with no warnings
-// and nothing skipped.
+// Select returns the plan of the batches for which keep returns true, with nothing skipped.
+// Of the warnings it keeps only those of missing targets, without which the selected batches
+// would be stale, unless they are about the other batches alone.
 func (p *Plan) Select(keep func(batch int) bool) *Plan {
-	out := &Plan{header: p.header}
+	out := &Plan{header: p.header, moves: p.moves}
 	for steps := range runs(p.steps, sameBatch) {
 		if keep(int(steps[0].batch)) {
 			out.appendBatch(steps)
 		}
 	}
+	if missing := p.warnings.Where(IsMissingTarget); len(missing) > 0 && out.Len() > 0 {
+		inSelection, inPlan := out.concerns(), p.concerns()
+		out.warnings = missing.Where(func(w *problem.Problem) bool { return inSelection(w) || !inPlan(w) })
+	}
 	return out
 }
 
-// Then returns the plan of p's batches and then next's. It is allowed what either was,
-// and trusted as the lesser; all else is taken from next.
+// IsMissingTarget reports whether a warning is of a CNAME, MX, SRV or NS that has lost its target.
+func IsMissingTarget(w *problem.Problem) bool { return w.Rule == rule.AnswerNoHost }
+
+// concerns returns a function that reports whether p changes a name that a warning mentions.
+func (p *Plan) concerns() func(*problem.Problem) bool {
+	names := make(map[normalize.Name]bool, len(p.steps))
+	for i := range p.steps {
+		names[p.steps[i].key().Name] = true
+	}
+	return func(w *problem.Problem) bool {
+		return names[w.Key.Name] || slices.ContainsFunc(w.Related, func(k normalize.Key) bool { return names[k.Name] })
+	}
+}
+
+// Then returns the plan of p's batches and then next's. It has the allowances and the
+// warnings of missing targets of both, and the less trusted source. All else is next's.
 func (p *Plan) Then(next *Plan) *Plan {
 	out := next.withoutSteps()
 	out.header.Allowed |= p.header.Allowed
@@ -52,7 +73,28 @@ func (p *Plan) Then(next *Plan) *Plan {
 	for steps := range runs(next.steps, sameBatch) {
 		out.appendBatch(steps)
 	}
-	return out
+	if p.header.IsUndo() && next.header.IsUndo() {
+		joined := out.steps
+		out.steps = nil
+		for steps := range runs(withoutSuperseded(joined), sameBatch) {
+			out.appendBatch(steps)
+		}
+	}
+	return out.WithWarnings(p.warnings.Where(IsMissingTarget))
+}
+
+// Bind returns p with the ID and the visibility of the zone that it is applied to.
+func (p *Plan) Bind(zoneID string, visibility Visibility) *Plan {
+	out := *p
+	out.header.ZoneID, out.header.Visibility = zoneID, visibility
+	return &out
+}
+
+// WithMoves returns p with the other zone of each record set that moves between zones.
+func (p *Plan) WithMoves(moves map[normalize.Key]normalize.Name) *Plan {
+	out := *p
+	out.moves = moves
+	return &out
 }
 
 // WithHeader returns p with another header.

@@ -9,25 +9,35 @@ import (
 	"github.com/r53plan/r53plan/internal/rrset"
 	"github.com/r53plan/r53plan/normalize"
 	"github.com/r53plan/r53plan/normalize/rule"
+	"github.com/r53plan/r53plan/policy"
 )
 
 // Inverse returns the plan that passes through p's states in reverse, or why there is none.
-func (p *Plan) Inverse() (*Plan, problem.List) {
+func (p *Plan) Inverse() (*Plan, problem.List) { return p.inverse(WholePlan) }
+
+// Undo is Inverse for a plan all of whose batches are known to have been applied.
+func (p *Plan) Undo() (*Plan, problem.List) { return p.inverse(SentBatches) }
+
+func (p *Plan) inverse(undoes Undoes) (*Plan, problem.List) {
 	out := &Plan{header: p.header, steps: make([]step, 0, len(p.steps))}
-	out.header.Undoes, out.header.Source = WholePlan, max(p.header.Source, Derived)
-	// Putting back what was there is no accident.
+	out.header.Undoes, out.header.Source = undoes, max(p.header.Source, Derived)
+	// Putting back what was there is deliberate, so these safe defaults do not apply.
 	out.header.Allowed |= problem.MassRemoval | problem.DualstackRemoval
 
+	reversed := make([]step, 0, len(p.steps))
+	for _, batch := range slices.Backward(slices.Collect(runs(p.steps, sameBatch))) {
+		for _, s := range batch {
+			reversed = append(reversed, s.inverse())
+		}
+	}
 	var found problem.List
-	for _, forward := range slices.Backward(slices.Collect(runs(stitched(p.steps), sameBatch))) {
-		steps := make([]step, len(forward))
-		for i, s := range forward {
+	for batch := range runs(withoutSuperseded(reversed), sameBatch) {
+		for _, s := range batch {
 			if s.irreversible != nil {
 				found = append(found, problem.Refuse(rule.Irreversible, s.key(), problem.NoIndex, "the change cannot be undone: %s", *s.irreversible))
 			}
-			steps[i] = s.inverse()
 		}
-		found = append(found, out.appendFitting(steps)...)
+		found = append(found, out.appendFitting(batch)...)
 	}
 	if len(found) > 0 {
 		return nil, found
@@ -35,36 +45,62 @@ func (p *Plan) Inverse() (*Plan, problem.List) {
 	return out, nil
 }
 
-// stitched serves a plan that changes a key again, as a call that planned twice does.
-// Each later step starts where the one before it ended, whatever someone else did in
-// between, so that the inverses join up too. A step with nothing left to do is dropped.
-func stitched(steps []step) []step {
-	if len(steps) == 0 || steps[len(steps)-1].batch == 0 {
-		return steps
+// withoutSuperseded serves an undo that returns to a name, as that of a call that planned
+// twice does. If someone edited the name between the two plans, the undo restores that
+// edit, which is what the call overwrote. It drops the steps that would go back further.
+func withoutSuperseded(undo []step) []step {
+	if len(undo) == 0 || undo[0].batch == undo[len(undo)-1].batch {
+		return undo
 	}
-	left := make(map[normalize.Key]rrset.Frozen, len(steps))
-	out := make([]step, 0, len(steps))
-	for _, s := range steps {
-		key := s.key()
-		earlier, again := left[key]
-		left[key] = s.sets[zone.After]
-		if again {
-			old, next := earlier.Thaw(), s.sets[zone.After].Thaw()
-			if zone.SameSet(old, next) && zone.AliasName(old) == zone.AliasName(next) {
-				continue
-			}
-			s.sets[zone.Before], s.irreversible = earlier, nil
-			s.upsert = s.upsert && old != nil
+	kept := make([]step, 0, len(undo))
+	last := make(map[normalize.Name][]step, len(undo)) // the last kept step of each key, by name
+	for steps := range runs(undo, sameBatchAndName) {
+		name := steps[0].key().Name
+		if earlier := last[name]; earlier == nil {
+			last[name] = steps
+		} else {
+			steps, last[name] = continuing(earlier, steps)
 		}
-		out = append(out, s)
+		kept = append(kept, steps...)
 	}
-	return out
+	return kept
+}
+
+// continuing returns those of a name's next steps that start where its earlier steps end,
+// and then the last step of each key. It keeps none if their record sets could not coexist.
+func continuing(earlier, next []step) (kept, last []step) {
+	last = slices.Clone(earlier)
+	for _, s := range next {
+		i := slices.IndexFunc(last, func(other step) bool { return other.key() == s.key() })
+		switch {
+		case i < 0:
+			kept, last = append(kept, s), append(last, s)
+		case isIdentical(last[i].sets[zone.After].Thaw(), s.sets[zone.Before].Thaw()):
+			kept, last[i] = append(kept, s), s
+		}
+	}
+	var restored []zone.Set
+	for _, s := range last {
+		if s.has(zone.After) {
+			restored = append(restored, *s.sets[zone.After].Thaw())
+		}
+	}
+	if slices.ContainsFunc(policy.CheckName(restored), func(v policy.Violation) bool { return !v.Doubtful }) {
+		return nil, earlier
+	}
+	return kept, last
+}
+
+// isIdentical reports whether two record sets are equivalent, and agree on "dualstack.".
+func isIdentical(a, b *zone.Set) bool {
+	return zone.SameSet(a, b) && zone.AliasName(a) == zone.AliasName(b)
 }
 
 func (s step) inverse() step {
 	s.sets = [2]rrset.Frozen{s.sets[zone.After], s.sets[zone.Before]}
 	s.rank = [2]int64{s.rank[zone.After], s.rank[zone.Before]}
 	s.unit, s.free = -s.unit, false
+	s.upsert = s.upsert && s.has(zone.After) // A DELETE undoes the UPSERT of a new record set.
 	switch s.reason {
 	case Added:
 		s.reason = Removed

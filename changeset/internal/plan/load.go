@@ -40,7 +40,7 @@ func Load(data []byte) (*Plan, error) {
 		return nil, damaged(err)
 	}
 	if in.Format == 1 {
-		p.header.Source, p.header.Allowed = Derived, allowedInFormat1(p.warnings)
+		p.header.Source, p.header.Undoes, p.header.Allowed = Derived, Unstated, allowedInFormat1(p.warnings)
 	}
 	return p, nil
 }

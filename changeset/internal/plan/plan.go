@@ -21,6 +21,8 @@ type Plan struct {
 	header            Header
 	steps             []step // by batch, then by key
 	warnings, skipped problem.List
+	// moves has the other zone of each record set that moves between zones. It is not saved.
+	moves map[normalize.Key]normalize.Name
 }
 
 // A Header is what a plan was made for, and how.
@@ -51,9 +53,13 @@ type Undoes uint8
 // The kinds of undo.
 const (
 	Nothing     Undoes = iota
-	SentBatches        // each of which was applied
-	WholePlan          // which may have been cut short
+	SentBatches        // It undoes batches that are known to have been applied.
+	WholePlan          // It undoes a plan that may have been cut short.
+	Unstated           // It comes from format 1, which does not say.
 )
+
+// IsUndo reports whether the plan is known to undo another.
+func (h Header) IsUndo() bool { return h.Undoes == SentBatches || h.Undoes == WholePlan }
 
 // A Source says how far a plan's steps can be trusted.
 type Source uint8
@@ -127,6 +133,9 @@ func (p *Plan) Warnings() problem.List { return p.warnings }
 
 // Skipped returns the plan's own list, which must not be changed.
 func (p *Plan) Skipped() problem.List { return p.skipped }
+
+// Moves returns the other zone of each record set that moves between zones. The caller must not change the map.
+func (p *Plan) Moves() map[normalize.Key]normalize.Name { return p.moves }
 
 // Len returns the number of batches.
 func (p *Plan) Len() int {
@@ -247,3 +256,5 @@ func runs(steps []step, same func(a, b *step) bool) iter.Seq[[]step] {
 
 func sameBatch(a, b *step) bool { return a.batch == b.batch }
 func sameUnit(a, b *step) bool  { return a.unit == b.unit }
+
+func sameBatchAndName(a, b *step) bool { return a.batch == b.batch && a.key().Name == b.key().Name }

@@ -77,7 +77,7 @@ func TestDerivedPlans(t *testing.T) {
 		{"Inverse", inverse(t, long), "+old | -m +m | -new"},
 		{"of one batch", inverse(t, whole), "-m -new +old +m"},
 		{"of UPSERTs that shrank their sets", inverse(t, build(big, small, 6, upserting)), "~b | ~a"},
-		{"of a key that is written twice", inverse(t, build(nil, small[:1], 9).Then(build(big[:1], small[:1], 9))), "-a"},
+		{"of a key that someone edited between two plans", inverse(t, build(nil, small[:1], 9).Then(build(big[:1], small[:1], 9))), "-a +a"},
 		{"and none of these changes the original", long, "+new | -m +m | -old"},
 	} {
 		if got := outline(c.plan); got != c.want {
@@ -159,7 +159,7 @@ func TestCheckZone(t *testing.T) {
 		{"the ID settles it", Header{Zone: apex, ZoneID: "Z1", Visibility: Public}, zone.Details{Apex: apex, ID: "Z1", Private: true}, false},
 		{"format 1 does not say", Header{Zone: apex}, zone.Details{Apex: apex, Private: true}, false},
 	} {
-		if c.header.CheckZone(&c.details).Refuses() != c.refused {
+		if c.header.CheckZone(c.details.Apex, c.details.ID, VisibilityOf(c.details.Private)).Refuses() != c.refused {
 			t.Errorf("%s: want %v", c.why, c.refused)
 		}
 	}

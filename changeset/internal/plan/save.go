@@ -34,7 +34,7 @@ type saved[Steps any] struct {
 	Skipped  []*savedProblem `json:"skipped,omitempty"`
 }
 
-var undoesNames = [...]string{Nothing: "", SentBatches: "applied batches", WholePlan: "whole plan"}
+var undoesNames = [...]string{Nothing: "", SentBatches: "applied batches", WholePlan: "whole plan", Unstated: "unknown"}
 
 type savedStep struct {
 	Batch        int32       `json:"batch"`

@@ -36,10 +36,7 @@ func (p *Plan) Compare(l *zone.Listing) Standing {
 	standing := Standing{InPlace: make([]bool, len(batches)), Batch: map[normalize.Key]int{}}
 	var pending []normalize.Key
 	for batch, steps := range batches {
-		asBefore, asAfter := c.count(steps)
-		// An undo has nothing to do where the plan that it undoes never got to.
-		neverSent := p.header.Undoes == WholePlan && asBefore == 0 && (asAfter > 0 || len(pending) == 0 && len(batches) > 1)
-		if asBefore < len(steps) && (asAfter == len(steps) || neverSent) {
+		if all(steps, c.isAfter) && !all(steps, c.isBefore) {
 			standing.InPlace[batch] = true
 			continue
 		}
@@ -73,16 +70,8 @@ func (c *comparer) now(key normalize.Key) *zone.Set {
 	return c.listing.Set(c.listing.Find(key))
 }
 
-func (c *comparer) count(steps []Step) (asBefore, asAfter int) {
-	for i := range steps {
-		if c.isBefore(&steps[i]) {
-			asBefore++
-		}
-		if c.isAfter(&steps[i]) {
-			asAfter++
-		}
-	}
-	return asBefore, asAfter
+func all(steps []Step, test func(*Step) bool) bool {
+	return !slices.ContainsFunc(steps, func(s Step) bool { return !test(&s) })
 }
 
 func (c *comparer) isBefore(s *Step) bool {
@@ -111,33 +100,41 @@ func changedSince(s *Step, now *zone.Set) problem.Problem {
 func (c *comparer) changes(keys []normalize.Key) []types.Change {
 	var changes []types.Change
 	for _, key := range keys {
-		if old := c.listing.Set(c.listing.Find(key)); old != nil {
+		old, next := c.listing.Set(c.listing.Find(key)), c.written[key]
+		if isIdentical(old, next) {
+			continue
+		}
+		if old != nil {
 			changes = append(changes, types.Change{Action: types.ChangeActionDelete, ResourceRecordSet: old})
 		}
-		if next := c.written[key]; next != nil {
+		if next != nil {
 			changes = append(changes, types.Change{Action: types.ChangeActionCreate, ResourceRecordSet: next})
 		}
 	}
 	return changes
 }
 
-// CheckZone refuses a zone other than the plan's. The service would not: a parent zone
-// accepts its child's records, and a twin those of the other.
-func (h Header) CheckZone(d *zone.Details) problem.List {
-	var p problem.Problem
-	switch {
-	case h.ZoneID != "" && d.ID != "" && h.ZoneID != d.ID:
-		p = problem.RefusePlan(rule.ZoneName, "the plan is for the hosted zone %s, not %s", text.Short(h.ZoneID), text.Short(d.ID))
-	case h.Zone != d.Apex:
-		p = problem.RefusePlan(rule.ZoneName, "the plan is for the zone %s, not %s", h.Zone, d.Apex)
-	case h.ZoneID != "" && h.ZoneID == d.ID:
-		return nil
-	case h.Visibility == Private && !d.Private:
-		p = problem.RefusePlan(rule.ZoneName, "the plan is for a private zone, and this %s is public", d.Apex)
-	case h.Visibility == Public && d.Private:
-		p = problem.RefusePlan(rule.ZoneName, "the plan is for a public zone, and this %s is private", d.Apex).WithFix("make the plan for a private zone, or with the zone's ID")
-	default:
-		return nil
+// CheckZone rejects a zone other than the plan's. Route 53 would not: a parent zone accepts
+// its child's records, and a private zone those of the public zone of the same name.
+// What is not known of the zone is passed as the zero value.
+func (h Header) CheckZone(apex normalize.Name, id string, visibility Visibility) problem.List {
+	reject := func(fix, format string, args ...any) problem.List {
+		return problem.List{problem.RefusePlan(rule.ZoneName, format, args...).WithFix(fix)}
 	}
-	return problem.List{p}
+	switch {
+	case h.ZoneID != "" && id != "" && h.ZoneID != id:
+		return reject("", "the plan is for the hosted zone %s, not %s", text.Short(h.ZoneID), text.Short(id))
+	case apex != normalize.Name{} && apex != h.Zone:
+		return reject("", "the plan is for the zone %s, not %s", h.Zone, apex)
+	case h.ZoneID != "" && h.ZoneID == id:
+		return nil
+	case visibility == Unrecorded:
+		return reject("allow GetHostedZone, or make the plan with the zone's ID",
+			"the plan has no zone ID, and it is not known whether the hosted zone %s is public or private", text.Short(id))
+	case h.Visibility == Private && visibility == Public:
+		return reject("", "the plan is for a private zone, and this %s is public", apex)
+	case h.Visibility == Public && visibility == Private:
+		return reject("make the plan for a private zone, or with the zone's ID", "the plan is for a public zone, and this %s is private", apex)
+	}
+	return nil
 }
