@@ -10,6 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/internal/dnstest"
 	"github.com/r53plan/r53plan/internal/rrset"
 	zt "github.com/r53plan/r53plan/internal/zonetest"
 	"github.com/r53plan/r53plan/normalize/rule"
@@ -49,14 +50,14 @@ func findingsIn(problems changeset.Problems) findings {
 // modelFindings judges a listing without the planner. It includes what is wrong with a
 // hidden set besides.
 func modelFindings(sets []zt.Set) findings {
-	r, fs := newResolver(sets), findings{}
+	z, fs := dnstest.NewZone(zt.Name, sets), findings{}
 	for _, s := range sets {
 		key, names := keyText(&s), append(hosts(s), *s.Name, rrset.Get(rrset.Get(s.AliasTarget).DNSName))
-		fs[finding{rule: rule.AnswerHidden, key: key}] = r.hides(s)
+		fs[finding{rule: rule.AnswerHidden, key: key}] = z.Hides(s)
 		fs[finding{rule: rule.AnswerDoubledZone, key: key}] = slices.ContainsFunc(names, func(n string) bool { return strings.HasSuffix(n, zt.Name+zt.Name) })
-		fs[finding{rule: rule.AnswerNoDefault, key: groupText(s)}] = !slices.ContainsFunc(r.sets[*s.Name], func(m zt.Set) bool { return m.Type == s.Type && isForAll(m) })
+		fs[finding{rule: rule.AnswerNoDefault, key: groupText(s)}] = !slices.ContainsFunc(z.At(*s.Name), func(m zt.Set) bool { return m.Type == s.Type && isForAll(m) })
 		for _, host := range hosts(s) {
-			fs[finding{rule.AnswerNoHost, key, host}] = r.lacksHost(s, host)
+			fs[finding{rule.AnswerNoHost, key, host}] = lacksHost(z, s, host)
 		}
 	}
 	maps.DeleteFunc(fs, func(_ finding, found bool) bool { return !found })
@@ -70,22 +71,23 @@ func isForAll(s zt.Set) bool {
 	return !located || rrset.Get(rrset.Get(s.GeoLocation).CountryCode) == "*" || rrset.Get(rrset.Get(s.CidrRoutingConfig).LocationName) == "*"
 }
 
-func (r resolver) lacksHost(s zt.Set, host string) bool {
+func lacksHost(z *dnstest.Zone, s zt.Set, host string) bool {
+	r := dnstest.Across(z)
 	switch {
 	case s.Type == "CNAME":
-		return !slices.ContainsFunc(allTypes, func(t types.RRType) bool { return r.resolves(host, t) })
-	case needsGlue(s, host):
-		return !r.hasGlue(host)
+		return !slices.ContainsFunc(allTypes, func(t types.RRType) bool { return r.Resolves(host, t) })
+	case z.NeedsGlue(s, host):
+		return !z.HasGlue(host)
 	}
-	return (s.Type == "MX" || s.Type == "SRV" || s.Type == "NS") && !r.hasAddress(host)
+	return (s.Type == "MX" || s.Type == "SRV" || s.Type == "NS") && !r.HasAddress(host)
 }
 
 // visible leaves out what else is wrong with a set that is hidden.
 func (fs findings) visible(sets []zt.Set) findings {
-	out, r := maps.Clone(fs), newResolver(sets)
+	out, z := maps.Clone(fs), dnstest.NewZone(zt.Name, sets)
 	for _, s := range sets {
 		maps.DeleteFunc(out, func(f finding, _ bool) bool {
-			return r.hides(s) && f.rule != rule.AnswerHidden && (f.key == keyText(&s) || f.key == groupText(s))
+			return z.Hides(s) && f.rule != rule.AnswerHidden && (f.key == keyText(&s) || f.key == groupText(s))
 		})
 	}
 	return out

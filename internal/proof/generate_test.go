@@ -6,6 +6,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
+	"github.com/r53plan/r53plan/internal/dnstest"
 	zt "github.com/r53plan/r53plan/internal/zonetest"
 )
 
@@ -189,7 +190,7 @@ func (d dice) withGlue(zone []zt.Set) []zt.Set {
 	for _, s := range zone {
 		for _, host := range hosts(s) {
 			taken := slices.ContainsFunc(zone, func(other zt.Set) bool { return *other.Name == host })
-			if needsGlue(s, host) && !taken && !d.oneIn(4) {
+			if s.Type == "NS" && dnstest.In(host, *s.Name) && !taken && !d.oneIn(4) {
 				zone = append(zone, zt.A(host, 1))
 			}
 		}

@@ -36,7 +36,7 @@ func TestNoSetPointsAtAMissingHostBetweenBatches(t *testing.T) {
 		for sent, state := range tr.states(tr.current, tr.plan(tr.ask(tr.target))) {
 			r := newResolver(state)
 			for _, s := range state {
-				if slices.ContainsFunc(hosts(s), func(host string) bool { return !r.hasAddress(host) }) {
+				if slices.ContainsFunc(hosts(s), func(host string) bool { return !r.HasAddress(host) }) {
 					tr.Fatalf("after %d batches, %s points at a missing host", sent, keyText(&s))
 				}
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/internal/dnstest"
 	zt "github.com/r53plan/r53plan/internal/zonetest"
 	"github.com/r53plan/r53plan/normalize/rule"
 )
@@ -126,9 +127,9 @@ func TestRefusesExactlyWhatTheStrictZoneDoes(t *testing.T) {
 
 // unhidden returns sets without those that a delegation hides, or that are aliases to those.
 func unhidden(sets []zt.Set) (kept []zt.Set) {
-	r := newResolver(sets)
+	z := dnstest.NewZone(zt.Name, sets)
 	for _, s := range sets {
-		if !r.hides(s) && !dangles(s, kept) {
+		if !z.Hides(s) && !dangles(s, kept) {
 			kept = append(kept, s)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/internal/dnstest"
 	"github.com/r53plan/r53plan/internal/strictzone"
 	zt "github.com/r53plan/r53plan/internal/zonetest"
 	"github.com/r53plan/r53plan/normalize/rule"
@@ -130,12 +131,12 @@ func (tr *trial) states(start []zt.Set, plan *changeset.Plan) [][]zt.Set {
 }
 
 // apply returns the zone after a plan, and checks that each batch leaves the queries served.
-func (tr *trial) apply(start []zt.Set, plan *changeset.Plan, queries []query) []zt.Set {
+func (tr *trial) apply(start []zt.Set, plan *changeset.Plan, queries []dnstest.Query) []zt.Set {
 	states := tr.states(start, plan)
 	for sent, state := range states {
 		r := newResolver(state)
 		for _, q := range queries {
-			if !r.serves(q, func(host string) bool { return r.leadsToAddress(host) }) {
+			if !r.Serves(q) {
 				tr.Fatalf("%+v is not served after %d batches", q, sent)
 			}
 		}
