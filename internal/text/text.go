@@ -1,4 +1,4 @@
-// Package text makes users' text safe to print.
+// Package text puts users' text safely into messages, JSON, Markdown and shell commands.
 package text
 
 import (
@@ -17,7 +17,7 @@ func Escape(s string) string {
 	done := 0
 	for i := 0; i < len(s); {
 		r, n := utf8.DecodeRuneInString(s[i:])
-		if (r == utf8.RuneError && n == 1) || !strconv.IsPrint(r) {
+		if !isPrintable(r, n) {
 			q := strconv.Quote(s[i : i+n])
 			b.WriteString(s[done:i])
 			b.WriteString(q[1 : len(q)-1])
@@ -31,7 +31,13 @@ func Escape(s string) string {
 	return b.String() + s[done:]
 }
 
-// Short is Escape for messages: it cuts text that would drown them.
+// isPrintable reports whether a rune that was decoded from size bytes is valid and visible.
+func isPrintable(r rune, size int) bool {
+	isInvalid := r == utf8.RuneError && size == 1
+	return !isInvalid && strconv.IsPrint(r)
+}
+
+// Short is Escape for messages: it also truncates long text.
 func Short(s string) string {
 	const limit = 300
 	if len(s) > limit {
@@ -40,8 +46,16 @@ func Short(s string) string {
 	return Escape(s)
 }
 
-// Quote is Short between single quotes, which TXT values' own quotes are not.
+// Quote returns Short(s) in single quotes, because TXT values contain double quotes.
 func Quote(s string) string { return "'" + Short(s) + "'" }
+
+// Count returns a number with its noun, such as "1 batch" or "2 batches".
+func Count(n int, singular, plural string) string {
+	if n == 1 {
+		return "1 " + singular
+	}
+	return strconv.Itoa(n) + " " + plural
+}
 
 // XML reports whether an XML request can carry s unchanged.
 func XML(s string) bool {
