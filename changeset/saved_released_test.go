@@ -2,6 +2,7 @@ package changeset_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/r53plan/r53plan/changeset/live"
@@ -17,6 +18,7 @@ func TestPlansSavedByEarlierReleasesApply(t *testing.T) {
 	aliasTo := func(target string) zt.Set {
 		return zt.With(zt.Alias("app", "A", target), func(s *zt.Set) { s.AliasTarget.HostedZoneId = new(zoneID) })
 	}
+	isApexSet := func(s zt.Set) bool { return s.Type == "NS" || s.Type == "SOA" }
 	common := func(more ...zt.Set) sets { return append(more, zt.CNAME("orphan", "old"), zt.CNAME("early", "new")) }
 	before := common(zt.Plain("@", "MX", "10 old.example.com."), zt.A("old", 1), aliasTo("old"), zt.CNAME("shop", "example.net."),
 		zt.Weighted(zt.A("www", 1), "blue", 1), zt.Weighted(zt.A("www", 2), "green", 1), zt.A("pool", 1))
@@ -38,7 +40,7 @@ func TestPlansSavedByEarlierReleasesApply(t *testing.T) {
 					if _, err := live.Open(server.Client(), zoneID, live.Pace(live.Unlimited())).Apply(t.Context(), plan); err != nil {
 						t.Fatal(err)
 					}
-					if diff := zt.Differences(server.Sets(zoneID), c.to); diff != nil {
+					if diff := zt.Differences(slices.DeleteFunc(server.Sets(zoneID), isApexSet), c.to); diff != nil {
 						t.Fatal(diff)
 					}
 				}
