@@ -63,6 +63,10 @@ type Config struct {
 	Refused problem.List
 	// KeepUnits has even a plan of one batch record where it may be cut.
 	KeepUnits bool
+	// Conditional says that Patch's changes are this library's own, and not a request that
+	// a caller was going to send. An UPSERT then replaces the current record set on the
+	// condition that it is unchanged, and each key may be already applied by itself.
+	Conditional bool
 	// Unbatched says that the changes have their batches already.
 	Unbatched bool
 }
