@@ -62,7 +62,7 @@ func (p *Plan) Steps() []Step {
 }
 
 // Warnings returns what is doubtful about the plan, what it stops from resolving, and
-// what it leaves undone for safety's sake.
+// what a safe default keeps it from doing.
 func (p *Plan) Warnings() Problems { return publish(p.inner().Warnings()) }
 
 // Skipped returns, under [SkipInvalid], why names were left as they are: first the
@@ -75,11 +75,16 @@ func (p *Plan) Skipped() Problems { return publish(p.inner().Skipped()) }
 func (p *Plan) Batches() []types.ChangeBatch { return p.inner().Batches() }
 
 // Select returns the plan of the batches for which keep returns true, such as
-// those that have been applied. Later batches may need earlier ones.
+// those that have been applied. Later batches may need earlier ones. Of p's warnings it
+// keeps those of a CNAME, MX, SRV or NS without its target, which [Plan.Check] looks for.
 func (p *Plan) Select(keep func(batch int) bool) *Plan { return (*Plan)(p.inner().Select(keep)) }
 
 // Then returns the plan that sends p's batches and then those of next, which must
-// have been made for the zone as p leaves it. All else is taken from next.
+// have been made for the zone as p leaves it. It has the allowances of both, and the
+// warnings of p that [Plan.Select] would keep. All else is taken from next.
+//
+// Two undo plans, the later run's first, join into one. If someone edited a record set
+// between the two runs, the joined plan restores that edit and goes back no further.
 func (p *Plan) Then(next *Plan) *Plan {
 	if next == nil {
 		return p
@@ -90,8 +95,13 @@ func (p *Plan) Then(next *Plan) *Plan {
 // Inverse returns the plan that undoes p, or as much of p as has been applied. It passes
 // through the same states in reverse, so it is as safe between batches as p is.
 //
-// The error is [Problems]. There is one if a set could not be written again, as a
-// deleted dangling alias cannot.
+// A batch that is neither as p left it nor as p found it makes the inverse stale. If you
+// know that some batches were never sent, leave them out first with [Plan.Select], and an
+// edit there is then no obstacle. If p writes a record set twice, and someone edited it in
+// between, the inverse restores that edit.
+//
+// The error is [Problems]. There is one for each record set that could not be written
+// again, such as a deleted alias that had no target.
 func (p *Plan) Inverse() (*Plan, error) {
 	inverse, problems := p.inner().Inverse()
 	if len(problems) > 0 {

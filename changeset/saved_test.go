@@ -90,7 +90,7 @@ func TestDamagedPlans(t *testing.T) {
 		{`"TTL"`, `"TLL"`, "unknown field"},
 		{`"comment"`, `"remark"`, "unknown field"},
 		{`"comment"`, `"allowed"`, "no allowance"},
-		{`"comment"`, `"undoes"`, "it undoes"},
+		{`"comment"`, `"undoes"`, "unknown value"},
 		{`"elements": 9`, `"elements": 0`, "limits"},
 		{`"warnings": [`, `"warnings": [null,`, "missing"},
 		{`"reason": "edited"`, `"reason": ""`, "unknown reason"},
@@ -99,8 +99,8 @@ func TestDamagedPlans(t *testing.T) {
 		{`"batch": 0`, `"batch": 0, "rank": [-1, 0]`, "negative"},
 		{`"Name": "pool.`, `"Name": "other.`, "it changes other."},
 		{`"Name": "pool.`, `"Name": "..`, "empty label"},
-		{`"Value": "192.0.2.3`, `"Value": "` + strings.Repeat("9", 32000), "past the service's limits"},
-		{`"steps": [`, `"steps": [{"reason": "added"},`, "a set is missing"},
+		{`"Value": "192.0.2.3`, `"Value": "` + strings.Repeat("9", 32000), "past Route 53's limits"},
+		{`"steps": [`, `"steps": [{"reason": "added"},`, "a record set is missing"},
 	} {
 		err := json.Unmarshal(bytes.Replace(saved, []byte(c.old), []byte(c.next), 1), new(changeset.Plan))
 		if err == nil || !strings.Contains(err.Error(), c.want) {
@@ -135,12 +135,12 @@ func TestCheck(t *testing.T) {
 	}{
 		{why: "pending", plan: plan, current: start, want: "[false false false] "},
 		{why: "half way", plan: plan, current: sets{a2, b1, old}, want: "[true false false] "},
-		{why: "in place", plan: plan, current: sets{a2, b2}, want: "[true true true] "},
+		{why: "already applied", plan: plan, current: sets{a2, b2}, want: "[true true true] "},
 		{why: "stale", plan: plan, current: sets{a2, zt.A("b", 9), old}, want: "[true false false] b delete-exact"},
 		{why: "an alias made since", plan: plan, current: append(sets{zt.Alias("x", "A", "old")}, start...), want: "[false false false] old safe-dangling-alias"},
 		{why: "allowed now", plan: plan, current: append(sets{zt.Alias("x", "A", "old")}, start...), opts: with(changeset.Allow(changeset.DanglingAlias)), want: "[false false false] "},
 		{why: "an option in the way", plan: plan, current: start, opts: with(changeset.Ignore("a"), changeset.NoRemovals()), want: "[false false false] a not-owned, old no-removals"},
-		{why: "a sibling made since", plan: chain, current: sets{zt.CNAME("c", "old"), zt.CNAME("new", "example.net.")}, want: "[false false] new cname-exclusive"},
+		{why: "a CNAME made since", plan: chain, current: sets{zt.CNAME("c", "old"), zt.CNAME("new", "example.net.")}, want: "[false false] new cname-exclusive"},
 
 		{why: "an undo", plan: undo, current: sets{a2, b2}, want: "[false false false] "},
 		{why: "of a plan cut short", plan: undo, current: sets{a2, b1, old}, want: "[true true false] "},
@@ -162,8 +162,8 @@ func TestCheck(t *testing.T) {
 
 		{why: "another ID", plan: plan, zone: changeset.Zone{Name: zt.Name, ID: "ZTWIN"}, want: "[] zone-name"},
 		{why: "another name", plan: nameless, zone: changeset.Zone{Name: "com"}, want: "[] zone-name"},
-		{why: "a public plan for a private twin", plan: nameless, zone: changeset.Zone{Name: zt.Name, Private: true}, want: "[] zone-name"},
-		{why: "a private plan for a public twin", plan: private, want: "[] zone-name"},
+		{why: "a public plan for a private zone", plan: nameless, zone: changeset.Zone{Name: zt.Name, Private: true}, want: "[] zone-name"},
+		{why: "a private plan for a public zone", plan: private, want: "[] zone-name"},
 		{why: "the ID settles it", plan: plan, zone: changeset.Zone{Name: zt.Name, ID: zt.ID, Private: true}, current: start, want: "[false false false] "},
 	} {
 		if c.zone.Name == "" {

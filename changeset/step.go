@@ -10,14 +10,14 @@ import (
 	"github.com/r53plan/r53plan/normalize"
 )
 
-// A Step is the change of one key.
+// A Step is the change of one record set.
 type Step struct {
 	Key normalize.Key
-	// Before is the set exactly as listed, and After the set as it is sent. Before
-	// is nil for a new set, and After for a removed one.
+	// Before is the record set exactly as the zone had it, and After the record set as it
+	// is sent. Before is nil for a new record set, and After for a removed one.
 	Before, After *types.ResourceRecordSet
 	Reason        Reason
-	// Unguarded marks an UPSERT, which would overwrite an edit made since the listing.
+	// Unguarded marks an UPSERT, which would overwrite an edit made since the zone was read.
 	Unguarded bool
 	// Batch is the step's index in [Plan.Batches].
 	Batch int
@@ -33,19 +33,20 @@ func (s *Step) effect() Effect {
 	return Update
 }
 
-// A Reason says what a step is part of.
+// A Reason says what kind of change a step is part of.
 type Reason uint8
 
 // The reasons. The zero Reason is none of them.
 const (
-	Added         = Reason(plan.Added)         // the set is new
-	Removed       = Reason(plan.Removed)       // the set is no longer desired
-	Edited        = Reason(plan.Updated)       // its values, TTL, target or routing details change
-	PolicyChanged = Reason(plan.PolicyChanged) // its group changes routing policy
-	TypeChanged   = Reason(plan.TypeChanged)   // its name trades one type for another
-	Rewired       = Reason(plan.Rewired)       // an unchanged alias is created again; only in saved plans of format 1
+	Added         Reason = Reason(plan.Added)         // The record set is new.
+	Removed       Reason = Reason(plan.Removed)       // The record set is no longer desired.
+	Edited        Reason = Reason(plan.Updated)       // Its values, TTL, target or routing details change.
+	PolicyChanged Reason = Reason(plan.PolicyChanged) // The routing policy of its name and type changes.
+	TypeChanged   Reason = Reason(plan.TypeChanged)   // Its name loses one type and gains another.
+	Rewired       Reason = Reason(plan.Rewired)       // An unchanged alias is created again. Only saved plans of format 1 have this.
 )
 
+// String returns the words that a saved plan has for r, such as "policy changed".
 func (r Reason) String() string {
 	if r == 0 || int(r) >= len(plan.ReasonNames) {
 		return fmt.Sprintf("Reason(%d)", r)
@@ -53,7 +54,7 @@ func (r Reason) String() string {
 	return plan.ReasonNames[r]
 }
 
-// MarshalText returns the word of String, and none for the zero Reason.
+// MarshalText returns the words of String, and no text for the zero Reason.
 func (r Reason) MarshalText() ([]byte, error) {
 	if int(r) >= len(plan.ReasonNames) {
 		return nil, fmt.Errorf("there is no reason %d", r)
@@ -61,7 +62,7 @@ func (r Reason) MarshalText() ([]byte, error) {
 	return []byte(plan.ReasonNames[r]), nil
 }
 
-// UnmarshalText undoes MarshalText.
+// UnmarshalText reads what MarshalText returns.
 func (r *Reason) UnmarshalText(word []byte) error {
 	i := slices.Index(plan.ReasonNames[:], string(word))
 	if i < 0 {

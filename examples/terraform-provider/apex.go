@@ -12,17 +12,17 @@ import (
 	"github.com/r53plan/r53plan/normalize/rule"
 )
 
-// The apex NS and SOA come and go with their zone. So a resource that is created there
-// takes them over, if allow_apex_change is set, and one that is destroyed forgets them.
+// Route 53 creates and deletes the apex NS and SOA with their zone. So creating a resource for
+// one takes it over, if allow_apex_change is set, and destroying the resource only forgets it.
 
 // apexSets says what an edit does about the apex NS and SOA, beyond changing them.
 type apexSets struct {
-	forgotten []normalize.Key    // held, and not wanted
-	refused   changeset.Problems // wanted, and neither held nor allowed
+	forgotten []normalize.Key    // These are in the state, and no longer desired.
+	rejected  changeset.Problems // These are desired, but neither in the state nor allowed.
 }
 
-// newEdit returns the edit from before to after. It does not own the apex sets that are
-// forgotten, and owns those that are taken over.
+// newEdit returns the edit from before to after. It owns the apex record sets that it
+// takes over, and not those that it forgets.
 func (a *account) newEdit(ctx context.Context, zoneID string, before, after []record) (edit, apexSets, error) {
 	e := edit{zoneID: zoneID, before: before, after: after, owned: setsOf(before...)}
 	desired := setsOf(after...)
@@ -42,15 +42,15 @@ func (a *account) newEdit(ctx context.Context, zoneID string, before, after []re
 		case a.allowApexChange:
 			e.owned = append(e.owned, types.ResourceRecordSet{Name: new(key.Name.String()), Type: key.Type})
 		default:
-			apex.refused = append(apex.refused, &changeset.Problem{
-				Rule: rule.ApexValues, Key: key, Index: -1, Cause: "the set came with the zone, and this resource has not imported it",
+			apex.rejected = append(apex.rejected, &changeset.Problem{
+				Rule: rule.ApexValues, Key: key, Index: -1, Cause: "the record set came with the zone, and this resource has not imported it",
 			})
 		}
 	}
 	return e, apex, nil
 }
 
-// apexKeys returns the keys of the zone's own NS and SOA, unless no set has either type.
+// apexKeys returns the keys of the zone's own NS and SOA, or none if no given record set has either type.
 func (a *account) apexKeys(ctx context.Context, zoneID string, sets []types.ResourceRecordSet) ([]normalize.Key, error) {
 	apexTypes := []types.RRType{types.RRTypeNs, types.RRTypeSoa}
 	if !slices.ContainsFunc(sets, func(s types.ResourceRecordSet) bool { return slices.Contains(apexTypes, normalize.Type(s.Type)) }) {
@@ -67,9 +67,9 @@ func (a *account) apexKeys(ctx context.Context, zoneID string, sets []types.Reso
 	return []normalize.Key{{Name: name, Type: types.RRTypeNs}, {Name: name, Type: types.RRTypeSoa}}, nil
 }
 
-// heldBack splits off the warnings that say that an apex set is not written. Terraform
-// would report it as changed, so they are errors.
-func heldBack(all changeset.Problems) (apex, warnings changeset.Problems) {
+// splitApexWarnings splits off the warnings that an apex record set is not written. Terraform
+// would report it as changed, so the provider makes them errors.
+func splitApexWarnings(all changeset.Problems) (apex, warnings changeset.Problems) {
 	for _, w := range all {
 		if w.Rule == rule.ApexValues {
 			apex = append(apex, w)

@@ -27,7 +27,7 @@ func TestApexEditNeedsItsAttribute(t *testing.T) {
 
 		records, sets = apexRecords("ns9.example.net.", 300)
 		w.configure(resources(records...))
-		w.refuse("plan", "example.com. NS", "example.com. SOA", "allow_apex_change = true")
+		w.wantFailure("plan", "example.com. NS", "example.com. SOA", "allow_apex_change = true")
 
 		w.settings = "allow_apex_change = true"
 		w.apply(resources(records...))
@@ -45,7 +45,7 @@ func TestApexValueKnownOnlyAtApplyIsRefused(t *testing.T) {
 		w := newWorkspace(t)
 		records, _ := apexRecords("${terraform_data.ns.output}", 60)
 		w.configure(later("ns", `"ns9.example.net."`), resources(records[0]), imports(one, "example.com,NS"))
-		w.refuse("apply", "allow_apex_change = true")
+		w.wantFailure("apply", "allow_apex_change = true")
 		w.wantZone()
 	})
 }
@@ -55,13 +55,13 @@ func TestApexIsTakenOverAndForgotten(t *testing.T) {
 		w := newWorkspace(t)
 		records, sets := apexRecords("ns9.example.net.", 60)
 		w.configure(resources(records...))
-		w.refuse("plan", "has not imported it", "allow_apex_change = true")
+		w.wantFailure("plan", "has not imported it", "allow_apex_change = true")
 
 		w.settings = "allow_apex_change = true"
 		w.setUp(resources(records...))
 		w.wantSets(zt.ID, sets...)
 
-		// A delegation is an ordinary set.
+		// A delegation is an ordinary record set.
 		output := w.setUp(resources(rec("child", "NS", "ttl = 60", `values = ["ns1.example.org."]`), records[1]))
 		w.wantText(output, "example.com. NS stays in the zone")
 		w.wantSets(zt.ID, append(sets, zt.Plain("child", "NS", "ns1.example.org."))...)

@@ -32,7 +32,7 @@ func TestWeightedPairBecomesSimple(t *testing.T) {
 		w.setUp(resources(www(routed("blue", "weight = 1")), www(routed("green", "weight = 0"))))
 		w.wantZone(zt.Weighted(balancer, "blue", 1), zt.Weighted(balancer, "green", 0))
 
-		gaps := w.watchAnswers([]string{"www"}, zt.ID)
+		gaps := w.watchGaps([]string{"www"}, zt.ID)
 		output, sent := w.apply(resources(www()))
 		w.wantZone(balancer)
 		w.wantNoGap(gaps())

@@ -31,15 +31,15 @@ func report(diags *diag.Diagnostics, summary string, err error) {
 func advice(p *changeset.Problem) string {
 	switch {
 	case p.Rule == rule.ApexValues:
-		return "A wrong apex NS or SOA takes the zone off the air. To write them, set allow_apex_change = true in the provider block."
+		return "A wrong apex NS or SOA stops the whole zone from resolving. To write them, set allow_apex_change = true in the provider block."
 	case p.Rule == rule.NotOwned && p.Blocked:
-		return "If the set is to be this resource's, import it. If another resource holds it because the items of a count list " +
+		return "If the record set is to be this resource's, import it. If another resource holds it because the items of a count list " +
 			"have shifted, use for_each with moved blocks, or put the records in one r53plan_records."
 	case p.Blocked && (p.Rule == rule.DanglingAlias || p.Rule == rule.Guardrail):
 		return "If this run also repoints the alias, Terraform is waiting for its old target to go first. To reverse that order, " +
 			"restore the configuration, give the target lifecycle { create_before_destroy = true }, apply, and make the change again."
 	case p.Rule == rule.DeleteExact:
-		return "The set has changed since it was last refreshed. Plan again."
+		return "The record set has changed since it was last refreshed. Plan again."
 	}
 	return ""
 }

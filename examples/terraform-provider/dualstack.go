@@ -13,14 +13,14 @@ import (
 	"github.com/r53plan/r53plan/normalize/rule"
 )
 
-// Submit writes an alias's "dualstack." as the edit spells it, whereas Sync and previews
-// keep what is listed. This file gives both shapes one rule: an AAAA alias loses the label
-// when Terraform's plan shows that, and for an A alias it is only spelling.
+// Submit writes an alias's "dualstack." label as the edit gives it, whereas Sync and previews
+// keep the zone's. This file gives both resource types one rule: an AAAA alias loses the label
+// only when Terraform's plan shows that, and for an A alias both forms are equivalent.
 
-// asSpelt has a preview or a Sync write an AAAA alias as Submit does.
-func asSpelt() changeset.Option { return changeset.Allow(changeset.DualstackRemoval) }
+// allowDualstackRemoval has a preview or a Sync write an AAAA alias as Submit does.
+func allowDualstackRemoval() changeset.Option { return changeset.Allow(changeset.DualstackRemoval) }
 
-// An ipv6Alias is an AAAA alias's name and target. Other sets have the zero ipv6Alias.
+// An ipv6Alias is an AAAA alias's name and target. Other record sets have the zero ipv6Alias.
 type ipv6Alias struct {
 	name   normalize.Name
 	target string
@@ -51,15 +51,15 @@ func retargeted(s types.ResourceRecordSet, target string) types.ResourceRecordSe
 	return s
 }
 
-// speltLike returns before with the target of after if that means the same, so that Submit
-// finds nothing to write.
-func speltLike(before, after types.ResourceRecordSet) types.ResourceRecordSet {
+// withEquivalentTarget returns before with the target of after, if that is equivalent, so that
+// Submit finds nothing to write.
+func withEquivalentTarget(before, after types.ResourceRecordSet) types.ResourceRecordSet {
 	if before.AliasTarget == nil || after.AliasTarget == nil {
 		return before
 	}
-	respelt := retargeted(before, aws.ToString(after.AliasTarget.DNSName))
-	if normalize.Equal(respelt, before) {
-		return respelt
+	candidate := retargeted(before, aws.ToString(after.AliasTarget.DNSName))
+	if normalize.Equal(candidate, before) {
+		return candidate
 	}
 	return before
 }
@@ -71,7 +71,7 @@ func keepUnseenDualstack(ctx context.Context, zone *live.Zone, held, desired []t
 	if len(aliases) == 0 || len(desired) == 0 {
 		return desired, nil
 	}
-	listed, err := zone.Refresh(ctx, aliases, asSpelt())
+	listed, err := zone.Refresh(ctx, aliases, allowDualstackRemoval())
 	if err != nil {
 		return nil, err
 	}
@@ -86,7 +86,7 @@ func keepUnseenDualstack(ctx context.Context, zone *live.Zone, held, desired []t
 	return kept, nil
 }
 
-// checkDualstack refuses at plan time what Submit would at apply time: an alias that takes
+// checkDualstack rejects at plan time what Submit would at apply time: an alias that takes
 // the place of one with the label, under another key and without it.
 func checkDualstack(e edit) changeset.Problems {
 	desired := setsOf(e.after...)
@@ -97,7 +97,7 @@ func checkDualstack(e edit) changeset.Problems {
 		if !held[keyOf(s)] && removed[ipv6AliasOf(s).withDualstack()] {
 			problems = append(problems, &changeset.Problem{
 				Rule: rule.Dualstack, Key: keyOf(s), Index: i,
-				Cause: "the alias replaces one that has 'dualstack.', and dropping that can end IPv6 answers",
+				Cause: "the alias replaces one that has 'dualstack.', and dropping that can stop it from resolving over IPv6",
 				Fix:   "keep the label, or drop it in an apply of its own",
 			})
 		}

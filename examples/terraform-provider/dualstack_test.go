@@ -35,6 +35,6 @@ func TestDualstackIsNotDroppedAlongWithTheKey(t *testing.T) {
 		w := newWorkspace(t)
 		w.setUp(resources(ipv6("www", dualstack, routed("a", "weight = 1"))))
 		w.configure(resources(ipv6("www", zt.Balancer)))
-		w.refuse("plan", "drop it in an apply of its own")
+		w.wantFailure("plan", "drop it in an apply of its own")
 	})
 }

@@ -13,9 +13,9 @@ import (
 	"github.com/r53plan/r53plan/normalize"
 )
 
-// An ID has commas, since a classless reverse name has a slash and a service's an underscore.
+// An import ID is separated by commas, because a name can hold a slash or an underscore.
 var errImportID = errors.New("the ID is ZONE_ID,NAME,TYPE or ZONE_ID,NAME,TYPE,SET_IDENTIFIER; " +
-	"for r53plan_records, add ;NAME,TYPE or ;NAME,TYPE,SET_IDENTIFIER for each further set")
+	"for r53plan_records, add ;NAME,TYPE or ;NAME,TYPE,SET_IDENTIFIER for each further record set")
 
 func importID(zoneID string, r record) string {
 	parts := []string{zoneID, aws.ToString(r.Name), aws.ToString(r.Type)}
@@ -38,8 +38,8 @@ func parseKey(key string) record {
 	return record{Name: nonZero(name), Type: nonZero(recordType), SetIdentifier: nonZero(identifier)}
 }
 
-// ImportState takes only sets that are named. Were it to take a whole zone, the next apply
-// would delete the sets of every other owner.
+// ImportState takes only the record sets that the ID names. If it took a whole zone, the next
+// apply would delete those of every other owner.
 func (r *setsResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
 	zoneID, keys := cutZone(req.ID)
 	records, err := r.find(ctx, zoneID, r.shape.splitKeys(keys))
@@ -51,7 +51,7 @@ func (r *setsResource) ImportState(ctx context.Context, req resource.ImportState
 	resp.Diagnostics.Append(r.shape.encode(ctx, &resp.State, m)...)
 }
 
-// find returns the listed record of each key, in their order.
+// find returns the zone's record at each key, in their order.
 func (a *account) find(ctx context.Context, zoneID string, keys []string) ([]record, error) {
 	if len(keys) == 0 {
 		return nil, errImportID
@@ -72,7 +72,7 @@ func (a *account) find(ctx context.Context, zoneID string, keys []string) ([]rec
 	var missing []error
 	for _, key := range normalize.Keys(setsOf(wanted...)) {
 		if !found[key] {
-			missing = append(missing, fmt.Errorf("there is no set %s in zone %q", key, zoneID))
+			missing = append(missing, fmt.Errorf("there is no record set %s in zone %q", key, zoneID))
 		}
 	}
 	return recordsOf(listed), errors.Join(missing...)

@@ -62,7 +62,7 @@ type azAffinity struct {
 	LocationID   *string `tfsdk:"location_id"`
 }
 
-// set only moves fields: the library takes any spelling.
+// set converts r to the SDK's type. It normalizes nothing, as the library takes any equivalent form.
 func (r record) set() types.ResourceRecordSet {
 	s := types.ResourceRecordSet{Name: r.Name, Type: code[types.RRType](r.Type), SetIdentifier: r.SetIdentifier, HealthCheckId: r.HealthCheckID, TTL: r.TTL}
 	for _, v := range r.Values {
@@ -129,9 +129,9 @@ func setsOf(records ...record) []types.ResourceRecordSet {
 	return sets
 }
 
-// recordsOf undoes setsOf. A set that came from one of the originals becomes that
-// record again, because Terraform tells null from false and from empty, and a set
-// does not.
+// recordsOf undoes setsOf. A record set that came from one of the originals becomes that
+// record again, because Terraform tells null from false and from empty, and the SDK's
+// type does not.
 func recordsOf(sets []types.ResourceRecordSet, originals ...record) []record {
 	byName := map[string][]record{}
 	for _, r := range originals {
@@ -151,7 +151,7 @@ func recordsOf(sets []types.ResourceRecordSet, originals ...record) []record {
 	return records
 }
 
-// keyOf returns a key with no name if the set's is invalid, which the library reports.
+// keyOf returns a key with no name if the record set's name is invalid, which the library reports.
 func keyOf(s types.ResourceRecordSet) normalize.Key {
 	key, _ := normalize.KeyOf(s)
 	return key

@@ -14,7 +14,7 @@ import (
 
 // A change of zone_id is an update. A replacement would leave a gap, even where an ID
 // that was unknown in the plan turns out to be the same. No batch spans two zones, so a
-// move can stop half way; the attribute "leftovers" then has the sets in the other zone.
+// move can stop half way; the attribute "leftovers" then lists the record sets in the other zone.
 
 // holdings are a resource's records, by zone ID. A leftover has only its key.
 type holdings map[string][]record
@@ -37,7 +37,7 @@ func (m model) holdings() holdings {
 	return held
 }
 
-// otherZones returns the zones that have any of the sets, but for one.
+// otherZones returns the zones other than home that have any of the records.
 func (h holdings) otherZones(home string) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(h)), func(zoneID string) bool { return zoneID == home || len(h[zoneID]) == 0 })
 }
@@ -45,7 +45,7 @@ func (h holdings) otherZones(home string) []string {
 // model undoes [model.holdings], for a resource with the given zone_id.
 func (h holdings) model(zoneID tf.String) model {
 	m := model{ZoneID: zoneID, Leftovers: tf.ListNull(tf.StringType)}
-	m.Records = append([]record{}, h[m.zone()]...) // nil would be null
+	m.Records = append([]record{}, h[m.zone()]...) // Terraform would take nil for null.
 
 	var ids []attr.Value
 	for _, other := range h.otherZones(m.zone()) {
@@ -54,7 +54,7 @@ func (h holdings) model(zoneID tf.String) model {
 		}
 	}
 	if len(ids) > 0 {
-		m.Leftovers = tf.ListValueMust(tf.StringType, ids) // every element is a string
+		m.Leftovers = tf.ListValueMust(tf.StringType, ids) // Every element is a string.
 	}
 	return m
 }
@@ -68,7 +68,7 @@ func plannedLeftovers(prior, planned model) tf.List {
 	return tf.ListNull(tf.StringType)
 }
 
-// clearOtherZones removes the sets from all zones but one, and returns what is still held.
+// clearOtherZones removes the record sets from all zones but home, and returns what is still held.
 func (r *setsResource) clearOtherZones(ctx context.Context, diags *diag.Diagnostics, held holdings, home string) holdings {
 	left := holdings{home: held[home]}
 	for _, zoneID := range held.otherZones(home) {

@@ -46,7 +46,7 @@ func TestUnknownZoneIDLeavesNoGap(t *testing.T) {
 		config := inZone("terraform_data.zone.output.id", resources(host("www")))
 		zone := func(id string, n int) string { return later("zone", fmt.Sprintf("{ id = %q, n = %d }", id, n)) }
 		w.setUp(zone(zt.ID, 1), config)
-		gaps := w.watchAnswers([]string{"www"}, zt.ID, twinID)
+		gaps := w.watchGaps([]string{"www"}, zt.ID, twinID)
 
 		output, sent := w.apply(zone(zt.ID, 2), config)
 		w.wantText(output, fmt.Sprintf("zone_id = %q -> (known after apply)", zt.ID), "0 to add, 2 to change, 0 to destroy")
@@ -68,16 +68,16 @@ func TestMoveThatFailsIsResumed(t *testing.T) {
 		w.configure(inTwin(config))
 
 		w.denyWrites(twinID, 0)
-		w.refuse("apply", "Cannot change the record sets", "AccessDenied")
+		w.wantFailure("apply", "Cannot change the record sets", "AccessDenied")
 		w.wantZone(set)
 		w.wantTwin()
 
 		w.denyWrites(zt.ID, 0)
-		w.refuse("apply", "Cannot remove the record sets from zone "+zt.ID)
+		w.wantFailure("apply", "Cannot remove the record sets from zone "+zt.ID)
 		w.wantZone(set)
 		w.wantTwin(set)
 
-		// Nor is the leftover forgotten when the set itself goes.
+		// Nor is the leftover forgotten when the record set itself goes.
 		w.check(w.server.Change(twinID, types.ChangeBatch{Changes: zt.Deletes(set)}))
 		w.server.Inject(nil)
 		output, _ := w.apply(inTwin(config))
@@ -110,7 +110,7 @@ func TestHalfWrittenMoveIsNotOrphaned(t *testing.T) {
 			w.setUp(config)
 			w.denyWrites(twinID, 1)
 			w.configure(inTwin(config))
-			w.refuse("apply", "batch 2 of 2")
+			w.wantFailure("apply", "batch 2 of 2")
 			wantCounts(2, 1)
 
 			w.server.Inject(nil)
@@ -139,7 +139,7 @@ func TestReplacedZoneNeedsCreateBeforeDestroy(t *testing.T) {
 	w.setUp(zoneBlock(`"example.org"`, "null"), record)
 	old := w.state("r53plan_zone")[0].ID
 	w.configure(zoneBlock(`"example.net"`, "null"), record)
-	w.refuse("apply", "HostedZoneNotEmpty", "create_before_destroy")
+	w.wantFailure("apply", "HostedZoneNotEmpty", "create_before_destroy")
 
 	w.apply(zoneBlock(`"example.net"`, "null\n"+createFirst), record)
 	sets := w.server.Sets(w.state("r53plan_zone")[0].ID)

@@ -29,14 +29,14 @@ func TestAnotherOwnersSetIsNotTakenOver(t *testing.T) {
 		w := newWorkspace(t, zt.A("theirs", 1))
 		w.settings = "patience = 0"
 		w.configure(resources(host("theirs")))
-		w.refuse("apply", "belongs to someone else", "import it")
+		w.wantFailure("apply", "belongs to someone else", "import it")
 		if n := len(w.state("r53plan_record")) + len(w.state("r53plan_records")); n > 0 {
 			t.Errorf("the failed create left %d resources", n)
 		}
 
 		w.setUp(resources(host("ours")))
 		w.configure(resources(host("theirs")))
-		w.refuse("apply", "belongs to someone else")
+		w.wantFailure("apply", "belongs to someone else")
 		w.tofu(0, "destroy", "-auto-approve")
 		w.wantZone(zt.A("theirs", 1))
 	})
@@ -62,7 +62,7 @@ func big(label string) string {
 
 func TestStateAfterSomeBatchesFail(t *testing.T) {
 	w := newWorkspace(t)
-	// wantHeld checks that the state names exactly the sets that the zone has.
+	// wantHeld checks that the state names exactly the record sets that the zone has.
 	wantHeld := func(n int) {
 		t.Helper()
 		listed := map[string]bool{}
@@ -82,7 +82,7 @@ func TestStateAfterSomeBatchesFail(t *testing.T) {
 	for step, config := range []string{allInOne(big("a"), big("b")), allInOne(big("a"), big("b"), big("c"), big("d"))} {
 		w.denyAfter(1, route53test.OpChangeResourceRecordSets)
 		w.configure(config)
-		w.refuse("apply", "batch 2 of 2", "AccessDenied")
+		w.wantFailure("apply", "batch 2 of 2", "AccessDenied")
 		wantHeld(2*step + 1)
 
 		w.server.Inject(nil)
@@ -95,7 +95,7 @@ func TestStateAfterSomeBatchesFail(t *testing.T) {
 	}
 
 	w.denyAfter(1, route53test.OpChangeResourceRecordSets)
-	w.refuse("destroy", "AccessDenied")
+	w.wantFailure("destroy", "AccessDenied")
 	wantHeld(3)
 }
 
@@ -112,7 +112,7 @@ func TestUncertainCreateIsKeptInState(t *testing.T) {
 		return route53test.NoFault
 	})
 	w.configure(oneEach(host("a")))
-	w.refuse("apply", "may have been applied")
+	w.wantFailure("apply", "may have been applied")
 	if held := w.state("r53plan_record"); len(held) != 1 {
 		t.Errorf("the state has %d records, and the zone one", len(held))
 	}
@@ -134,7 +134,7 @@ func TestSiblingsThatTerraformOrdersChangeNothing(t *testing.T) {
 	w.setUp(oneEach(evaluating(routed("a", `failover = "PRIMARY"`)), evaluating(routed("b", `failover = "SECONDARY"`))))
 	w.configure(oneEach(evaluating(routed("a", `region = "us-east-1"`)), evaluating(routed("b", `region = "eu-west-1"`), "depends_on = [r53plan_record.r0]")))
 	earlier := len(w.batches())
-	w.refuse("apply", "Error: Cannot change the record sets", "www.example.com. A 'b' is not among the sets that this plan may change")
+	w.wantFailure("apply", "Error: Cannot change the record sets", "www.example.com. A 'b' is not among the sets that this plan may change")
 	w.wantRequests(w.batches()[earlier:], 0)
 }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/r53plan/r53plan/normalize/rule"
 )
 
-// preview refuses, at plan time, what no apply could make valid. Terraform plans again just
+// preview rejects, at plan time, what no apply could make valid. Terraform plans again just
 // before it applies a resource, and that preview tells the coordinator what is coming.
 func (a *account) preview(ctx context.Context, diags *diag.Diagnostics, prior, planned model, drafts []changeset.Draft) {
 	const summary = "Cannot plan the record sets"
@@ -21,7 +21,7 @@ func (a *account) preview(ctx context.Context, diags *diag.Diagnostics, prior, p
 		report(diags, summary, err)
 		return
 	}
-	apex, warnings := heldBack(preview.Warnings())
+	apex, warnings := splitApexWarnings(preview.Warnings())
 	if len(apex) > 0 {
 		report(diags, summary, apex)
 	}
@@ -37,16 +37,16 @@ func (a *account) newPreview(ctx context.Context, prior, planned model, drafts [
 	if err != nil {
 		return nil, err
 	}
-	problems := slices.Concat(apex.refused, checkDualstack(e))
+	problems := slices.Concat(apex.rejected, checkDualstack(e))
 	if len(problems) > 0 {
 		return nil, problems
 	}
-	return a.coordinator.Zone(e.zoneID).Preview(ctx, e.scope(), drafts, changeset.ExpectOthers(), asSpelt())
+	return a.coordinator.Zone(e.zoneID).Preview(ctx, e.scope(), drafts, changeset.ExpectOthers(), allowDualstackRemoval())
 }
 
-// dependsOnOthers reports whether another resource's change could settle a warning. A
-// provider is shown one resource at a time, so it cannot tell a sibling's set from a
-// stranger's. The apply can, and reports what still holds.
+// dependsOnOthers reports whether another resource's change could lift a warning. A
+// provider sees one resource at a time, so it cannot tell whether a record set belongs to
+// another resource of this run. The apply reports the warnings that still hold.
 func dependsOnOthers(w *changeset.Problem) bool {
 	return w.Blocked || len(w.Related) > 0 || w.Rule == rule.AnswerNoDefault || w.Rule == rule.OpenLoops
 }

@@ -50,7 +50,7 @@ func (r53Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *pro
 	resp.Schema.Attributes = map[string]schema.Attribute{
 		"endpoint":          schema.StringAttribute{Optional: true, Description: "A URL to use in place of Route 53's."},
 		"default_ttl":       schema.Int64Attribute{Optional: true, Description: "The TTL of records that have none."},
-		"patience":          schema.Int32Attribute{Optional: true, Description: "The seconds that a record waits for the sibling that blocks it or succeeds it."},
+		"patience":          schema.Int32Attribute{Optional: true, Description: "The seconds that a record waits for another resource that blocks it or replaces it."},
 		"default_tags":      schema.MapAttribute{Optional: true, ElementType: tf.StringType, Description: "Tags for every zone."},
 		"allow_apex_change": schema.BoolAttribute{Optional: true, Description: "Lets resources take over and write the apex NS and SOA."},
 	}

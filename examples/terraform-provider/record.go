@@ -36,7 +36,7 @@ func (oneSet) decode(ctx context.Context, object tf.Object) (model, diag.Diagnos
 	return model{ZoneID: one.ZoneID, Records: []record{one.record}, Leftovers: one.Leftovers}, diags
 }
 
-// encode removes a resource whose set is gone. If it has leftovers, it stays with no name.
+// encode removes a resource whose record set is gone. If it has leftovers, it stays with no name.
 func (oneSet) encode(ctx context.Context, state *tfsdk.State, m model) diag.Diagnostics {
 	one := oneSetModel{ZoneID: m.ZoneID, Leftovers: m.Leftovers}
 	if len(m.Records) > 0 {
@@ -55,11 +55,11 @@ func (oneSet) drafts(planned []record, attrs map[string]attr.Value) []changeset.
 func (oneSet) write(ctx context.Context, c *live.Coordinator, e edit) outcome {
 	before, after := slices.Clone(e.owned), setsOf(e.after...)
 	if len(before) == 1 && len(after) == 1 {
-		before[0] = speltLike(before[0], after[0])
+		before[0] = withEquivalentTarget(before[0], after[0])
 	}
 	warnings, err := c.Submit(ctx, e.zoneID, before, after)
 
-	// An edit is atomic. A set that may have been created is kept, so that it is not orphaned.
+	// An edit is atomic. A record set that may have been created is kept, so that it is not orphaned.
 	mayBeCreated := len(e.before) == 0 && errors.Is(err, live.ErrUncertain)
 	if err == nil || mayBeCreated {
 		return outcome{e.after, warnings, err}

@@ -22,7 +22,7 @@ func (manySets) typeSuffix() string { return "_records" }
 
 func (manySets) attributes() map[string]schema.Attribute {
 	return map[string]schema.Attribute{
-		// A list, so that the index in a problem is the one in the configuration.
+		// This is a list so that the index in a problem is the one in the configuration.
 		"records": schema.ListNestedAttribute{Required: true, NestedObject: schema.NestedAttributeObject{Attributes: recordAttributes()}},
 	}
 }
@@ -62,15 +62,15 @@ func (manySets) drafts(planned []record, attrs map[string]attr.Value) []changese
 	return drafts
 }
 
-// write gets as far as the batches do.
+// write can fail between batches. The outcome then holds what was applied.
 func (manySets) write(ctx context.Context, c *live.Coordinator, e edit) outcome {
 	zone, after := c.Zone(e.zoneID), setsOf(e.after...)
 	desired, err := keepUnseenDualstack(ctx, zone, e.owned, after)
 	if err != nil {
 		return outcome{held: e.before, err: err}
 	}
-	result, err := zone.Sync(ctx, e.scope(), desired, asSpelt())
-	apex, warnings := heldBack(result.Plan.Warnings())
+	result, err := zone.Sync(ctx, e.scope(), desired, allowDualstackRemoval())
+	apex, warnings := splitApexWarnings(result.Plan.Warnings())
 	if err == nil && len(apex) > 0 {
 		err = apex
 	}

@@ -47,13 +47,14 @@ type model struct {
 type edit struct {
 	zoneID        string
 	before, after []record
-	// owned has the sets that the edit may change: those of before, but see [account.newEdit].
+	// owned has the record sets that the edit may change. They are those of before, except at
+	// the apex; see [account.newEdit].
 	owned []types.ResourceRecordSet
 }
 
 // An outcome is what became of an edit.
 type outcome struct {
-	held     []record // afterwards, even if it failed
+	held     []record // What the resource holds afterwards, even if the edit failed.
 	warnings changeset.Problems
 	err      error
 }
@@ -79,10 +80,10 @@ func (r *setsResource) Metadata(_ context.Context, req resource.MetadataRequest,
 
 func (r *setsResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	attrs := r.shape.attributes()
-	attrs["zone_id"] = schema.StringAttribute{Required: true, Description: "Another zone gets the sets before this one loses them."}
+	attrs["zone_id"] = schema.StringAttribute{Required: true, Description: "The hosted zone. When it changes, the new zone gets the record sets before the old one loses them."}
 	attrs["leftovers"] = schema.ListAttribute{
 		Computed: true, ElementType: tf.StringType,
-		Description: "The import IDs of sets that an unfinished move has left in another zone. The next apply deals with them.",
+		Description: "The import IDs of record sets that an unfinished move has left in another zone. The next apply deals with them.",
 	}
 	resp.Schema.Attributes = attrs
 }
@@ -109,7 +110,7 @@ func (r *setsResource) Update(ctx context.Context, req resource.UpdateRequest, r
 }
 
 // apply takes state to plan, or as far towards it as it gets. The planned zone comes
-// first, so that a move leaves no moment at which neither zone has the sets.
+// first, so that a move leaves no moment at which neither zone has the record sets.
 func (r *setsResource) apply(ctx context.Context, diags *diag.Diagnostics, plan tfsdk.Plan, state *tfsdk.State) {
 	prior, _ := r.decode(ctx, diags, *state)
 	planned, _ := r.decode(ctx, diags, tfsdk.State(plan))
@@ -127,7 +128,7 @@ func (r *setsResource) apply(ctx context.Context, diags *diag.Diagnostics, plan 
 		diags.Append(r.shape.encode(ctx, state, held.model(planned.ZoneID))...)
 	case prior.exists():
 		diags.Append(r.shape.encode(ctx, state, held.model(prior.ZoneID))...)
-	case len(written.held) > 0: // a create that got nowhere leaves no resource
+	case len(written.held) > 0: // A create that applied nothing leaves no resource.
 		diags.Append(r.shape.encode(ctx, state, held.model(planned.ZoneID))...)
 	}
 }
@@ -139,7 +140,7 @@ func (r *setsResource) Delete(ctx context.Context, req resource.DeleteRequest, r
 		return
 	}
 	held := prior.holdings()
-	// The resource's own zone comes last, as a state must have its sets.
+	// The resource's own zone comes last, because a state cannot hold leftovers alone.
 	for _, zoneID := range append(held.otherZones(prior.zone()), prior.zone()) {
 		removed := r.write(ctx, diags, zoneID, held[zoneID], nil)
 		held[zoneID] = removed.held

@@ -6,9 +6,9 @@ import (
 )
 
 // recordAttributes describes a [record]. No attribute forces a replacement, which
-// would leave the name without an answer between the delete and the create. None is
+// would stop the name from resolving between the delete and the create. None is
 // computed or has a validator either: the library infers and checks. That goes for
-// missing attributes too, since a required one makes Terraform refuse valid
+// missing attributes too, since a required one makes Terraform reject valid
 // configurations, such as a list element that is unknown.
 func recordAttributes() map[string]schema.Attribute {
 	text := schema.StringAttribute{Optional: true}

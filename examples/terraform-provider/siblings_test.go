@@ -23,7 +23,7 @@ func TestTwoWeightedResourcesAreReplacedByASimpleOne(t *testing.T) {
 	w := newWorkspace(t)
 	w.setUp(named("blue", www(routed("blue", "weight = 1"))), named("green", www(routed("green", "weight = 1"))))
 	w.server.SetLatency(latency)
-	gaps := w.watchAnswers([]string{"www"}, zt.ID)
+	gaps := w.watchGaps([]string{"www"}, zt.ID)
 
 	output, sent := w.apply(named("simple", www()))
 	w.wantText(output, "1 added, 0 changed, 2 destroyed")
@@ -53,7 +53,7 @@ func TestShiftedCountListLosesNoName(t *testing.T) {
 			w.configure(counted(labels))
 			w.tofu(0, "apply", "-auto-approve", "-parallelism=30")
 			w.server.SetLatency(latency)
-			gaps := w.watchAnswers(labels[1:], zt.ID)
+			gaps := w.watchGaps(labels[1:], zt.ID)
 
 			w.configure(counted(labels[1:]))
 			output, status := w.run("apply", "-auto-approve", parallelism)
@@ -77,7 +77,7 @@ func TestRepointedAliasNeedsCreateBeforeDestroy(t *testing.T) {
 	repointed := named("green", host("green")) + aliasTo("green")
 	w.setUp(named("blue", host("blue")), aliasTo("blue"))
 	w.configure(repointed)
-	w.refuse("apply", "without its target", "create_before_destroy")
+	w.wantFailure("apply", "without its target", "create_before_destroy")
 
 	// This is what the error says to do.
 	w.setUp(named("blue", host("blue")+"\n"+createFirst), aliasTo("blue"))

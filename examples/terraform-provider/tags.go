@@ -56,5 +56,5 @@ func tagMap(d zonetags.Draft) tf.Map {
 	for _, key := range d.UnknownValues {
 		elements[key] = tf.StringUnknown()
 	}
-	return tf.MapValueMust(tf.StringType, elements) // every element is a string
+	return tf.MapValueMust(tf.StringType, elements) // Every element is a string.
 }

@@ -122,7 +122,7 @@ func (w *workspace) setUp(blocks ...string) string {
 }
 
 // apply is setUp followed by a plan that must be empty. It also returns the batches
-// that were sent, refused ones included.
+// that were sent, rejected ones included.
 func (w *workspace) apply(blocks ...string) (output string, sent []types.ChangeBatch) {
 	w.Helper()
 	earlier := len(w.batches())
@@ -131,8 +131,8 @@ func (w *workspace) apply(blocks ...string) (output string, sent []types.ChangeB
 	return output, w.batches()[earlier:]
 }
 
-// refuse runs a command that must fail with each of the given texts.
-func (w *workspace) refuse(command string, texts ...string) {
+// wantFailure runs a command that must fail with each of the given texts.
+func (w *workspace) wantFailure(command string, texts ...string) {
 	w.Helper()
 	var args []string
 	if command != "plan" {
@@ -162,9 +162,9 @@ func (w *workspace) wantNoWarning(output string) {
 	}
 }
 
-// watchAnswers looks at some zones before each request. The function that it returns looks
-// once more, and returns the labels that at some moment had a set in none of them.
-func (w *workspace) watchAnswers(labels []string, zoneIDs ...string) (gaps func() []string) {
+// watchGaps looks at some zones before each request. The function that it returns looks
+// once more, and returns the labels that at some moment had a record set in none of them.
+func (w *workspace) watchGaps(labels []string, zoneIDs ...string) (gaps func() []string) {
 	var mu sync.Mutex
 	unanswered := map[string]bool{}
 	look := func() []string {

@@ -74,7 +74,7 @@ func TestInvalidRecordFailsAtPlan(t *testing.T) {
 		// The second zone does not exist yet.
 		for _, zone := range []string{"local.zone", "r53plan_zone.z.id"} {
 			w.configure(later("ip", `"192.0.2.1"`), zoneBlock(`"example.com"`, "null"), inZone(zone, config))
-			w.refuse("plan", "192.0.2.300", "[type-a]", "[value-empty]", "[name-empty]", "weight 256 is not from 0 to 255")
+			w.wantFailure("plan", "192.0.2.300", "[type-a]", "[value-empty]", "[name-empty]", "weight 256 is not from 0 to 255")
 		}
 	})
 }
@@ -84,7 +84,7 @@ func TestEmptyAddressAtApplyIsNotSent(t *testing.T) {
 	config := oneEach(rec("www", "A", "ttl = 60", `values = [terraform_data.ip.output]`))
 	w.setUp(later("ip", `"192.0.2.1"`), config)
 	w.configure(later("ip", `""`), config)
-	w.refuse("apply", "www.example.com. A", "[value-empty]")
+	w.wantFailure("apply", "www.example.com. A", "[value-empty]")
 	w.wantRequests(w.batches(), 1)
 	w.wantZone(zt.A("www", 1))
 }

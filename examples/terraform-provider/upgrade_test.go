@@ -37,6 +37,6 @@ func TestStateOfTheFirstReleaseOpensWhole(t *testing.T) {
 	if got := zt.Show(w.server.Sets(zoneID)...); got != want {
 		t.Errorf("the zone holds:\n%s\nwant:\n%s", got, want)
 	}
-	// The zone can go only if the state has every set in it.
+	// The zone can go only if the state has every record set in it.
 	w.wantText(w.tofu(0, "destroy", "-auto-approve"), "8 destroyed", "example.com. NS stays in the zone")
 }

@@ -36,7 +36,7 @@ func (*zoneResource) Metadata(_ context.Context, req resource.MetadataRequest, r
 }
 
 func (*zoneResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	const replaces = "Another name replaces the zone; another spelling does not."
+	const replaces = "Another name replaces the zone; an equivalent form of the name does not."
 	resp.Schema.Attributes = map[string]schema.Attribute{
 		"id":       schema.StringAttribute{Computed: true, PlanModifiers: []planmodifier.String{stringplanmodifier.UseStateForUnknown()}},
 		"name":     schema.StringAttribute{Required: true, PlanModifiers: []planmodifier.String{stringplanmodifier.RequiresReplaceIf(isRenamed, replaces, replaces)}},
@@ -47,7 +47,7 @@ func (*zoneResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *r
 
 func isRenamed(_ context.Context, req planmodifier.StringRequest, resp *stringplanmodifier.RequiresReplaceIfFuncResponse) {
 	prior, _ := normalize.ParseName(req.StateValue.ValueString())
-	planned, _ := normalize.ParseName(req.PlanValue.ValueString()) // ModifyPlan reports it
+	planned, _ := normalize.ParseName(req.PlanValue.ValueString()) // ModifyPlan reports an invalid name.
 	resp.RequiresReplace = planned != prior
 }
 
@@ -76,7 +76,7 @@ func (r *zoneResource) Create(ctx context.Context, req resource.CreateRequest, r
 	if resp.Diagnostics.HasError() {
 		return
 	}
-	name, _ := normalize.ParseName(m.Name.ValueString()) // ModifyPlan has checked it
+	name, _ := normalize.ParseName(m.Name.ValueString()) // ModifyPlan has checked the name.
 	out, err := r.client.CreateHostedZone(ctx, &route53.CreateHostedZoneInput{Name: new(name.String()), CallerReference: new(rand.Text())})
 	if err != nil {
 		report(&resp.Diagnostics, "Cannot create the zone", err)
@@ -98,7 +98,7 @@ func (r *zoneResource) Update(ctx context.Context, req resource.UpdateRequest, r
 
 func (r *zoneResource) setTags(ctx context.Context, diags *diag.Diagnostics, m zoneModel, state *tfsdk.State) {
 	zone := r.coordinator.Zone(m.ID.ValueString())
-	all, _ := tagDraft(m.TagsAll) // ModifyPlan has checked them
+	all, _ := tagDraft(m.TagsAll) // ModifyPlan has checked the tags.
 	if err := zone.SetTags(ctx, all.Known); err != nil {
 		report(diags, "Cannot change the tags", err)
 		// Some of the requests may have gone through.
@@ -114,7 +114,7 @@ func (r *zoneResource) setTags(ctx context.Context, diags *diag.Diagnostics, m z
 
 // tagged returns m for a zone that has the given tags.
 func (r *zoneResource) tagged(m zoneModel, current map[string]string) zoneModel {
-	configured, _ := tagDraft(m.Tags) // only the keys count
+	configured, _ := tagDraft(m.Tags) // Only the keys are used.
 	m.Tags = tagMap(zonetags.Draft{Known: zonetags.Own(current, r.defaultTags.Known, configured.Known)})
 	m.TagsAll = tagMap(zonetags.Draft{Known: withoutAWS(current)})
 	return m
@@ -137,7 +137,7 @@ func (r *zoneResource) Read(ctx context.Context, req resource.ReadRequest, resp 
 	}
 }
 
-// Delete never empties the zone: Route 53 refuses while anyone's records are in it.
+// Delete never empties the zone: Route 53 rejects the call while anyone's records are in it.
 func (r *zoneResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	var m zoneModel
 	resp.Diagnostics.Append(req.State.Get(ctx, &m)...)

@@ -42,7 +42,7 @@ func TestZoneWithUnknownNameAndTags(t *testing.T) {
 		t.Errorf("the new zone holds:\n%s", zt.Show(sets...))
 	}
 
-	// One unknown value leaves the other entries known, and a respelled name stays.
+	// One unknown value leaves the other entries known, and an equivalent name stays.
 	w.settings = `default_tags = { team = "dns", cost = terraform_data.y.output }`
 	output, _ = w.apply(later("y", `"7"`), zoneBlock(`"example.org."`, "{ build = terraform_data.y.output }"))
 	w.wantText(output, `"cost" = (known after apply)`, `"team" = "web" -> "dns"`, "r53plan_zone.z will be updated in-place")
@@ -53,7 +53,7 @@ func TestInvalidZoneFailsAtPlan(t *testing.T) {
 	w := newWorkspace(t)
 	for tags, cause := range map[string]string{`{ "" = "a" }`: "the key is empty", `{ a = null }`: "is null", `{ "aws:a" = "b" }`: "belong to AWS"} {
 		w.configure(zoneBlock(`"a..b"`, tags))
-		w.refuse("plan", cause, "Invalid zone name")
+		w.wantFailure("plan", cause, "Invalid zone name")
 	}
 }
 
@@ -69,7 +69,7 @@ func TestStateAfterSomeTagsFail(t *testing.T) {
 	}
 	w.denyAfter(1, route53test.OpChangeTagsForResource)
 	w.configure(config)
-	w.refuse("apply", "AccessDenied")
+	w.wantFailure("apply", "AccessDenied")
 	w.wantTags(grow(10))
 
 	w.server.Inject(nil)

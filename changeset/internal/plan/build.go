@@ -63,7 +63,7 @@ func transitionsAt(v *zone.View, n zone.Node) transitions {
 		return t
 	}
 	var group zone.Types
-	var first [2]*zone.Set // of the group's changed sets, by side
+	var first [2]*zone.Set // The first changed record set of that type, on each side.
 	for _, c := range v.ChangesAt(n) {
 		if zone.TypeOf(c.Key.Type) != group {
 			group, first = zone.TypeOf(c.Key.Type), [2]*zone.Set{}
@@ -102,7 +102,7 @@ func whyIrreversible(v *zone.View, change int) *string {
 	case c.Key.SetID != "" && policy.Classify(*c.Set(zone.Before)) == policy.Unknown:
 		return new("its routing policy is not one that this library knows")
 	}
-	if v.SetCount > v.Len() { // the listing is of a part, which may only seem to lack a target
+	if v.SetCount > v.Len() { // Only part of the zone was given, so a target may only seem to be missing.
 		return nil
 	}
 	for _, p := range v.PointersOf(zone.Before, change) {

@@ -8,8 +8,6 @@ import (
 	"github.com/r53plan/r53plan/normalize/rule"
 )
 
-// This file makes plans from plans.
-
 // appendBatch adds copies of steps, if there are any, as the next batch of a plan that
 // is being made.
 func (p *Plan) appendBatch(steps []step) {
@@ -21,7 +19,7 @@ func (p *Plan) appendBatch(steps []step) {
 	}
 }
 
-// byKey sorts steps that have been taken apart by unit.
+// byKey puts the steps of a batch back in the order of their keys.
 func byKey(steps []step) []step {
 	slices.SortFunc(steps, func(a, b step) int { return a.key().Compare(b.key()) })
 	return steps

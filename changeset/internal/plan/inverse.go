@@ -122,7 +122,7 @@ func costOf(steps []step) zone.Size {
 }
 
 // appendFitting adds steps as one batch, or as several: undoing an UPSERT that shrank a
-// set costs more than it did.
+// record set costs more than it did.
 func (p *Plan) appendFitting(steps []step) problem.List {
 	limits := p.header.Limits
 	if !slices.ContainsFunc(steps, func(s step) bool { return s.upsert }) || schedule.Fits(costOf(steps), limits) {

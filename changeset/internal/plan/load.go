@@ -17,7 +17,7 @@ import (
 	"github.com/r53plan/r53plan/normalize/rule"
 )
 
-// Load reads a saved plan. It refuses a newer format and unknown fields, since applying
+// Load reads a saved plan. It rejects a newer format and unknown fields, since applying
 // part of a plan's meaning could do harm.
 func Load(data []byte) (*Plan, error) {
 	var in saved[loadedSteps]
@@ -63,7 +63,7 @@ func loadHeader(in *saved[loadedSteps]) (Header, error) {
 	}
 	undoes := slices.Index(undoesNames[:], in.Undoes)
 	if undoes < 0 {
-		return h, fmt.Errorf("it undoes %s", text.Quote(in.Undoes))
+		return h, fmt.Errorf(`"undoes" has the unknown value %s`, text.Quote(in.Undoes))
 	}
 	h.Undoes = Undoes(undoes)
 	var err error
@@ -79,9 +79,9 @@ func VisibilityOf(private bool) Visibility {
 	return Public
 }
 
-// allowedInFormat1 works out the allowances that format 1 did not record. Two left
-// warnings. The others concern only the steps themselves, which would not be there
-// without them.
+// allowedInFormat1 works out the allowances that format 1 did not record. Two of them left
+// warnings in the plan. The others concern only the steps themselves, which the planner
+// would not have made without them.
 func allowedInFormat1(warnings problem.List) problem.Allowance {
 	allowed := problem.MassRemoval | problem.ApexChange | problem.DualstackRemoval
 	for _, w := range warnings {
@@ -107,7 +107,7 @@ func loadProblems(in []*savedProblem, severity problem.Severity) problem.List {
 }
 
 // loadedSteps reads steps one at a time, so that a damaged file costs no more memory
-// than the part before the damage. It keeps its error, as the format's comes first.
+// than the part before the damage. It keeps its error, so that Load can report a newer format first.
 type loadedSteps struct {
 	steps  []step
 	digest digest
@@ -115,12 +115,12 @@ type loadedSteps struct {
 
 	freezer rrset.Freezer
 	lastKey normalize.Key
-	used    zone.Size // of the last batch
+	used    zone.Size // The size of the last batch so far.
 }
 
 func (l *loadedSteps) UnmarshalJSON(data []byte) error {
 	dec := strictDecoder(data)
-	opening, _ := dec.Token() // no token is no list either
+	opening, _ := dec.Token() // After an error there is no token, and so no list.
 	if opening != json.Delim('[') {
 		return nil
 	}
@@ -149,7 +149,7 @@ func (l *loadedSteps) add(in *savedStep) error {
 		return err
 	}
 	if key == (normalize.Key{}) || in.Unguarded && after == nil {
-		return errors.New("a set is missing")
+		return errors.New("a record set is missing")
 	}
 	if min(in.Rank[zone.Before], in.Rank[zone.After]) < 0 {
 		return errors.New("a rank is negative")
@@ -167,7 +167,7 @@ func (l *loadedSteps) add(in *savedStep) error {
 	}
 	l.used = l.used.Plus(zone.Cost(zone.SizeOf(before), zone.SizeOf(after), in.Unguarded))
 	if !schedule.Fits(l.used, option.Limits{Elements: option.MaxElements, Chars: option.MaxChars}) {
-		return fmt.Errorf("%s takes its batch past the service's limits", key)
+		return fmt.Errorf("%s takes its batch past Route 53's limits", key)
 	}
 
 	s := step{
@@ -180,7 +180,7 @@ func (l *loadedSteps) add(in *savedStep) error {
 	return nil
 }
 
-// sharedKey returns the key of a step's sets, which is zero if there are none.
+// sharedKey returns the key of a step's record sets, which is zero if there are none.
 func sharedKey(sets ...*zone.Set) (normalize.Key, error) {
 	var shared normalize.Key
 	for _, set := range sets {

@@ -1,5 +1,5 @@
-// Package plan is the last stage, and what it makes: the immutable plan behind
-// changeset.Plan. Package live reaches it too, to cut batches and to bind undo plans.
+// Package plan holds the immutable plan behind changeset.Plan. It builds a plan from the
+// planner's schedule, derives plans from it, saves and loads it, and compares it with a zone.
 package plan
 
 import (
@@ -19,7 +19,7 @@ import (
 // A Plan is an ordered list of batches. No method changes it, so plans share memory freely.
 type Plan struct {
 	header            Header
-	steps             []step // by batch, then by key
+	steps             []step // Sorted by batch, then by key.
 	warnings, skipped problem.List
 	// moves has the other zone of each record set that moves between zones. It is not saved.
 	moves map[normalize.Key]normalize.Name
@@ -40,7 +40,7 @@ type Header struct {
 // A Visibility says whether a plan's zone is private.
 type Visibility uint8
 
-// The visibilities. Format 1 did not record one.
+// The visibilities. Unrecorded means that it could not be read, or that the plan is of format 1.
 const (
 	Unrecorded Visibility = iota
 	Public
@@ -66,9 +66,9 @@ type Source uint8
 
 // The sources, from the most trusted to the least.
 const (
-	Planned Source = iota // the planner made them, in this process
-	Derived               // it made them for another occasion: they were saved, or inverted
-	Edited                // someone has changed the saved file
+	Planned Source = iota // The planner made them, in this process.
+	Derived               // The planner made them, and they have been saved or inverted since.
+	Edited                // Someone has changed the saved file.
 )
 
 // A Reason has the values that changeset.Reason documents.
@@ -89,39 +89,39 @@ var ReasonNames = [...]string{"", "added", "removed", "edited", "policy changed"
 
 // A step is the change of one key, with what it takes to send it and its inverse.
 type step struct {
-	sets         [2]rrset.Frozen // by side
-	rank         [2]int64        // by side
+	sets         [2]rrset.Frozen // The record set before and after; empty for none.
+	rank         [2]int64        // The order of the DELETE, and of the write, in their batch.
 	batch, unit  int32
 	reason       Reason
 	upsert       bool
-	free         bool    // its unit needs no other to go before it
-	irreversible *string // why the set before cannot be written again, if so
+	free         bool    // Its unit depends on no other.
+	irreversible *string // Why the old record set cannot be written again, or nil.
 }
 
 func (s *step) has(side zone.Side) bool { return s.sets[side] != "" }
 
 func (s *step) key() normalize.Key {
 	written, t, id := cmp.Or(s.sets[zone.After], s.sets[zone.Before]).Key()
-	name, _ := normalize.ParseName(written) // a step's name is valid
+	name, _ := normalize.ParseName(written) // A step's name is always valid.
 	return normalize.Key{Name: name, Type: normalize.Type(t), SetID: id}
 }
 
-// A Step is a step with sets of its own.
+// A Step is a copy of a step, whose record sets the caller may change.
 type Step struct {
 	Key    normalize.Key
-	Sets   [2]*zone.Set // by side
+	Sets   [2]*zone.Set // The record set before and after; nil for none.
 	Reason Reason
 	Upsert bool
 	Batch  int
 }
 
-// Is reports whether a listed set, or nil for none, is as one side of the step has it.
+// Is reports whether the zone's record set, or nil for none, matches one side of the step.
 func (s *Step) Is(side zone.Side, listed *zone.Set) bool {
 	want, other := s.Sets[side], s.Sets[side.Other()]
 	if !zone.SameSet(want, listed) {
 		return false
 	}
-	// Sides that mean the same can still differ in "dualstack.".
+	// Equivalent sides can still differ in "dualstack.".
 	return !zone.SameSet(want, other) || zone.AliasName(want) == zone.AliasName(other) || zone.AliasName(want) == zone.AliasName(listed)
 }
 
@@ -222,7 +222,7 @@ func changesOf(steps []step, thawer *rrset.Thawer) []types.Change {
 	return changes
 }
 
-// sends reports whether a step has a DELETE, for the side before, or a write.
+// sends reports whether a step needs a change for a side: a DELETE before, or a write after.
 func (s *step) sends(side zone.Side) bool {
 	return s.has(side) && (side == zone.After || !s.upsert)
 }

@@ -154,8 +154,8 @@ func TestCheckZone(t *testing.T) {
 	}{
 		{"another ID", Header{Zone: apex, ZoneID: "Z1"}, zone.Details{Apex: apex, ID: "Z2"}, true},
 		{"a child", Header{Zone: apex}, zone.Details{Apex: st.Name("sub")}, true},
-		{"a public twin", Header{Zone: apex, Visibility: Private}, zone.Details{Apex: apex}, true},
-		{"a private twin", Header{Zone: apex, Visibility: Public}, zone.Details{Apex: apex, Private: true}, true},
+		{"a public zone of the same name", Header{Zone: apex, Visibility: Private}, zone.Details{Apex: apex}, true},
+		{"a private zone of the same name", Header{Zone: apex, Visibility: Public}, zone.Details{Apex: apex, Private: true}, true},
 		{"the ID settles it", Header{Zone: apex, ZoneID: "Z1", Visibility: Public}, zone.Details{Apex: apex, ID: "Z1", Private: true}, false},
 		{"format 1 does not say", Header{Zone: apex}, zone.Details{Apex: apex, Private: true}, false},
 	} {
@@ -185,9 +185,9 @@ func TestLoad(t *testing.T) {
 		{old: "192.0.2.1", next: "192.0.2.2", source: Edited, allowed: allowedBefore},
 		{old: `"format":2`, next: `"format":1`, source: Derived, allowed: allowedBefore | problem.ApexChange | problem.WildcardGap},
 		{old: `"format":2`, next: `"format":3`, err: "format 3"},
-		{old: `"steps":[`, next: `"steps":[{"reason":"added"},`, err: "steps[0]: a set is missing"},
+		{old: `"steps":[`, next: `"steps":[{"reason":"added"},`, err: "steps[0]: a record set is missing"},
 		{old: `"batch":1`, next: `"batch":2`, err: "out of order"},
-		{old: `"whole plan"`, next: `"half"`, err: "it undoes"},
+		{old: `"whole plan"`, next: `"half"`, err: "unknown value"},
 	} {
 		loaded, err := Load(bytes.Replace(saved, []byte(c.old), []byte(c.next), 1))
 		if err != nil || c.err != "" {

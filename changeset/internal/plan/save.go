@@ -80,7 +80,7 @@ func (p *Plan) Save() ([]byte, error) {
 		sum.add(s.batch, before, after)
 		out.Steps[i] = savedStep{s.batch, ReasonNames[s.reason], rrset.ToJSON(before), rrset.ToJSON(after), s.upsert, s.rank, s.unit, s.irreversible}
 	}
-	if h.Source != Edited { // saving it again does not make it the planner's
+	if h.Source != Edited { // Saving an edited plan again must not hide the edit.
 		out.Digest = sum.String()
 	}
 	data, err := json.Marshal(out)
@@ -95,7 +95,7 @@ func saveProblems(list problem.List) []*savedProblem {
 	return out
 }
 
-// A digest sums up what the order of the batches rests on. It notices an edit by hand,
+// A digest is a checksum of all that the order of the batches depends on. It notices an edit by hand,
 // and is no defence against a forger.
 type digest struct {
 	sum  uint64

@@ -7,7 +7,7 @@ import (
 	"github.com/r53plan/r53plan/normalize"
 )
 
-// This file cuts batches between their units, for the search for a refused name.
+// This file splits batches between their units, to find the name that Route 53 rejects.
 
 // byUnit returns the units of a batch in an order that is safe to send.
 func byUnit(batch []step) [][]step {
@@ -27,7 +27,7 @@ func (p *Plan) firstBatch() (first, rest []step) {
 // A Unit is changes that cannot be sent apart.
 type Unit struct {
 	Keys []normalize.Key
-	Free bool // it needs no other to go before it
+	Free bool // It depends on no other unit.
 }
 
 // Units returns the units of the first batch, in an order that is safe to send. A plan
