@@ -155,7 +155,7 @@ func TestImportTakesOnlyTheSetsThatItNames(t *testing.T) {
 		zt.ID:                      "add ;NAME,TYPE",
 		zt.ID + ",api.example.com": "ZONE_ID,NAME,TYPE",
 		zt.ID + ",api,A":           "outside the zone",
-		zt.ID + ",api.example.com,A;typo.example.com,A": "there is no set typo.example.com. A",
+		zt.ID + ",api.example.com,A;typo.example.com,A": "there is no record set typo.example.com. A",
 	} {
 		w.wantText(w.tofu(1, "import", "r53plan_records.all", id), cause)
 	}
