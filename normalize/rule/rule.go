@@ -128,6 +128,15 @@ const (
 	OwnerMark         ID = "owner-mark"
 )
 
+// Several zones together.
+const (
+	DelegationMismatch ID = "delegation-mismatch"
+	DelegationMissing  ID = "delegation-missing"
+	DelegationCached   ID = "delegation-cached"
+	ZoneOrder          ID = "zone-order"
+	AnswerNotMoved     ID = "answer-not-moved"
+)
+
 // The library's own safeguards.
 const (
 	EmptyDesired  ID = "safe-empty-desired"

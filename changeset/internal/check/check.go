@@ -53,5 +53,5 @@ func mayTakeAnswers(v *zone.View) bool {
 		}
 		grows = grows || v.Types(zone.Before, n) == 0
 	}
-	return grows && v.HasWildcards()
+	return grows && v.MayHaveWildcards()
 }

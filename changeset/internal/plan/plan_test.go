@@ -27,12 +27,12 @@ var (
 
 // build plans with batches of so many values.
 func build(before, after sets, elements int, edits ...func(*option.Config)) *Plan {
-	cfg := st.Config(func(c *option.Config) { c.Limits.Elements, c.KeepUnits = elements, true })
+	cfg := st.Config(func(c *option.Config) { c.Limits.Elements = elements })
 	for _, edit := range edits {
 		edit(cfg)
 	}
 	v := st.View(before, after)
-	sched, found := schedule.Make(v, cfg)
+	sched, found := schedule.Make(v, cfg, true)
 	return Build(v, sched, Header{Zone: v.Apex, ZoneID: v.ID, Visibility: Public, Comment: "why", Limits: cfg.Limits}, found, nil)
 }
 

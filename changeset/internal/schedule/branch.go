@@ -16,7 +16,7 @@ type branch struct {
 // removed, and keeps the names of a branch from losing it too soon.
 func (b *builder) addWildcards() {
 	v := b.view
-	if !v.HasWildcards() {
+	if !v.MayHaveWildcards() {
 		return
 	}
 	for _, side := range zone.Sides {

@@ -50,8 +50,9 @@ func (s *Schedule) Place(n zone.Node) Place {
 }
 
 // Make schedules a view's changes. If it finds a loop, or changes that must share a
-// batch and cannot, the schedule is of no use.
-func Make(v *zone.View, cfg *option.Config) (Schedule, problem.List) {
+// batch and cannot, the schedule is of no use. With keepUnits, even a schedule of one batch
+// records where it may be split.
+func Make(v *zone.View, cfg *option.Config, keepUnits bool) (Schedule, problem.List) {
 	s := Schedule{upserts: chooseUpserts(v, cfg)}
 	var loops problem.List
 	s.ranks[zone.Before], _ = rank(v, zone.Before)
@@ -66,7 +67,7 @@ func Make(v *zone.View, cfg *option.Config) (Schedule, problem.List) {
 		backward = backward.Plus(s.cost(v, zone.Before, i))
 	}
 	oneBatch := Fits(forward, cfg.Limits)
-	if oneBatch && Fits(backward, cfg.Limits) && !cfg.KeepUnits {
+	if oneBatch && Fits(backward, cfg.Limits) && !keepUnits {
 		return s, loops
 	}
 	units, sizes := s.findUnits(v, cfg)

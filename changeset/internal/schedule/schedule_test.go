@@ -67,7 +67,7 @@ func TestUnits(t *testing.T) {
 		if c.occlusion {
 			v.Guardrails = []types.ChangeGuardrailName{"NS_OCCLUSION_CHECK"}
 		}
-		s, found := Make(v, st.Config(func(cfg *option.Config) { cfg.KeepUnits = true }))
+		s, found := Make(v, st.Config(nil), true)
 		if got := unitsOf(v, s); got != c.want || len(found) > 0 {
 			t.Errorf("%s: got %q, want %q; %s", c.why, got, c.want, st.Problems(found))
 		}
@@ -98,7 +98,7 @@ func TestBatches(t *testing.T) {
 		{why: "too many changes", comes: sets{a("a"), mx("a", "x.")}, limits: option.Limits{Elements: 9, Chars: 99, Changes: 1}, found: "a limit-changes"},
 	} {
 		v := st.View(slices.Concat(c.stays, c.goes), slices.Concat(c.stays, c.comes))
-		s, found := Make(v, st.Config(func(cfg *option.Config) { cfg.Limits, cfg.Allowed = c.limits, c.allowed }))
+		s, found := Make(v, st.Config(func(cfg *option.Config) { cfg.Limits, cfg.Allowed = c.limits, c.allowed }), false)
 		var batches []int32
 		for n := range v.Changed() {
 			batches = append(batches, s.Place(n).Batch)
@@ -112,7 +112,7 @@ func TestBatches(t *testing.T) {
 func TestRanksRiseAlongAChain(t *testing.T) {
 	stays := zt.Alias("m", "A", "c")
 	v := st.View(sets{stays}, sets{stays, zt.CNAME("a", "b"), zt.Alias("b", "A", "m"), zt.Alias("c", "A", "d"), a("d")})
-	s, _ := Make(v, st.Config(nil))
+	s, _ := Make(v, st.Config(nil), false)
 	for i := range 3 {
 		if above, below := s.Rank(v, zone.After, i), s.Rank(v, zone.After, i+1); above <= below {
 			t.Errorf("%s has the rank %d, and its target %d", v.Changes[i].Key, above, below)
@@ -126,7 +126,7 @@ func TestLoops(t *testing.T) {
 		"a alias-loop, b alias-loop":   {zt.Alias("a", "A", "b"), zt.Alias("b", "A", "a")},
 		"a open-loops?, b open-loops?": {zt.CNAME("a", "b"), zt.CNAME("b", "a")},
 	} {
-		if _, found := Make(st.View(nil, written), st.Config(nil)); st.Problems(found) != want {
+		if _, found := Make(st.View(nil, written), st.Config(nil), false); st.Problems(found) != want {
 			t.Errorf("got %q, want %q", st.Problems(found), want)
 		}
 	}
@@ -146,7 +146,7 @@ func TestUpsertOnlyWhereItIsKnownToWork(t *testing.T) {
 		{"a policy", weighted, zt.Latency(a("a"), "w", "us-east-1"), true, false},
 		{"a slot", zt.Latency(a("a"), "w", "eu-west-1"), zt.Latency(a("a"), "w", "us-east-1"), true, false},
 	} {
-		if s, _ := Make(st.View(sets{c.old}, sets{c.next}), st.Config(func(cfg *option.Config) { cfg.PreferUpsert = c.prefer })); s.Upsert(0) != c.want {
+		if s, _ := Make(st.View(sets{c.old}, sets{c.next}), st.Config(func(cfg *option.Config) { cfg.PreferUpsert = c.prefer }), false); s.Upsert(0) != c.want {
 			t.Errorf("%s: want %v", c.why, c.want)
 		}
 	}

@@ -21,6 +21,25 @@ func safeOrder(v *zone.View, cfg *option.Config, p purpose) (*order, graph.Graph
 	return o, o.graph()
 }
 
+// Order returns the graph of what must be sent no later than what, for a caller that
+// combines several zones. The changed names are the vertices below v.Changed(). Each list
+// of soft edges is kept or given up as a whole.
+func Order(v *zone.View, cfg *option.Config) (vertices int32, needed []graph.Edge, soft [][]graph.Edge) {
+	o := newOrder(v, cfg, forBatches)
+	needed = o.needed
+	for _, b := range o.branches {
+		if cfg.Allows(problem.WildcardGap) {
+			soft = append(soft, b.edges)
+		} else {
+			needed = append(needed, b.edges...)
+		}
+	}
+	for _, w := range o.wishes {
+		soft = append(soft, w.edges)
+	}
+	return o.vertices, needed, soft
+}
+
 // Skip gives up the names that have problems, and all that must be sent no earlier
 // than they are. What remains is the start of a safe order, so it is safe too. Skip
 // returns those changes, and a problem for each name that has none of its own.

@@ -32,12 +32,12 @@ func (v *View) exists(side Side, name normalize.Name) bool {
 	if v.interior[side] == nil {
 		v.interior[side] = v.findInterior(side)
 	}
-	return v.interior[side][name]
+	return v.interior[side][name] || v.hasUnreadBeneath(name)
 }
 
 func (v *View) findInterior(side Side) map[normalize.Name]bool {
 	interior := map[normalize.Name]bool{}
-	for name := range v.Names {
+	for name := range v.KnownNames {
 		parent := name.Parent()
 		if parent == v.Apex || interior[parent] || v.typesAt(side, name) == 0 {
 			continue
@@ -49,8 +49,8 @@ func (v *View) findInterior(side Side) map[normalize.Name]bool {
 	return interior
 }
 
-// HasWildcards reports whether the zone has a wildcard on either side.
-func (v *View) HasWildcards() bool { return len(v.wildcardsByParent()) > 0 }
+// MayHaveWildcards returns false if the zone is known to have no wildcard on either side.
+func (v *View) MayHaveWildcards() bool { return v.IsPartial() || len(v.wildcardsByParent()) > 0 }
 
 func (v *View) wildcardsByParent() map[normalize.Name]normalize.Name {
 	if v.wildcards == nil {
@@ -70,11 +70,26 @@ func (v *View) wildcardsByParent() map[normalize.Name]normalize.Name {
 // WildcardUnder returns the wildcard directly beneath parent, if that side has one.
 func (v *View) WildcardUnder(side Side, parent normalize.Name) (Node, bool) {
 	name, ok := v.wildcardsByParent()[parent]
-	if !ok {
-		return None, false
+	if ok {
+		n := v.Node(name)
+		return n, v.Types(side, n) != 0
 	}
-	n := v.Node(name)
-	return n, v.Types(side, n) != 0
+	if v.IsPartial() {
+		wildcard, _ := normalize.ParseName("*." + parent.Bare()) // one that is too long needs nothing
+		v.NeedName(wildcard)
+	}
+	return None, false
+}
+
+// hasWildcardAbove reports whether any ancestor of a name has a wildcard. It asks about all
+// of them, so that one pass records every need.
+func (v *View) hasWildcardAbove(side Side, name normalize.Name) bool {
+	found := false
+	for above := range v.Upward(name) {
+		_, has := v.WildcardUnder(side, above.Parent())
+		found = found || has
+	}
+	return found
 }
 
 // A Cover is a wildcard that answers for a name.
@@ -87,7 +102,7 @@ type Cover struct {
 
 // Cover returns the wildcard that answers for a name, if one does.
 func (v *View) Cover(side Side, n Node) (Cover, bool) {
-	if v.Types(side, n) != 0 || !v.HasWildcards() {
+	if v.Types(side, n) != 0 || !v.MayHaveWildcards() || !v.hasWildcardAbove(side, v.Name(n)) {
 		return Cover{}, false
 	}
 	var branch normalize.Name
@@ -124,7 +139,7 @@ func (v *View) HasTarget(side Side, alias Pointer) bool {
 	return v.HasGroup(side, alias.Target, alias.Type) || v.WildcardHas(side, alias.Target, alias.Type)
 }
 
-// Delegates reports whether the zone has a delegation on either side.
+// Delegates returns false if the zone is known to have no delegation on either side.
 func (v *View) Delegates() bool { return v.delegates }
 
 // DelegationAbove returns the highest delegation above a name.
@@ -173,6 +188,7 @@ func (v *View) Delegation(side Side, n Node) (Node, bool) {
 // Beneath returns the names with sets on either side that are at or under a changed
 // name which is a delegation on either side. They are sorted.
 func (v *View) Beneath(delegation Node) []Node {
+	v.needSubtree(v.Name(delegation))
 	if v.beneath == nil {
 		v.beneath = v.findBeneath()
 	}
@@ -181,7 +197,7 @@ func (v *View) Beneath(delegation Node) []Node {
 
 func (v *View) findBeneath() map[Node][]Node {
 	beneath := map[Node][]Node{}
-	for name := range v.Names {
+	for name := range v.KnownNames {
 		for above := range v.Upward(name) {
 			n, changed := v.FindChanged(above)
 			if changed && (v.IsDelegation(Before, n) || v.IsDelegation(After, n)) {

@@ -16,6 +16,11 @@ import (
 // once it is made.
 type Listing struct {
 	Details
+	// SkipAliasScan keeps a partial listing from asking for the whole zone to learn what
+	// refers to a name. It may be changed between plans.
+	SkipAliasScan bool
+
+	partial *partial // nil for a whole zone
 	sets    []Set
 	entries []entry // one for each set
 	// The first set at a name is in the table under that name, and the others under
@@ -105,8 +110,17 @@ func (l *Listing) hashKey(first int32, t types.RRType, id string) uint32 {
 	return (uint32(first)*scatter+l.table.hash(string(t)))*scatter + l.table.hash(id)
 }
 
-// first returns the first set at a name in listed spelling, or None.
-func (l *Listing) first(bare string) int32 {
+// first returns the first record set at a name, or None. Every question about a name
+// comes here, so this is where its need is recorded.
+func (l *Listing) first(name normalize.Name) int32 {
+	if l.partial != nil {
+		l.NeedName(name)
+	}
+	return l.lookUp(name.Bare())
+}
+
+// lookUp is first for the text of a name as Route 53 lists it. It records no need.
+func (l *Listing) lookUp(bare string) int32 {
 	if len(l.sets) == 0 {
 		return None
 	}
@@ -132,17 +146,21 @@ func (l *Listing) findAt(first int32, t types.RRType, id string) int32 {
 
 // Find returns the index of the set with a key, or None.
 func (l *Listing) Find(k normalize.Key) int32 {
-	return l.findAt(l.first(k.Name.Bare()), k.Type, k.SetID)
+	return l.findAt(l.first(k.Name), k.Type, k.SetID)
 }
 
 // FindLike returns the index of the set with the key of s, which is in any spelling,
 // or None. It allocates nothing, and parses only a name that is not found as written.
 func (l *Listing) FindLike(s *Set) int32 {
+	if l.partial != nil {
+		name, _ := normalize.ParseName(rrset.Get(s.Name)) // an invalid name needs nothing
+		l.NeedName(name)
+	}
 	if len(l.sets) == 0 {
 		return None
 	}
 	name := dnsname.Trim(rrset.Get(s.Name))
-	first := l.first(name)
+	first := l.lookUp(name)
 	if first == None && !dnsname.Plain(name) {
 		var room [dnsname.Room]byte
 		listed, err := dnsname.Append(room[:0], name)
@@ -171,8 +189,15 @@ func (l *Listing) Key(i int32) normalize.Key {
 	return normalize.Key{Name: l.entries[i].name, Type: normalize.Type(s.Type), SetID: rrset.Get(s.SetIdentifier)}
 }
 
-// All yields the indexes of the sets that are indexed.
+// All yields the index of every record set in the zone, and so needs the whole zone.
 func (l *Listing) All(yield func(int32) bool) {
+	l.NeedWhole()
+	l.Known(yield)
+}
+
+// Known yields the indexes of the record sets that were read, and records no need. Use it
+// only where those that were not read cannot change the result.
+func (l *Listing) Known(yield func(int32) bool) {
 	for i := range l.entries {
 		if l.entries[i].name != (normalize.Name{}) && !yield(int32(i)) {
 			return
@@ -181,7 +206,7 @@ func (l *Listing) All(yield func(int32) bool) {
 }
 
 // At yields the indexes of the sets at a name, in no fixed order.
-func (l *Listing) At(name normalize.Name) iter.Seq[int32] { return l.from(l.first(name.Bare())) }
+func (l *Listing) At(name normalize.Name) iter.Seq[int32] { return l.from(l.first(name)) }
 
 func (l *Listing) from(first int32) iter.Seq[int32] {
 	return func(yield func(int32) bool) {
@@ -194,7 +219,7 @@ func (l *Listing) from(first int32) iter.Seq[int32] {
 }
 
 // Has reports whether any set is at a name.
-func (l *Listing) Has(name normalize.Name) bool { return l.first(name.Bare()) != None }
+func (l *Listing) Has(name normalize.Name) bool { return l.first(name) != None }
 
 // Unnamed returns the indexes of the sets whose names do not parse.
 func (l *Listing) Unnamed() []int32 { return l.unnamed }

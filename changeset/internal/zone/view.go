@@ -60,7 +60,7 @@ type lazy[T any] struct {
 
 // NewView returns the view of a listing with changes, which are sorted by key.
 func NewView(listing *Listing, changes []Change) *View {
-	v := &View{Listing: listing, Changes: changes, delegates: listing.delegates}
+	v := &View{Listing: listing, Changes: changes, delegates: listing.delegates || listing.IsPartial()}
 	v.numberChanged()
 	return v
 }
@@ -90,7 +90,7 @@ func (v *View) addChanged(from, to int) {
 	c := &v.Changes[from]
 	n := node{first: c.Listed, changes: span{int32(from), int32(to)}}
 	if n.first == None || v.entries[n.first].types == 0 {
-		n.first = v.first(c.Key.Name.Bare())
+		n.first = v.first(c.Key.Name)
 	}
 	n.types[Before] = v.listedTypes(n.first)
 	for i := range v.from(n.first) {
@@ -172,7 +172,7 @@ func (v *View) Node(name normalize.Name) Node {
 	if v.unchanged == nil {
 		v.unchanged = map[normalize.Name]Node{}
 	}
-	n, first := Node(len(v.nodes)), v.first(name.Bare())
+	n, first := Node(len(v.nodes)), v.first(name)
 	listed := v.listedTypes(first)
 	v.nodes = append(v.nodes, node{first: first, types: [2]Types{listed, listed}})
 	v.otherNames = append(v.otherNames, name)
@@ -231,7 +231,7 @@ func (v *View) typesAt(side Side, name normalize.Name) Types {
 			return v.Types(After, n)
 		}
 	}
-	return v.listedTypes(v.first(name.Bare()))
+	return v.listedTypes(v.first(name))
 }
 
 // HasGroup reports whether a name has a set of a type.
@@ -273,8 +273,15 @@ func (v *View) Members(side Side, n Node) iter.Seq[Member] {
 	}
 }
 
-// Names yields once each name that has sets on either side, in no fixed order.
+// Names yields once each name that has record sets on either side, in no fixed order. It
+// needs the whole zone.
 func (v *View) Names(yield func(normalize.Name) bool) {
+	v.NeedWhole()
+	v.KnownNames(yield)
+}
+
+// KnownNames is Names for the part of the zone that was read. It records no need.
+func (v *View) KnownNames(yield func(normalize.Name) bool) {
 	for i := range v.entries {
 		if e := &v.entries[i]; e.types != 0 && !yield(e.name) {
 			return

@@ -30,6 +30,7 @@ type Details struct {
 	Apex          normalize.Name // zero only in the preview of a zone that has no name yet
 	ID            string         // bare; may be empty
 	Private       bool
+	Undescribed   bool // GetHostedZone was not called, so Private may be wrong
 	Protections   []types.ResourceRecordSetProtection
 	Guardrails    []types.ChangeGuardrailName
 	SetCount      int
