@@ -2,17 +2,12 @@ package changeset
 
 import (
 	"encoding/json"
-	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
-	"github.com/r53plan/r53plan/changeset/internal/check"
-	"github.com/r53plan/r53plan/changeset/internal/match"
 	"github.com/r53plan/r53plan/changeset/internal/option"
+	"github.com/r53plan/r53plan/changeset/internal/pipeline"
 	"github.com/r53plan/r53plan/changeset/internal/plan"
-	"github.com/r53plan/r53plan/changeset/internal/problem"
-	"github.com/r53plan/r53plan/changeset/internal/schedule"
-	"github.com/r53plan/r53plan/changeset/internal/zone"
 	"github.com/r53plan/r53plan/internal/rrset"
 	"github.com/r53plan/r53plan/internal/text"
 	"github.com/r53plan/r53plan/normalize"
@@ -22,7 +17,7 @@ import (
 // reviewed in one place and applied in another. docs/plans.md has the format.
 func (p Plan) MarshalJSON() ([]byte, error) { return p.inner().Save() }
 
-// UnmarshalJSON loads a saved plan. It refuses a newer format and unknown fields,
+// UnmarshalJSON loads a saved plan. It rejects a newer format and unknown fields,
 // since applying part of a plan's meaning could do harm.
 func (p *Plan) UnmarshalJSON(data []byte) error {
 	loaded, err := plan.Load(data)
@@ -74,53 +69,26 @@ func (p *Plan) CheckZone(zone Zone) error {
 }
 
 // Check compares a plan that was made earlier with the zone as it is now, and returns
-// which of its batches are in place. The others go through [Patch], with the safe defaults
-// that the plan was not allowed and the options given here. Package live does this
-// before it sends a saved plan.
+// which of its batches are already applied. The others go through [Patch], with the plan's
+// allowances and the options given here. Use this when you send a saved plan yourself;
+// package live does it for you.
 //
 // The error is [Problems]: the plan is for another zone, it is stale, or a fresh plan of
-// the same changes would be refused. Except in the first case, inPlace comes with it.
-func (p *Plan) Check(zone Zone, current []types.ResourceRecordSet, opts ...Option) (inPlace []bool, err error) {
+// the same changes would be rejected. Except in the first case, applied comes with it.
+//
+// A plan is also stale if it would now leave a CNAME, MX, SRV or NS without its target, and
+// has no warning of that. An undo plan is not, as it may be putting back what was there.
+func (p *Plan) Check(zone Zone, current []types.ResourceRecordSet, opts ...Option) (applied []bool, err error) {
 	if p.Len() == 0 {
 		return nil, nil
 	}
 	if err := p.CheckZone(zone); err != nil {
 		return nil, err
 	}
-	header := p.inner().Header()
 	listing, _ := zone.list(current) // CheckZone has checked the name.
-	standing := p.inner().Compare(listing)
-	refused := standing.Stale
-	if len(refused) == 0 {
-		refused = checkPending(listing, standing, header, new(option.Collect(opts).Clone()))
+	checked := pipeline.Check(p.inner(), listing, option.Collect(opts))
+	if len(checked.Problems) > 0 {
+		return checked.Applied, publish(checked.Problems)
 	}
-	if len(refused) > 0 {
-		return standing.InPlace, publish(refused.Sorted())
-	}
-	return standing.InPlace, nil
-}
-
-// checkPending returns what would refuse a fresh plan of the batches that are not in place.
-func checkPending(listing *zone.Listing, standing plan.Standing, header plan.Header, cfg *option.Config) problem.List {
-	cfg.Allowed |= header.Allowed
-	cfg.NoRemovals = cfg.NoRemovals && !header.IsUndo()
-	cfg.Comment, cfg.DefaultTTL, cfg.Ties = header.Comment, nil, nil
-	cfg.Unbatched = true
-
-	wanted := match.Fold(listing, standing.Changes, cfg)
-	view := zone.NewView(listing, wanted.Changes)
-	_, found := judge(view, wanted, cfg)
-	// A plan's own first batches can shrink the zone, and that must not strand the rest.
-	if header.Source == plan.Edited || !slices.Contains(standing.InPlace, true) {
-		// Who managed what is not saved, so every set counts as managed.
-		found = append(found, check.Removals(view, make([]zone.Claim, listing.Len()), false, cfg)...)
-	}
-	if header.Source == plan.Edited {
-		found = append(found, schedule.Verify(view, func(k normalize.Key) int { return standing.Batch[k] }, cfg)...)
-	}
-	refused := found.Refusals()
-	for i := range refused {
-		refused[i].Index = problem.NoIndex
-	}
-	return refused
+	return checked.Applied, nil
 }

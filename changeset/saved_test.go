@@ -74,11 +74,11 @@ func TestFormat1PlanStillApplies(t *testing.T) {
 	if !slices.ContainsFunc(plan.Steps(), func(s changeset.Step) bool { return s.Reason == changeset.Rewired }) {
 		t.Fatal("no step is rewired")
 	}
-	if inPlace, err := plan.Check(zone, current); err != nil || slices.Contains(inPlace, true) {
-		t.Fatalf("before: %v, %v", inPlace, err)
+	if done, err := plan.Check(zone, current); err != nil || slices.Contains(done, true) {
+		t.Fatalf("before: %v, %v", done, err)
 	}
-	if inPlace, err := plan.Check(zone, applied(t, current, plan)); err != nil || slices.Contains(inPlace, false) {
-		t.Errorf("after: %v, %v", inPlace, err)
+	if done, err := plan.Check(zone, applied(t, current, plan)); err != nil || slices.Contains(done, false) {
+		t.Errorf("after: %v, %v", done, err)
 	}
 }
 
@@ -118,6 +118,9 @@ func TestCheck(t *testing.T) {
 		t.Fatal(err)
 	}
 	chain := mustPlan(t, sets{zt.CNAME("c", "old"), old}, sets{zt.CNAME("c", "new"), zt.A("new", 1), old}, limit(2)) // new | c
+	mail := zt.Plain("@", "MX", "10 "+zt.Full("old"))
+	warned := mustPlan(t, append(sets{mail}, start...), sets{a2, b2, keep, mail}, limit(2))
+	pointer := mustPlan(t, sets{keep}, sets{keep, zt.CNAME("c", "keep")})
 	hosts := zt.Hosts("h%d", 4, 1)
 	wipe := mustPlan(t, hosts, hosts[:1], changeset.Allow(changeset.MassRemoval))
 	shrink := mustPlan(t, append(sets{a1, zt.Plain("a", "AAAA", "::1"), zt.Plain("a", "TXT", `"t"`)}, hosts...), sets{zt.CNAME("a", "x.net."), hosts[0]}, limit(4))
@@ -141,6 +144,17 @@ func TestCheck(t *testing.T) {
 		{why: "allowed now", plan: plan, current: append(sets{zt.Alias("x", "A", "old")}, start...), opts: with(changeset.Allow(changeset.DanglingAlias)), want: "[false false false] "},
 		{why: "an option in the way", plan: plan, current: start, opts: with(changeset.Ignore("a"), changeset.NoRemovals()), want: "[false false false] a not-owned, old no-removals"},
 		{why: "a CNAME made since", plan: chain, current: sets{zt.CNAME("c", "old"), zt.CNAME("new", "example.net.")}, want: "[false false] new cname-exclusive"},
+
+		{why: "a mail server made since", plan: plan, current: append(sets{mail}, start...), want: "[false false false] @ answer-no-host"},
+		{why: "and half way", plan: plan, current: sets{a2, b1, old, mail}, want: "[true false false] @ answer-no-host"},
+		{why: "a target that has gone since", plan: pointer, current: nil, want: "[false] c answer-no-host"},
+		{why: "what its reviewer saw", plan: warned, current: append(sets{mail}, start...), want: "[false false false] "},
+		{why: "a part of that", plan: warned.Select(func(b int) bool { return b > 0 }), current: sets{a2, b1, old, mail}, want: "[false false] "},
+		{why: "that and another plan", plan: warned.Then(pointer), current: append(sets{mail}, start...), want: "[false false false false] "},
+		{why: "more than its reviewer saw", plan: warned, current: append(sets{mail, zt.CNAME("x", "old")}, start...), want: "[false false false] x answer-no-host"},
+		{why: "a target that only its own first batch gave", plan: mustPlan(t, sets{mail}, sets{mail, old}).Then(mustPlan(t, sets{old}, nil, changeset.Allow(changeset.EmptyDesired))),
+			current: sets{mail, old}, want: "[true false] "},
+		{why: "an undo goes on", plan: mustInverse(t, mustPlan(t, sets{keep}, sets{keep, old})), current: sets{keep, old, mail}, want: "[false] "},
 
 		{why: "an undo", plan: undo, current: sets{a2, b2}, want: "[false false false] "},
 		{why: "of a plan cut short", plan: undo, current: sets{a2, b1, old}, want: "[true true false] "},
@@ -169,8 +183,8 @@ func TestCheck(t *testing.T) {
 		if c.zone.Name == "" {
 			c.zone = zone
 		}
-		inPlace, err := reloaded(t, c.plan).Check(c.zone, c.current, c.opts...)
-		if got := fmt.Sprint(inPlace, " ", brief(problemsOf(err))); got != c.want {
+		done, err := reloaded(t, c.plan).Check(c.zone, c.current, c.opts...)
+		if got := fmt.Sprint(done, " ", brief(problemsOf(err))); got != c.want {
 			t.Errorf("%s: got %q, want %q: %v", c.why, got, c.want, err)
 		}
 	}
@@ -236,6 +250,21 @@ func TestDirection(t *testing.T) {
 	} {
 		if got, saved := plan.Direction(), reloaded(t, plan).Direction(); got != want || saved != want {
 			t.Errorf("got %d, and %d once saved; want %d", got, saved, want)
+		}
+	}
+}
+
+func TestUpsertOfANewRecordSet(t *testing.T) {
+	added := zt.A("new", 1)
+	plan := reloaded(t, mustPlan(t, nil, sets{added}), `"reason":"added"`, `"reason":"added","unguarded":true`)
+	undo := reloaded(t, mustInverse(t, plan))
+	if got := outline(plan) + ", " + outline(undo); got != "~new, -new" {
+		t.Errorf("the plan and its undo are %s", got)
+	}
+	for want, current := range map[string]sets{"[false] ": nil, "[true] ": {added}, "[false] new create-exists": {zt.A("new", 9)}} {
+		done, err := plan.Check(zone, current)
+		if got := fmt.Sprint(done, " ", brief(problemsOf(err))); got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

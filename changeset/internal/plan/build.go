@@ -102,7 +102,7 @@ func whyIrreversible(v *zone.View, change int) *string {
 	case c.Key.SetID != "" && policy.Classify(*c.Set(zone.Before)) == policy.Unknown:
 		return new("its routing policy is not one that this library knows")
 	}
-	if v.SetCount > v.Len() { // Only part of the zone was given, so a target may only seem to be missing.
+	if v.IsExcerpt() { // Only part of the zone was given, so a target may only seem to be missing.
 		return nil
 	}
 	for _, p := range v.PointersOf(zone.Before, change) {

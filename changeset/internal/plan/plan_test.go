@@ -13,7 +13,6 @@ import (
 	"github.com/r53plan/r53plan/changeset/internal/problem"
 	"github.com/r53plan/r53plan/changeset/internal/schedule"
 	st "github.com/r53plan/r53plan/changeset/internal/stagetest"
-	"github.com/r53plan/r53plan/changeset/internal/zone"
 	zt "github.com/r53plan/r53plan/internal/zonetest"
 	"github.com/r53plan/r53plan/normalize/rule"
 )
@@ -128,17 +127,17 @@ func TestCompare(t *testing.T) {
 		why    string
 		plan   *Plan
 		listed sets
-		want   string // what is in place, how many changes are left, and what is stale
+		want   string // what is applied, how many changes are left, and what is stale
 	}{
 		{"pending", p, before, "[false false false] 4 "},
 		{"half way", p, append(sets{before[1]}, after...), "[true true false] 1 "},
-		{"in place", p, after, "[true true true] 0 "},
+		{"already applied", p, after, "[true true true] 0 "},
 		{"stale", p, append(sets{zt.A("new", 9)}, before...), "[false false false] 5 new create-exists"},
 		{"an undo skips what was never sent", inverse(t, p), append(sets{after[1]}, before...), "[true true false] 1 "},
 		{"a later step stands for an earlier one", p.Then(build(after, sets{after[0], zt.A("new", 2)}, 9)), sets{after[0], zt.A("new", 2)}, "[true true true true] 0 "},
 	} {
 		s := c.plan.Compare(st.Listing(c.listed...))
-		if got := fmt.Sprint(s.InPlace, len(s.Changes), " ", st.Problems(s.Stale)); got != c.want {
+		if got := fmt.Sprint(s.Applied, len(s.Changes), " ", st.Problems(s.Stale)); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.why, got, c.want)
 		}
 	}
@@ -147,20 +146,21 @@ func TestCompare(t *testing.T) {
 func TestCheckZone(t *testing.T) {
 	apex := st.Name("@")
 	for _, c := range []struct {
-		why     string
-		header  Header
-		details zone.Details
-		refused bool
+		why        string
+		plan, zone Header
+		rejected   bool
 	}{
-		{"another ID", Header{Zone: apex, ZoneID: "Z1"}, zone.Details{Apex: apex, ID: "Z2"}, true},
-		{"a child", Header{Zone: apex}, zone.Details{Apex: st.Name("sub")}, true},
-		{"a public zone of the same name", Header{Zone: apex, Visibility: Private}, zone.Details{Apex: apex}, true},
-		{"a private zone of the same name", Header{Zone: apex, Visibility: Public}, zone.Details{Apex: apex, Private: true}, true},
-		{"the ID settles it", Header{Zone: apex, ZoneID: "Z1", Visibility: Public}, zone.Details{Apex: apex, ID: "Z1", Private: true}, false},
-		{"format 1 does not say", Header{Zone: apex}, zone.Details{Apex: apex, Private: true}, false},
+		{"another ID", Header{Zone: apex, ZoneID: "Z1"}, Header{ZoneID: "Z2"}, true},
+		{"a child", Header{Zone: apex}, Header{Zone: st.Name("sub"), Visibility: Public}, true},
+		{"a public zone of the same name", Header{Zone: apex, Visibility: Private}, Header{Zone: apex, Visibility: Public}, true},
+		{"a private zone of the same name", Header{Zone: apex, Visibility: Public}, Header{Zone: apex, Visibility: Private}, true},
+		{"a zone that may be either", Header{Zone: apex, Visibility: Public}, Header{Zone: apex, ZoneID: "Z1"}, true},
+		{"the ID settles it", Header{Zone: apex, ZoneID: "Z1", Visibility: Public}, Header{Zone: apex, ZoneID: "Z1", Visibility: Private}, false},
+		{"even if nothing else was read", Header{Zone: apex, ZoneID: "Z1", Visibility: Public}, Header{ZoneID: "Z1"}, false},
+		{"format 1 does not say", Header{Zone: apex}, Header{Zone: apex, Visibility: Private}, false},
 	} {
-		if c.header.CheckZone(c.details.Apex, c.details.ID, VisibilityOf(c.details.Private)).Refuses() != c.refused {
-			t.Errorf("%s: want %v", c.why, c.refused)
+		if rejected := len(c.plan.CheckZone(c.zone.Zone, c.zone.ZoneID, c.zone.Visibility)) > 0; rejected != c.rejected {
+			t.Errorf("%s: want %v", c.why, c.rejected)
 		}
 	}
 }

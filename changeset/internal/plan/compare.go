@@ -12,10 +12,10 @@ import (
 	"github.com/r53plan/r53plan/normalize/rule"
 )
 
-// A Standing is how a plan stands in a zone.
-type Standing struct {
-	// InPlace says of each batch whether there is nothing left of it to send.
-	InPlace []bool
+// A Comparison says which of a plan's batches a zone has had, and whether it is ready for the rest.
+type Comparison struct {
+	// Applied says of each batch whether it is already applied.
+	Applied []bool
 	// Stale has a problem for each key of the other batches that is not as they expect.
 	Stale problem.List
 	// Changes is what those batches come to, and Batch has the first of them for each key.
@@ -23,8 +23,9 @@ type Standing struct {
 	Batch   map[normalize.Key]int
 }
 
-// Compare finds how the plan stands in a listing that has all of its names.
-func (p *Plan) Compare(l *zone.Listing) Standing {
+// Compare compares the plan with the zone. A batch that is neither as the plan finds it nor
+// as it leaves it is stale, also in an undo: nothing in the zone shows that it was never sent.
+func (p *Plan) Compare(l *zone.Listing) Comparison {
 	batches := p.StepsByBatch()
 	c := comparer{listing: l, written: map[normalize.Key]*zone.Set{}, steps: make(map[normalize.Key][]*Step, len(p.steps))}
 	for _, steps := range batches {
@@ -33,34 +34,34 @@ func (p *Plan) Compare(l *zone.Listing) Standing {
 		}
 	}
 
-	standing := Standing{InPlace: make([]bool, len(batches)), Batch: map[normalize.Key]int{}}
+	result := Comparison{Applied: make([]bool, len(batches)), Batch: map[normalize.Key]int{}}
 	var pending []normalize.Key
 	for batch, steps := range batches {
 		if all(steps, c.isAfter) && !all(steps, c.isBefore) {
-			standing.InPlace[batch] = true
+			result.Applied[batch] = true
 			continue
 		}
 		for i := range steps {
 			s := &steps[i]
 			if !c.isBefore(s) {
-				standing.Stale = append(standing.Stale, changedSince(s, c.now(s.Key)))
+				result.Stale = append(result.Stale, changedSince(s, c.now(s.Key)))
 			}
-			if _, seen := standing.Batch[s.Key]; !seen {
-				standing.Batch[s.Key] = batch
+			if _, seen := result.Batch[s.Key]; !seen {
+				result.Batch[s.Key] = batch
 				pending = append(pending, s.Key)
 			}
 			c.written[s.Key] = s.Sets[zone.After]
 		}
 	}
-	standing.Changes = c.changes(pending)
-	return standing
+	result.Changes = c.changes(pending)
+	return result
 }
 
 // A comparer follows a zone through the batches that are still to be sent.
 type comparer struct {
 	listing *zone.Listing
-	written map[normalize.Key]*zone.Set // by those batches so far; nil for a removal
-	steps   map[normalize.Key][]*Step   // a key has several in a plan that Then has joined
+	written map[normalize.Key]*zone.Set // What those batches have written so far; nil for a removal.
+	steps   map[normalize.Key][]*Step   // A key has several steps in a plan that Then has joined.
 }
 
 func (c *comparer) now(key normalize.Key) *zone.Set {
@@ -76,7 +77,7 @@ func all(steps []Step, test func(*Step) bool) bool {
 
 func (c *comparer) isBefore(s *Step) bool {
 	now := c.now(s.Key)
-	if s.Sets[zone.Before] == nil && c.listing.IsApexSet(s.Key) { // the plan's listing lacked it
+	if s.Sets[zone.Before] == nil && c.listing.IsApexSet(s.Key) { // The record sets that the plan was made from lacked it.
 		return !s.Is(zone.After, now)
 	}
 	return s.Is(zone.Before, now)
@@ -96,7 +97,7 @@ func changedSince(s *Step, now *zone.Set) problem.Problem {
 	return problem.Refuse(broken, s.Key, problem.NoIndex, "the plan expects %s, but the zone has %s", problem.Set(s.Sets[zone.Before]), problem.Set(now))
 }
 
-// changes returns what takes keys from the listing to the end of the plan.
+// changes returns what takes keys from the zone's state to the end of the plan.
 func (c *comparer) changes(keys []normalize.Key) []types.Change {
 	var changes []types.Change
 	for _, key := range keys {

@@ -1,0 +1,115 @@
+package pipeline
+
+import (
+	"slices"
+
+	"github.com/r53plan/r53plan/changeset/internal/check"
+	"github.com/r53plan/r53plan/changeset/internal/match"
+	"github.com/r53plan/r53plan/changeset/internal/option"
+	"github.com/r53plan/r53plan/changeset/internal/plan"
+	"github.com/r53plan/r53plan/changeset/internal/problem"
+	"github.com/r53plan/r53plan/changeset/internal/schedule"
+	"github.com/r53plan/r53plan/changeset/internal/zone"
+	"github.com/r53plan/r53plan/normalize"
+	"github.com/r53plan/r53plan/normalize/rule"
+)
+
+// Checked is how a plan that was made earlier stands in the zone.
+type Checked struct {
+	// Applied says of each batch whether it is already applied.
+	Applied []bool
+	// Problems are the reasons not to send the other batches.
+	Problems problem.List
+	// Stale has the keys whose change since planning has caused any of the problems.
+	Stale []normalize.Key
+	// Warnings are of the targets that an undo plan would leave missing. They stop nothing.
+	Warnings problem.List
+}
+
+// Check compares a plan with the zone that it is for. The batches that are not yet applied
+// are judged as a Patch, with the plan's allowances as well as those of cfg.
+func Check(p *plan.Plan, listing *zone.Listing, cfg *option.Config) Checked {
+	comparison := p.Compare(listing)
+	checked := Checked{Applied: comparison.Applied}
+	found := comparison.Stale
+	if len(found) == 0 {
+		found = judgePending(p.Header(), comparison, listing, cfg)
+	}
+	checked.Problems = found.Refusals()
+	for _, w := range unreviewed(p, comparison, listing, found) {
+		// An undo may be putting back what was there, and a plan of format 1 may be an undo.
+		if p.Header().Undoes != plan.Nothing {
+			checked.Warnings = append(checked.Warnings, w)
+			continue
+		}
+		w.Severity, w.Blocked, w.Fix = problem.StopsName, true, "the plan has no such warning, so make it again and review it"
+		checked.Problems = append(checked.Problems, w)
+	}
+	for i := range checked.Problems {
+		checked.Problems[i].Index = problem.NoIndex
+	}
+	checked.Problems, checked.Stale = checked.Problems.Sorted(), staleKeys(checked.Problems)
+	return checked
+}
+
+// judgePending returns the problems and warnings of a fresh plan of the pending batches.
+func judgePending(header plan.Header, comparison plan.Comparison, listing *zone.Listing, given *option.Config) problem.List {
+	cfg := new(given.Clone())
+	cfg.Allowed |= header.Allowed
+	cfg.NoRemovals = cfg.NoRemovals && !header.IsUndo()
+	cfg.Comment, cfg.DefaultTTL, cfg.Ties = header.Comment, nil, nil
+	cfg.Conditional, cfg.Unbatched = true, true
+
+	wanted := match.Fold(listing, comparison.Changes, cfg)
+	view := zone.NewView(listing, wanted.Changes)
+	found := Judge(view, wanted, cfg)
+	// A plan's own first batches can shrink the zone, and that must not block the rest.
+	if header.Source == plan.Edited || !slices.Contains(comparison.Applied, true) {
+		// A saved plan does not say which record sets were managed, so all count as managed.
+		found = append(found, check.Removals(view, make([]zone.Claim, listing.Len()), false, cfg)...)
+	}
+	if header.Source == plan.Edited {
+		found = append(found, schedule.Verify(view, func(k normalize.Key) int { return comparison.Batch[k] }, cfg)...)
+	}
+	return found
+}
+
+// unreviewed returns the warnings of missing targets that the plan does not have.
+func unreviewed(p *plan.Plan, comparison plan.Comparison, listing *zone.Listing, found problem.List) problem.List {
+	missing := withoutTargetsOf(found.Where(plan.IsMissingTarget), p.Warnings())
+	if len(missing) == 0 || !slices.Contains(comparison.Applied, true) {
+		return missing
+	}
+	// The applied batches can give a target that the later ones take away again. It was
+	// missing before the plan, which therefore had nothing to warn of.
+	undo, irreversible := p.Select(func(batch int) bool { return comparison.Applied[batch] }).Undo()
+	if len(irreversible) > 0 {
+		return missing
+	}
+	return withoutTargetsOf(missing, judgePending(undo.Header(), undo.Compare(listing), listing, option.Collect[option.Option](nil)))
+}
+
+// withoutTargetsOf drops the warnings whose record set and missing target others has too.
+func withoutTargetsOf(warnings, others problem.List) problem.List {
+	known := map[[2]normalize.Key]bool{}
+	for _, w := range others.Where(plan.IsMissingTarget) {
+		for _, target := range w.Related {
+			known[[2]normalize.Key{w.Key, target}] = true
+		}
+	}
+	return warnings.Where(func(w *problem.Problem) bool { return !known[[2]normalize.Key{w.Key, w.Related[0]}] })
+}
+
+func staleKeys(problems problem.List) []normalize.Key {
+	var keys []normalize.Key
+	for _, p := range problems {
+		switch {
+		case p.Rule == rule.DeleteExact, p.Rule == rule.CreateExists, p.Rule == rule.AnswerNoHost:
+			keys = append(keys, p.Key)
+		case p.Blocked:
+			keys = append(keys, p.Related...)
+		}
+	}
+	slices.SortFunc(keys, normalize.Key.Compare)
+	return slices.Compact(keys)
+}
