@@ -5,8 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"golang.org/x/net/publicsuffix"
-
+	"github.com/r53plan/r53plan/internal/tld"
 	"github.com/r53plan/r53plan/normalize"
 )
 
@@ -86,14 +85,7 @@ func endsInZone(name string, zone normalize.Name) bool {
 
 // endsInTLD reports whether name has several labels, of which the last is a
 // top-level domain of the Internet, and no final dot.
-func endsInTLD(name string) bool {
-	if !isUndottedPath(name) {
-		return false
-	}
-	// An unlisted last label is returned as a suffix too, but alone and not as ICANN's.
-	suffix, icann := publicsuffix.PublicSuffix(parsed(name).Bare())
-	return icann || strings.Contains(suffix, ".")
-}
+func endsInTLD(name string) bool { return isUndotted(name) && tld.EndsIn(parsed(name)) }
 
 // owners are the names at which a file has records.
 type owners map[normalize.Name]bool

@@ -147,6 +147,8 @@ func ExampleWrite() {
 		}
 	}
 	// Output:
+	// # r53plan export: incomplete without its "end of export" line
+	// # Hosted zone: public
 	// Origin: example.com.
 	// ResourceRecordSets:
 	// - Name: '@'
@@ -156,6 +158,7 @@ func ExampleWrite() {
 	// - Name: www
 	//   Type: A
 	//   AliasTarget: {DNSName: example.com., EvaluateTargetHealth: false}
+	// # end of export
 	// www.example.com. A: a zone file cannot hold an alias; use YAML or JSON
 }
 

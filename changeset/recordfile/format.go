@@ -1,6 +1,7 @@
 package recordfile
 
 import (
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -15,6 +16,15 @@ const (
 	JSON     Format = "json"
 	ZoneFile Format = "zone"
 )
+
+var commentSigns = map[Format]string{YAML: "#", ZoneFile: ";"}
+
+func (f Format) check() error {
+	if f != YAML && f != JSON && f != ZoneFile {
+		return fmt.Errorf("the format %.80q is not %s, %s or %s", f, YAML, JSON, ZoneFile)
+	}
+	return nil
+}
 
 // yamlStart matches a directive, a document marker, a list item or a key.
 var yamlStart = regexp.MustCompile(`^(%|---|[-?](\s|$)|[^;\s]+\s*:(\s|$))`)

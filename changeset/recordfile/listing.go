@@ -35,15 +35,23 @@ var listingFields = []field[listing]{
 	{"$metadata", ignore},        // the JavaScript SDK
 }
 
-func readListing(d *decoder, o options) (*File, error) {
-	var l listing
+// zone returns the zone that the Origin or else the SOA gives, or the zero Name.
+func (l *listing) zone() normalize.Name {
+	soa := findSOA(l.Sets)
+	if l.origin != noName || soa == nil || rrset.Get(soa.Name) == "@" {
+		return l.origin
+	}
+	return parsed(rrset.Get(soa.Name))
+}
+
+func (l *listing) read(d *decoder, o options) (*File, error) {
 	start := d.position()
 	top := d.kind()
 	switch top {
 	case kindList:
-		d.note(start, readSets(d, &l))
+		d.note(start, readSets(d, l))
 	case kindObject:
-		d.note(start, readObject(d, listingFields, &l))
+		d.note(start, readObject(d, listingFields, l))
 	default:
 		return nil, start.error(fmt.Errorf("expected %s; found %v", aListing, top))
 	}
@@ -55,7 +63,7 @@ func readListing(d *decoder, o options) (*File, error) {
 		return nil, start.error(errors.New("the list ResourceRecordSets is missing or null; for a zone with no records, write []"))
 	}
 	if l.origin != noName {
-		completeListing(&l, o.undotted, &d.faults)
+		completeListing(l, o.undotted, &d.faults)
 	}
 	if err := l.checkZone(o.zone); err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package recordfile
 import (
 	"encoding/json"
 	"io"
+	"strings"
 
 	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/internal/textfile"
@@ -11,27 +12,51 @@ import (
 // LoadPlan reads a saved plan, as [json.Unmarshal] does, once it is known to be within
 // the limits that bound the work. The name appears in the error, which is an [*Error].
 func LoadPlan(r io.Reader, name string) (*changeset.Plan, error) {
-	data, err := textfile.Read(r, maxBytes, errTooLarge)
-	if err != nil {
-		return nil, inFile(name, err)
-	}
-	if !json.Valid(data) {
-		return nil, inFile(name, json.Unmarshal(data, new(json.RawMessage)))
-	}
-	if err := checkPlanLength(data); err != nil {
-		return nil, inFile(name, err)
-	}
 	plan := new(changeset.Plan)
-	if err := plan.UnmarshalJSON(data); err != nil {
+	if err := loadSaved(r, plan); err != nil {
 		return nil, inFile(name, err)
 	}
 	return plan, nil
 }
 
-// WritePlan saves a plan as indented JSON. It writes nothing if [LoadPlan] would refuse
+// LoadPlans is [LoadPlan] for the saved plans of several zones. It reads one zone's too.
+func LoadPlans(r io.Reader, name string) (changeset.ZonePlans, error) {
+	var plans changeset.ZonePlans
+	if err := loadSaved(r, &plans); err != nil {
+		return nil, inFile(name, err)
+	}
+	return plans, nil
+}
+
+func loadSaved(r io.Reader, into json.Unmarshaler) error {
+	data, err := textfile.Read(r, maxBytes, errTooLarge)
+	if err != nil {
+		return err
+	}
+	if !json.Valid(data) {
+		return json.Unmarshal(data, new(json.RawMessage))
+	}
+	if err := checkPlanLength(data); err != nil {
+		return err
+	}
+	return into.UnmarshalJSON(data)
+}
+
+// WritePlan saves a plan as indented JSON. It writes nothing if [LoadPlan] would reject
 // the file for its size.
-func WritePlan(w io.Writer, plan *changeset.Plan) error {
-	data, err := json.MarshalIndent(plan, "", "  ")
+func WritePlan(w io.Writer, plan *changeset.Plan) error { return writeSaved(w, plan) }
+
+// WritePlans is [WritePlan] for the plans of several zones. A single plan that needs
+// neither stages nor a wait is saved as by WritePlan.
+func WritePlans(w io.Writer, plans changeset.ZonePlans) error {
+	if len(plans) == 1 && plans[0].Plan != nil && plans.StageCount() <= 1 && plans[0].Wait == 0 {
+		return WritePlan(w, plans[0].Plan)
+	}
+	return writeSaved(w, plans)
+}
+
+func writeSaved(w io.Writer, saved json.Marshaler) error {
+	data, err := json.MarshalIndent(saved, "", "  ")
 	if err != nil {
 		return err
 	}
@@ -71,21 +96,28 @@ func printedSize(data []byte) int {
 // An itemCount counts the items of a plan's lists. Those of its own fields are entries.
 type itemCount struct{ entries, all int }
 
-// add consumes the value at c.
+// add consumes the value at c, whose depth is counted from the plan that holds it.
 func (n *itemCount) add(c *jsonCursor, depth int) {
-	k := c.kind()
-	if k != kindList && k != kindObject {
-		c.skip()
-		return
-	}
-	_ = c.open() // it fails only for YAML
-	for c.more() {
-		if k == kindList {
+	switch c.kind() {
+	case kindList:
+		_ = c.open() // it fails only for YAML
+		for c.more() {
 			n.all++
+			if depth == 1 {
+				n.entries++
+			}
+			n.add(c, depth+1)
 		}
-		if k == kindList && depth == 1 {
-			n.entries++
+	case kindObject:
+		_ = c.open()
+		for c.more() {
+			if key, _ := c.text(); strings.EqualFold(key, "plan") { // one of several zones'
+				n.add(c, 0)
+			} else {
+				n.add(c, depth+1)
+			}
 		}
-		n.add(c, depth+1)
+	default:
+		c.skip()
 	}
 }

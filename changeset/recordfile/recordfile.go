@@ -27,6 +27,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/r53plan/r53plan/internal/text"
+	"github.com/r53plan/r53plan/normalize"
 )
 
 // A Position is a place in a file.
@@ -48,6 +49,9 @@ type File struct {
 	Sets      []types.ResourceRecordSet
 	Positions []Position // where each of Sets starts
 	Warnings  []*Error   // where the sets differ from the letter of the file
+	// Partial is true for a file from [WritePartial]. Planning the whole zone from it would
+	// delete the record sets that were left out.
+	Partial bool
 }
 
 // Load reads all the record sets in r, or none.
@@ -58,34 +62,60 @@ type File struct {
 // One fault is returned as an [*Error]. Several, up to 50, are joined as by
 // [errors.Join], and each is an *Error.
 func Load(r io.Reader, name string, opts ...Option) (*File, error) {
+	f, _, err := load(r, name, opts)
+	return f, err
+}
+
+// load also returns what the file says of its zone, even with an error.
+func load(r io.Reader, name string, opts []Option) (*File, identity, error) {
 	o, err := collect(opts)
 	if err != nil {
-		return nil, inFile(name, err)
+		return nil, identity{}, inFile(name, err)
 	}
 	content, err := readText(r, maxBytes)
 	if err != nil {
-		return nil, inFile(name, err)
+		return nil, identity{}, inFile(name, err)
 	}
-	f, err := readFormat(content, name, o)
-	if err != nil {
-		return nil, err
+	notes, cutShort := readExportNotes(content)
+	f, zone, err := readFormat(content, name, o)
+	found := identity{zone: zone, notes: notes}
+	switch {
+	case cutShort != nil:
+		return nil, identity{notes: notes}, inFile(name, cutShort) // its origin may be cut too
+	case err != nil:
+		return nil, found, err
 	}
 	if err := checkNames(f.Sets, f.Positions, o.zone); err != nil {
-		return nil, err
+		return nil, found, err
 	}
-	return f, nil
+	f.Partial = notes.partial
+	found.fromSOA = visibilityFromSOA(f.Sets)
+	return f, found, nil
 }
 
-func readFormat(content, name string, o options) (*File, error) {
+func loadPath(path string, opts []Option) (*File, identity, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, identity{}, inFile(path, err)
+	}
+	defer f.Close()
+	return load(f, path, opts)
+}
+
+func readFormat(content, name string, o options) (*File, normalize.Name, error) {
 	format := formatOf(name, content)
 	if format == ZoneFile {
-		return readZone(content, name, o)
+		z := &zoneReader{options: o, names: zoneNames{o.zone, o.undotted}, owners: owners{}}
+		f, err := z.read(content, name)
+		return f, z.claim, err
 	}
 	d, err := newDecoder(format, content, name)
 	if err != nil {
-		return nil, inFile(name, err)
+		return nil, noName, inFile(name, err)
 	}
-	return readListing(d, o)
+	var l listing
+	f, err := l.read(d, o)
+	return f, l.zone(), err
 }
 
 // Read is [Load] without the positions and the warnings.
@@ -99,10 +129,9 @@ func Read(r io.Reader, name string, opts ...Option) ([]types.ResourceRecordSet, 
 
 // ReadFile reads the record sets in the file at path, as [Read] does.
 func ReadFile(path string, opts ...Option) ([]types.ResourceRecordSet, error) {
-	f, err := os.Open(path)
+	f, _, err := loadPath(path, opts)
 	if err != nil {
-		return nil, inFile(path, err)
+		return nil, err
 	}
-	defer f.Close()
-	return Read(f, path, opts...)
+	return f.Sets, nil
 }

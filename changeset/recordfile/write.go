@@ -28,6 +28,19 @@ import (
 // limits, nothing is written. The error then names each set at fault, up to 50,
 // joined as by [errors.Join].
 func Write(w io.Writer, format Format, zone changeset.Zone, sets []types.ResourceRecordSet) error {
+	return write(w, format, zone, sets, notesFor(zone, sets))
+}
+
+// WritePartial is [Write] for some of a zone's record sets. Use this when the file must not be
+// taken for the whole zone: it adds a comment that [Load] reports as [File.Partial]. JSON has
+// no comments, and is written as by Write.
+func WritePartial(w io.Writer, format Format, zone changeset.Zone, sets []types.ResourceRecordSet) error {
+	notes := notesFor(zone, sets)
+	notes.partial = true
+	return write(w, format, zone, sets, notes)
+}
+
+func write(w io.Writer, format Format, zone changeset.Zone, sets []types.ResourceRecordSet, notes exportNotes) error {
 	apex, err := normalize.ParseName(zone.Name)
 	if err != nil {
 		return fmt.Errorf("the zone's %w", err)
@@ -42,6 +55,12 @@ func Write(w io.Writer, format Format, zone changeset.Zone, sets []types.Resourc
 	data, err := encode(enc, apex, sortSets(sets))
 	if err != nil {
 		return err
+	}
+	if sign := commentSigns[format]; sign != "" {
+		data = slices.Concat([]byte(notes.header(sign)), data, []byte(sign+" "+endComment+"\n"))
+	}
+	if format == YAML && countMarks(string(data)) > maxYAMLMarks {
+		return errTooManyMarks
 	}
 	if len(data) > maxBytes {
 		return errTooLarge
@@ -66,7 +85,7 @@ func encoderFor(format Format, apex normalize.Name, zoneID string) (encoder, err
 	case ZoneFile:
 		return zoneEncoder{apex}, nil
 	}
-	return nil, fmt.Errorf("the format %.80q is not %s, %s or %s", format, YAML, JSON, ZoneFile)
+	return nil, format.check()
 }
 
 func tallyOf(sets []types.ResourceRecordSet) tally {

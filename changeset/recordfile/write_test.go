@@ -33,7 +33,9 @@ func TestWrittenText(t *testing.T) {
 		sets   []set
 		want   string
 	}{
-		{recordfile.YAML, sets, `Origin: example.com.
+		{recordfile.YAML, sets, `# r53plan export: incomplete without its "end of export" line
+# Hosted zone: public
+Origin: example.com.
 ResourceRecordSets:
 - Name: '@'
   Type: NS
@@ -65,8 +67,11 @@ ResourceRecordSets:
   Type: AAAA
   TTL: 60
   ResourceRecords: ['2001:db8::1']
+# end of export
 `},
-		{recordfile.ZoneFile, sets, `$ORIGIN example.com.
+		{recordfile.ZoneFile, sets, `; r53plan export: incomplete without its "end of export" line
+; Hosted zone: public
+$ORIGIN example.com.
 example.com.	60	IN	NS	ns.example.net.
 example.com.	60	IN	A	192.0.2.3
 \064.example.com.	60	IN	MX	0 .
@@ -75,6 +80,7 @@ b.example.com.	60	IN	A	192.0.2.2
 *.b.example.com.	1	IN	TXT	"it's caf\195\169"
 b-2.example.com.	0	IN	CNAME	host.example.net.
 example.com.example.com.	60	IN	AAAA	2001:db8::1
+; end of export
 `},
 		{recordfile.JSON, []set{zt.Weighted(sets[1], "<\u202e\u0085é>", 0)}, `{
     "ResourceRecordSets": [
@@ -94,7 +100,13 @@ example.com.example.com.	60	IN	AAAA	2001:db8::1
 }
 `},
 		{recordfile.JSON, nil, "{\n    \"ResourceRecordSets\": []\n}\n"},
-		{recordfile.YAML, nil, "Origin: example.com.\nResourceRecordSets:\n  []\n"},
+		{recordfile.YAML, nil, `# r53plan export: incomplete without its "end of export" line
+# Hosted zone: public
+Origin: example.com.
+ResourceRecordSets:
+  []
+# end of export
+`},
 	} {
 		if diff := cmp.Diff(tt.want, written(t, tt.format, tt.sets...)); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", tt.format, diff)

@@ -68,9 +68,6 @@ func (yamlEncoder) end(dst []byte, sets int) ([]byte, error) {
 	if sets == 0 {
 		dst = append(dst, "  []\n"...)
 	}
-	if countMarks(string(dst)) > maxYAMLMarks {
-		return nil, errTooManyMarks
-	}
 	return dst, nil
 }
 

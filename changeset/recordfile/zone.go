@@ -69,9 +69,8 @@ type zoneFile struct {
 
 const aZoneFile = `a zone file, with records such as "www 300 IN A 192.0.2.1", or record sets in JSON or YAML`
 
-func readZone(text, name string, o options) (*File, error) {
-	z := &zoneReader{options: o, names: zoneNames{o.zone, o.undotted}, owners: owners{}}
-	z.readFile(&zoneFile{source: &source{name: name}, origin: o.origin}, text)
+func (z *zoneReader) read(text, name string) (*File, error) {
+	z.readFile(&zoneFile{source: &source{name: name}, origin: z.origin}, text)
 	switch {
 	case z.isForOtherZone():
 		return nil, otherZone(z.claimAt, z.claim, z.zone)
@@ -217,6 +216,13 @@ func (z *zoneReader) readOwner(f *zoneFile, e entry, h header) error {
 	written, err := octalName(e.fields[0])
 	if err != nil {
 		return err
+	}
+	if h.rrType == types.RRTypeSoa && written == "@" && f.origin == root {
+		// Cloudflare's older exports mean the zone by this, and the root is no hosted zone.
+		written = cmp.Or(f.domain, z.zone).String()
+		if written == "" {
+			return finalf("the SOA is at the root, as in an older export from Cloudflare; write the zone's name in place of @")
+		}
 	}
 	absolute := z.names.owner
 	if h.rrType == types.RRTypeSoa {

@@ -75,6 +75,9 @@ func (z *zoneReader) include(from *zoneFile, args []string) error {
 	}
 	defer r.Close()
 	text, err := readText(r, int64(max(maxBytes-z.bytesRead, 0)))
+	if err == nil {
+		_, err = readExportNotes(text)
+	}
 	if err != nil {
 		z.faults.add(inFile(path, err))
 		return nil

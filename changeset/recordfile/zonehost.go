@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/r53plan/r53plan/normalize"
 )
 
 // Hosts and tools add to the notation of zone files, and some give the standard
@@ -14,9 +16,10 @@ import (
 // A source is one file, and what its comments have shown about it.
 type source struct {
 	name       string
-	cloudflare bool // so a TTL of 1 means "automatic"
-	windows    bool // so the SOA's minimum is the default TTL
-	proxiedAt  int  // the first line of a record behind Cloudflare's proxy, or 0
+	domain     normalize.Name // from Cloudflare's "Domain:" comment, or zero
+	cloudflare bool           // so a TTL of 1 means "automatic"
+	windows    bool           // so the SOA's minimum is the default TTL
+	proxiedAt  int            // the first line of a record behind Cloudflare's proxy, or 0
 }
 
 // cloudflareAutoTTL is what Cloudflare serves for a TTL of 1.
@@ -48,6 +51,8 @@ func (s *source) learn(comment string, line int) {
 		}
 	case strings.Contains(comment, "Exported:") && cloudflareHeader.MatchString(comment):
 		s.cloudflare = true
+	case strings.HasPrefix(comment, ";; Domain:"):
+		s.domain = parsed(strings.TrimPrefix(comment, ";; Domain:"))
 	case strings.Contains(comment, "Database file") && windowsHeader.MatchString(comment):
 		s.windows = true
 	}

@@ -51,6 +51,14 @@ func isText(rrType types.RRType) bool { return rrType == types.RRTypeTxt || rrTy
 
 func isBare(field string) bool { return field[0] != '"' }
 
+// unquoted returns a field without the quotes around it. An escaped quote stays.
+func unquoted(field string) string {
+	if isBare(field) {
+		return field
+	}
+	return strings.TrimSuffix(field[1:], `"`)
+}
+
 // needsSplitting reports whether a quoted field may hold more than one string.
 func needsSplitting(field string) bool {
 	inside := field[1 : len(field)-1]
@@ -89,7 +97,7 @@ func checkBareText(data []string, touching string) error {
 	}
 	var words []string
 	for _, field := range data {
-		words = append(words, strings.Trim(field, `"`))
+		words = append(words, unquoted(field))
 	}
 	comment := ""
 	if touching != "" {
@@ -102,7 +110,7 @@ func checkBareText(data []string, touching string) error {
 // isSplitText reports whether text starts in quotes and breaks only where a string is
 // full, as a long DKIM key does. Such a break is no space.
 func isSplitText(data []string) bool {
-	hasRoom := func(field string) bool { return len(strings.Trim(field, `"`)) < 255 }
+	hasRoom := func(field string) bool { return len(unquoted(field)) < 255 }
 	return !isBare(data[0]) && !slices.ContainsFunc(data[:len(data)-1], hasRoom)
 }
 

@@ -98,7 +98,7 @@ func (s *Server) withZone(id string, f func(*zone) smithy.APIError) error {
 // The sets are stored unchecked, so a test can start from a dangling alias or
 // a traffic-policy set; only their names are respelled, as Route 53 lists them.
 // The zone gets an SOA and an apex NS unless sets has them, and a quota that is
-// large enough for sets.
+// large enough for sets. Its delegation set is the servers of its apex NS.
 func (s *Server) CreateZone(name string, sets ...types.ResourceRecordSet) (id string, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -132,6 +132,7 @@ func (s *Server) seedZone(id, name string, sets []types.ResourceRecordSet) error
 	if err := z.Seed(sets...); err != nil {
 		return fmt.Errorf("route53test: %w", err)
 	}
+	z.delegationSet.NameServers = z.apexServers()
 	z.MaxSets = max(z.MaxSets, z.Len())
 	s.zones[id] = z
 	return nil

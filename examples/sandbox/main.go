@@ -4,13 +4,15 @@
 // Usage:
 //
 //	sandbox [-addr 127.0.0.1:PORT] [-zone NAME] [-zone-id ID] [-seed FILE] [-latency 100ms]
+//	sandbox [-addr 127.0.0.1:PORT] -seed FOLDER [-latency 100ms]
 //
-// Once it is ready it prints two lines, "endpoint URL" and "zone-id ID". It
+// A folder gives one zone for each of its record files, as "r53plan export -dir"
+// writes them. Once it is ready it prints two lines, "endpoint URL" and
+// "zone-id ID", which for a folder is the ID of its first zone. It
 // runs until it is interrupted, and keeps nothing.
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -18,15 +20,9 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"slices"
-	"strings"
 	"syscall"
 	"time"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/service/route53/types"
-
-	"github.com/r53plan/r53plan/changeset/recordfile"
 	"github.com/r53plan/r53plan/changeset/route53test"
 )
 
@@ -49,8 +45,8 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	flags.SetOutput(stderr)
 	flags.StringVar(&s.addr, "addr", "127.0.0.1:0", "loopback `address` to listen on; port 0 picks a free one")
 	flags.StringVar(&s.zone, "zone", "", "the zone's `name` (default: the owner of the seed's SOA, else example.com)")
-	flags.StringVar(&s.zoneID, "zone-id", "Z0000000EXAMPLE", "the zone's `ID`")
-	flags.StringVar(&s.seed, "seed", "", "JSON, YAML or zone `file` of record sets to start with, stored unchecked")
+	flags.StringVar(&s.zoneID, "zone-id", "", "the zone's `ID` (default "+generatedID(0)+")")
+	flags.StringVar(&s.seed, "seed", "", "JSON, YAML or zone `file` of record sets to start with, stored unchecked, or a folder with a file for each zone")
 	flags.DurationVar(&s.latency, "latency", 0, "`time` to add to each request, such as 100ms")
 	err := flags.Parse(args)
 	switch {
@@ -60,6 +56,9 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		return 2
 	case flags.NArg() > 0:
 		fmt.Fprintf(stderr, "sandbox: unexpected argument %q; name a file with -seed\n", flags.Arg(0))
+		return 2
+	case isFolder(s.seed) && (s.zone != "" || s.zoneID != ""):
+		fmt.Fprintln(stderr, "sandbox: -zone and -zone-id cannot go with a folder, whose files name their own zones")
 		return 2
 	case s.latency < 0:
 		fmt.Fprintln(stderr, "sandbox: -latency cannot be negative")
@@ -73,7 +72,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 }
 
 func (s settings) serve(ctx context.Context, stdout io.Writer) error {
-	sets, err := s.readSeed()
+	zones, err := s.readSeed()
 	if err != nil {
 		return err
 	}
@@ -83,31 +82,14 @@ func (s settings) serve(ctx context.Context, stdout io.Writer) error {
 	}
 	defer server.Close()
 	server.SetLatency(s.latency)
-	if err := server.CreateZoneWithID(s.zoneID, cmp.Or(s.zone, soaOwner(sets), "example.com"), sets...); err != nil {
-		return err
+	for _, z := range zones {
+		if err := z.create(server); err != nil {
+			return err
+		}
 	}
-	if _, err := fmt.Fprintf(stdout, "endpoint %s\nzone-id %s\n", server.URL, strings.TrimPrefix(s.zoneID, "/hostedzone/")); err != nil {
+	if _, err := fmt.Fprintf(stdout, "endpoint %s\nzone-id %s\n", server.URL, zones[0].ID); err != nil {
 		return err
 	}
 	<-ctx.Done()
 	return nil
-}
-
-func (s settings) readSeed() ([]types.ResourceRecordSet, error) {
-	if s.seed == "" {
-		return nil, nil
-	}
-	opts := []recordfile.Option{recordfile.AllowInclude()}
-	if s.zone != "" {
-		opts = append(opts, recordfile.Origin(s.zone))
-	}
-	return recordfile.ReadFile(s.seed, opts...)
-}
-
-func soaOwner(sets []types.ResourceRecordSet) string {
-	i := slices.IndexFunc(sets, func(set types.ResourceRecordSet) bool { return set.Type == types.RRTypeSoa })
-	if i < 0 {
-		return ""
-	}
-	return aws.ToString(sets[i].Name)
 }
