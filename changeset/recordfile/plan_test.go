@@ -46,3 +46,26 @@ func TestRefusesWhatIsNoPlanOrTooLong(t *testing.T) {
 	_, err = recordfile.LoadPlan(endlessSpaces{}, "stdin")
 	wantError(t, err, "stdin", 0, "128 MiB")
 }
+
+func TestPlansOfSeveralZones(t *testing.T) {
+	plan, err := changeset.Diff(testZone, nil, []set{zt.A("new", 1)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, plans := range []changeset.ZonePlans{{{Plan: plan}}, {{Plan: plan}, {Plan: plan, Stages: []int{1}}}} {
+		var file strings.Builder
+		if err := recordfile.WritePlans(&file, plans); err != nil {
+			t.Fatal(err)
+		}
+		loaded, err := recordfile.LoadPlans(strings.NewReader(file.String()), "plan.json")
+		if err != nil || len(loaded) != len(plans) || loaded.StageCount() != len(plans) || loaded[0].Plan.String() != plan.String() {
+			t.Errorf("got %v, %v", loaded, err)
+		}
+		if _, err := recordfile.LoadPlan(strings.NewReader(file.String()), "plan.json"); (err == nil) != (len(plans) == 1) {
+			t.Errorf("LoadPlan of %d zones: %v", len(plans), err)
+		}
+	}
+	zone := `{"plan": {"warnings": [` + strings.Repeat("{},", 250_000) + `{}]}}`
+	_, err = recordfile.LoadPlans(strings.NewReader(`{"zonesFormat": 1, "zones": [`+zone+","+zone+`]}`), "plan.json")
+	wantError(t, err, "plan.json", 0, "limit of 500000 steps")
+}

@@ -106,6 +106,8 @@ func TestZoneRefusals(t *testing.T) {
 		{ok + "a TXT v=DMARC1; p=reject\n", 2, `may mean "v=DMARC1; p=reject" or "v=DMARC1" and a comment`},
 		{ok + "a TXT v=DMARC1;\n", 2, `may mean "v=DMARC1;" or`},
 		{ok + "a SPF \"v=spf1\" -all\n", 2, `may mean "v=spf1 -all" or "v=spf1" "-all"; write`},
+		{ok + `a TXT "say \"hi\"" more`, 2, `may mean "say \"hi\" more" or "say \"hi\"" "more"; write`},
+		{ok + `a TXT "\"a\"" b\"`, 2, `may mean "\"a\" b\"" or "\"a\"" "b\""; write`},
 		{ok + "a TXT 'v=spf1 -all'\n", 2, "not in quotes"},
 		{ok + "a TXT \"a\"b\n", 2, "text outside its quotes"},
 		{ok + "a CAA 0 issue ca.example.net; account=1\n", 2, `may mean "ca.example.net; account=1"`},

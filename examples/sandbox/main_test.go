@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/route53"
 )
 
@@ -78,6 +79,45 @@ func TestServesTheZone(t *testing.T) {
 	}
 }
 
+func TestServesAFolder(t *testing.T) {
+	const alias = "{Name: a.example.com, Type: A, AliasTarget: {DNSName: example.com%s}}"
+	dir := t.TempDir()
+	for name, text := range map[string]string{
+		"example.com.yaml":                         "[{Name: example.com, Type: NS, TTL: 60, ResourceRecords: [ns.example.net.]}, " + fmt.Sprintf(alias, "") + "]",
+		"example.com@private-Z0000000EXAMPLE.yaml": "[" + fmt.Sprintf(alias, "") + "]",
+		"example.com@private.yaml":                 "[" + fmt.Sprintf(alias, ", HostedZoneId: ZOLD") + "]",
+		"README.md":                                "Our zones.",
+	} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	client, first := start(t, "-seed", dir)
+	if first != "Z0000001EXAMPLE" {
+		t.Errorf("the first zone is %s", first)
+	}
+	for id, want := range map[string]string{first: "false [ns.example.net]", "Z0000000EXAMPLE": "true []", "ZOLD": "true []"} {
+		zone, err := client.GetHostedZone(t.Context(), &route53.GetHostedZoneInput{Id: &id})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var servers []string
+		if zone.DelegationSet != nil {
+			servers = zone.DelegationSet.NameServers
+		}
+		if got := fmt.Sprint(zone.HostedZone.Config.PrivateZone, " ", servers); got != want {
+			t.Errorf("%s: got %s, want %s", id, got, want)
+		}
+		page, err := client.ListResourceRecordSets(t.Context(), &route53.ListResourceRecordSetsInput{HostedZoneId: &id})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := aws.ToString(page.ResourceRecordSets[2].AliasTarget.HostedZoneId); got != id {
+			t.Errorf("%s: its alias points into %q", id, got)
+		}
+	}
+}
+
 func TestRefusesToStart(t *testing.T) {
 	for _, c := range []struct {
 		args   []string
@@ -91,6 +131,9 @@ func TestRefusesToStart(t *testing.T) {
 		{[]string{"-addr", "127.0.0.1"}, 1, "loopback address and port"},
 		{[]string{"-zone", "a..b"}, 1, "not a valid name"},
 		{[]string{"-seed", seedFile(t, "broken.json", "[{")}, 1, "broken.json"},
+		{[]string{"-seed", filepath.Dir(seedFile(t, "broken.json", "[{"))}, 1, "broken.json"},
+		{[]string{"-seed", t.TempDir()}, 1, "no record files"},
+		{[]string{"-seed", t.TempDir(), "-zone", "example.com"}, 2, "cannot go with a folder"},
 	} {
 		var stdout, stderr strings.Builder
 		if got := run(t.Context(), c.args, &stdout, &stderr); got != c.status || stdout.Len() > 0 || !strings.Contains(stderr.String(), c.want) {
