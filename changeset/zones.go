@@ -1,0 +1,174 @@
+package changeset
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/changeset/internal/account"
+	"github.com/r53plan/r53plan/changeset/internal/option"
+	"github.com/r53plan/r53plan/changeset/internal/problem"
+	"github.com/r53plan/r53plan/normalize"
+	"github.com/r53plan/r53plan/normalize/rule"
+)
+
+// A ZoneInput is one of the zones given to [DiffZones] or [AuditZones].
+type ZoneInput struct {
+	Zone Zone
+	// Current has all the zone's record sets.
+	Current []types.ResourceRecordSet
+	Desired []types.ResourceRecordSet
+	Options []Option
+	// ReadOnly says that the zone is not to be planned. It shows what the others lead to.
+	ReadOnly bool
+}
+
+// DiffZones is [Diff] for several zones. Use this when one zone delegates to another, or has
+// a CNAME or a host that points into it. Package live reads the zones and sends the plans.
+//
+// The plans are by the indexes of zones, and in stages: whatever resolves before and after
+// them resolves in between, across the zones. So a child zone has its record sets before
+// its parent delegates to it. A zone that loses its delegation keeps its record sets for
+// this run, since resolvers have cached the delegation; see [ZonePlan.Wait].
+//
+// A record set that moves between a parent and its child is no removal to the safe
+// defaults, and one that is left behind is a warning. Where no order is safe, the zones
+// concerned have an error. What relies on a zone with an error, or on a skipped name, is
+// skipped in the other plans, so those are safe to send.
+func DiffZones(zones []ZoneInput) ZonePlans {
+	alone := make(ZonePlans, len(zones))
+	tooMuchRemoved := map[int]error{}
+	for i, z := range zones {
+		if z.ReadOnly {
+			continue
+		}
+		alone[i].Plan, alone[i].Err = z.diff(z.Desired)
+		if removesTooMuch(alone[i].Err) { // The record sets may only be moving.
+			tooMuchRemoved[i] = alone[i].Err
+			alone[i].Plan, alone[i].Err = z.diff(z.Desired, Allow(removalAllowances))
+		}
+	}
+
+	// A zone's failure changes what the others can rely on, so each one starts another round.
+	for {
+		together := accountOf(zones, alone)
+		schedules := together.Schedule()
+		failures := findFailures(zones, tooMuchRemoved, together.Moves(), schedules)
+		if len(failures) == 0 {
+			return annotate(zones, inStages(alone, schedules))
+		}
+		for i, err := range failures {
+			alone[i] = ZonePlan{Err: err}
+			delete(tooMuchRemoved, i)
+		}
+	}
+}
+
+func (z ZoneInput) diff(desired []types.ResourceRecordSet, more ...Option) (*Plan, error) {
+	return Diff(z.Zone, z.Current, desired, slices.Concat(z.Options, more)...)
+}
+
+const removalAllowances = EmptyDesired | MassRemoval
+
+func removesTooMuch(err error) bool {
+	problems, _ := errors.AsType[Problems](err)
+	return slices.ContainsFunc(problems, func(p *Problem) bool { return p.Allowance&removalAllowances != 0 })
+}
+
+func accountOf(zones []ZoneInput, plans ZonePlans) *account.Account {
+	members := make([]account.Zone, len(zones))
+	for i, z := range zones {
+		listing, _ := z.Zone.list(z.Current) // The zone's own plan or audit reports an invalid name.
+		members[i] = account.Zone{Listing: listing, Plan: plans[i].Plan.inner(), Config: option.Collect(z.Options), Failed: plans[i].Err != nil}
+	}
+	return account.New(members)
+}
+
+// findFailures returns the errors of the zones that remove too much besides what moves, or
+// have no safe order.
+func findFailures(zones []ZoneInput, tooMuchRemoved map[int]error, moves []map[normalize.Key]normalize.Name, schedules []account.Schedule) map[int]error {
+	failures := map[int]error{}
+	for i, err := range tooMuchRemoved {
+		z := zones[i]
+		moving := slices.DeleteFunc(slices.Clone(z.Current), func(s types.ResourceRecordSet) bool {
+			key, _ := normalize.KeyOf(s) // A record set with an invalid name never moves.
+			_, moved := moves[i][key]
+			return !moved
+		})
+		// Only the count of removals matters here, not whether the two lists could coexist.
+		_, without := z.diff(slices.Concat(z.Desired, moving))
+		if removesTooMuch(without) {
+			failures[i] = err
+		}
+	}
+	for i, s := range schedules {
+		unsafe := s.Skipped.Where(func(p *problem.Problem) bool { return p.Rule == rule.ZoneOrder })
+		if len(unsafe) > 0 && failures[i] == nil && !option.Collect(zones[i].Options).SkipInvalid {
+			failures[i] = publish(unsafe.Sorted())
+		}
+	}
+	return failures
+}
+
+func inStages(alone ZonePlans, schedules []account.Schedule) ZonePlans {
+	staged := slices.Clone(alone)
+	for i, s := range schedules {
+		if alone[i].Plan == nil {
+			continue
+		}
+		p, stages := alone[i].Plan.inner().InStages(s.Stages)
+		p = p.WithSkipped(slices.Concat(p.Skipped(), s.Skipped).Sorted())
+		staged[i] = ZonePlan{Plan: (*Plan)(p), Stages: stages, Wait: s.Wait}
+	}
+	return staged
+}
+
+// annotate gives the plans their moves, and the warnings that take several zones to see.
+func annotate(zones []ZoneInput, plans ZonePlans) ZonePlans {
+	together := accountOf(zones, plans)
+	moves, warnings := together.Moves(), together.Warnings()
+	for i := range plans {
+		if plans[i].Plan == nil {
+			continue
+		}
+		p := plans[i].Plan.inner().WithoutWarnings(func(w *problem.Problem) bool {
+			_, moved := moves[i][w.Key]
+			return moved && w.Rule != rule.AnswerNoHost
+		})
+		plans[i].Plan = (*Plan)(p.WithMoves(moves[i]).WithWarnings(warnings[i]))
+	}
+	return plans
+}
+
+// A ZoneAudit is what [AuditZones] finds in one zone.
+type ZoneAudit struct {
+	Findings Problems
+	// Err is the error of [Audit] for the zone, which then has no findings.
+	Err error
+}
+
+// AuditZones is [Audit] for several zones, of which it uses Zone and Current. The results are
+// by the same indexes. Besides each zone's own findings it reports:
+//
+//   - a delegation whose name servers are not those of the child zone;
+//   - a public zone that its parent does not delegate to;
+//   - a CNAME or a host that points at nothing in another of the zones.
+//
+// A delegation to a zone that is not among them is normal, and a private zone needs none.
+func AuditZones(zones []ZoneInput) []ZoneAudit {
+	audits := make([]ZoneAudit, len(zones))
+	var valid []ZoneInput
+	var indexes []int
+	for i, z := range zones {
+		audits[i].Findings, audits[i].Err = Audit(z.Zone, z.Current)
+		if audits[i].Err == nil {
+			valid, indexes = append(valid, z), append(indexes, i)
+		}
+	}
+	for at, found := range accountOf(valid, make(ZonePlans, len(valid))).Audit() {
+		audit := &audits[indexes[at]]
+		audit.Findings = append(audit.Findings, publish(found.Sorted())...)
+	}
+	return audits
+}
