@@ -32,7 +32,8 @@ func TestWarnsOfWhatStopsResolving(t *testing.T) {
 			plan: "-mail +mail", warnings: "@ answer-no-host, mail answer-no-host"},
 		{why: "the host of a hidden set goes", current: sets{ns, mail, zt.CNAME("c.sub", "mail")}, changes: remove(mail), plan: "-mail"},
 		{why: "a wildcard takes over", current: sets{mail, mx}, desired: sets{zt.A("*", 1), mx}, plan: "-mail +*"},
-		{why: "a wildcard is hidden", current: sets{zt.A("*", 1), mx}, changes: create(zt.Plain("x.mail", "TXT", `"t"`)), plan: "+x.mail", warnings: "@ answer-no-host"},
+		{why: "a wildcard is hidden", current: sets{zt.A("*", 1), mx}, changes: create(zt.Plain("x.mail", "TXT", `"t"`)), plan: "+x.mail",
+			warnings: "@ answer-no-host, x.mail answer-wildcard-ended, x.mail answer-wildcard-ended"},
 		{why: "a host that was missing before", current: sets{mx, cname, g}, desired: sets{zt.TTL(mx, 5), cname}, plan: "-@ -g +@"},
 		{why: "a host that a partial listing may lack", zone: changeset.Zone{Name: zt.Name, SetCount: 50}, changes: create(cname), plan: "+c"},
 		{why: "a challenge between renewals", desired: sets{zt.CNAME("_acme-challenge.a", "_acme-challenge")}, plan: "+_acme-challenge.a"},
@@ -56,7 +57,7 @@ func TestAudit(t *testing.T) {
 		zt.Alias("dangling", "A", "gone"), zt.Alias("lb", "A", zt.Balancer), zt.CNAME("c", "gone"), zt.CNAME("fine", "x.sub"),
 		zt.A("www.example.com", 1), located(zt.A("g", 1), "US"), located(zt.A("g", 1), "DE"), located(zt.A("all", 1), "*"), zt.A("other.net.", 1),
 	}))
-	const want = "c answer-no-host, dangling safe-dangling-alias, g answer-no-default, hidden.sub answer-hidden, www.example.com answer-doubled-zone"
+	const want = "c answer-no-host, dangling safe-dangling-alias, g answer-no-default, hidden.sub answer-hidden, other.net name-in-zone, www.example.com answer-doubled-zone"
 	if got := brief(findings); err != nil || got != want {
 		t.Errorf("got %s, %v", got, err)
 	}

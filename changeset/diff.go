@@ -3,7 +3,6 @@ package changeset
 import (
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
-	"github.com/r53plan/r53plan/changeset/internal/check"
 	"github.com/r53plan/r53plan/changeset/internal/match"
 	"github.com/r53plan/r53plan/changeset/internal/option"
 	"github.com/r53plan/r53plan/changeset/internal/problem"
@@ -75,19 +74,4 @@ func Patch(zone Zone, current []types.ResourceRecordSet, changes []types.Change,
 	wanted := match.Fold(listing, changes, cfg)
 	wanted.Found = append(wanted.Found, badZone...)
 	return makePlan(listing, wanted, cfg)
-}
-
-// Audit returns a warning for each set of a whole listing that does not resolve as it
-// seems to: one that a delegation hides; an alias, CNAME, MX, SRV or NS that points at
-// nothing in the zone; a name with the zone's name twice; a geolocation or CIDR group
-// with no default. A plan warns of the same things, but only where it causes them.
-//
-// The error is [Problems], for an invalid zone name or the listing of another zone.
-func Audit(zone Zone, current []types.ResourceRecordSet) (findings Problems, err error) {
-	listing, refused := zone.list(current)
-	refused = append(refused, match.CheckListing(listing)...)
-	if len(refused) > 0 {
-		return nil, publish(refused)
-	}
-	return publish(check.Audit(listing).Sorted()), nil
 }

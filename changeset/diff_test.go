@@ -182,7 +182,7 @@ func TestOwnership(t *testing.T) {
 		{why: "a pattern that matches nothing", current: sets{a, b}, desired: sets{a}, opts: with(changeset.Ignore("k8z-*")), plan: "-b", warnings: "pattern-unused"},
 		{why: "which is no matter with no removal", current: sets{a}, desired: sets{a, b}, opts: with(changeset.Ignore("k8z-*")), plan: "+b"},
 		{why: "a regular expression that could be a glob", current: sets{a, zt.A("k8s-web", 1)}, desired: sets{a}, opts: with(changeset.Ignore("k8s.*")), refused: "option", mentions: "write 'k8s*'"},
-		{why: "only some patterns", current: sets{a, b, acm, zt.A("c", 1)}, desired: sets{a}, opts: with(changeset.Only("a"), changeset.Only("*.www")), plan: "-_x.www"},
+		{why: "only some patterns", current: sets{a, b, acm, zt.A("c", 1)}, desired: sets{a}, opts: with(changeset.Only("a"), changeset.Only("*.www")), plan: "-_x.www", warnings: "_x.www acm-validation"},
 		{why: "outside them, as listed", current: sets{a, b}, desired: sets{b}, opts: with(changeset.Only("a"), changeset.Allow(changeset.MassRemoval)), plan: "-a"},
 		{why: "desired outside them", current: sets{a}, desired: sets{a, b}, opts: with(changeset.Only("a")), refused: "b not-owned"},
 		{why: "no removals", current: sets{a, b}, desired: sets{zt.A("a", 2)}, opts: with(changeset.NoRemovals()), plan: "-a +a"},

@@ -104,15 +104,25 @@ func (vs *violations) checkPlain(s *types.ResourceRecordSet) {
 	case n > maxValues:
 		vs.add(rule.ValueSize, "the set has %d values; the limit is %d", n, maxValues)
 	}
-	if s.Type == types.RRTypeCname && len(s.ResourceRecords) == 1 {
-		if v := rrset.Get(s.ResourceRecords[0].Value); v != "" && !strings.Contains(v, ".") {
-			vs.doubt("the target %s is absolute: Route 53 does not append the zone's name", text.Quote(v))
-		}
-	}
 	for _, r := range s.ResourceRecords {
+		vs.checkBareHost(s.Type, rrset.Get(r.Value))
 		if v := rrset.Get(r.Value); len(v) > maxValueLength {
 			vs.add(rule.ValueSize, "value %s has %d characters; the limit is %d", text.Quote(v), len(v), maxValueLength)
 		}
+	}
+}
+
+// checkBareHost warns of a host with no dot, which was probably meant as a relative name.
+func (vs *violations) checkBareHost(t types.RRType, value string) {
+	if t != types.RRTypeCname && t != types.RRTypeMx && t != types.RRTypeNs && t != types.RRTypeSrv {
+		return
+	}
+	host := dnsname.HostIn(t, value)
+	if host == "" || strings.ContainsAny(host, ".:") {
+		return
+	}
+	if _, err := normalize.Value(t, value); err == nil { // otherwise the last field may be no host
+		vs.doubt("the target %s is absolute: Route 53 does not append the zone's name", text.Quote(host))
 	}
 }
 

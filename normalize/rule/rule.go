@@ -121,11 +121,19 @@ const (
 
 // What stops resolving. These are only ever warnings.
 const (
-	AnswerHidden      ID = "answer-hidden"
-	AnswerNoHost      ID = "answer-no-host"
-	AnswerDoubledZone ID = "answer-doubled-zone"
-	AnswerNoDefault   ID = "answer-no-default"
-	OwnerMark         ID = "owner-mark"
+	AnswerHidden        ID = "answer-hidden"
+	AnswerNoHost        ID = "answer-no-host"
+	AnswerDoubledZone   ID = "answer-doubled-zone"
+	AnswerNoDefault     ID = "answer-no-default"
+	AnswerWildcardEnded ID = "answer-wildcard-ended"
+	AnswerHostCNAME     ID = "answer-host-cname"
+	AnswerNotAHost      ID = "answer-not-a-host"
+	MailSPFTwice        ID = "mail-spf-twice"
+	MailSPFType         ID = "mail-spf-type"
+	MailDMARCTwice      ID = "mail-dmarc-twice"
+	MailDKIMSplit       ID = "mail-dkim-split"
+	ACMValidation       ID = "acm-validation"
+	OwnerMark           ID = "owner-mark"
 )
 
 // Several zones together.

@@ -1,8 +1,6 @@
 package check
 
 import (
-	"iter"
-
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/r53plan/r53plan/changeset/internal/option"
@@ -13,8 +11,8 @@ import (
 	"github.com/r53plan/r53plan/normalize/rule"
 )
 
-// aliases checks the target of each alias that is written and points within the zone.
-func aliases(v *zone.View) problem.List {
+// missingAliasTargets checks the target of each alias that is written and points within the zone.
+func missingAliasTargets(v *zone.View) problem.List {
 	var found problem.List
 	for i := range v.Changes {
 		if pointers := v.PointersOf(zone.After, i); len(pointers) > 0 && pointers[0].Kind == zone.Alias {
@@ -33,41 +31,24 @@ func targetExists(v *zone.View, c *zone.Change, target zone.Node) problem.List {
 	if !existed && v.WildcardHas(zone.After, target, t) {
 		return problem.List{problem.Warn(rule.OpenLoops, c.Key, "only a wildcard answers for the alias target %s, which Route 53 may refuse", problem.Name(name))}
 	}
-	p := refuse(c, rule.AliasTargetExists, "the alias target %s has no set of type %s", problem.Name(name), text.Short(string(t)))
+	p := reject(c, rule.AliasTargetExists, "the alias target %s has no set of type %s", problem.Name(name), text.Short(string(t)))
 	return problem.List{p.RelatedTo(normalize.Key{Name: name, Type: t}).BlockedIf(!existed)}
 }
 
-// listedAliases yields each listed alias with no change that points within the zone.
-func listedAliases(v *zone.View) iter.Seq2[int32, zone.Pointer] {
-	return func(yield func(int32, zone.Pointer) bool) {
-		var room [1]zone.Pointer
-		for i := range v.All {
-			s := v.Set(i)
-			if s.AliasTarget == nil || v.Touched(i) {
-				continue
-			}
-			pointers := v.AppendPointers(room[:0], v.Key(i).Type, s)
-			if len(pointers) > 0 && !yield(i, pointers[0]) {
-				return
-			}
-		}
-	}
-}
-
-// orphans finds the unchanged aliases whose targets the changes take away.
-func orphans(v *zone.View, claims []zone.Claim, cfg *option.Config) problem.List {
-	if !mayTakeAnswers(v) {
+// danglingAliases finds the unchanged aliases whose targets the changes remove.
+func danglingAliases(v *zone.View, lost losses, claims []zone.Claim, cfg *option.Config) problem.List {
+	if !lost.types && !lost.tokens {
 		return nil
 	}
 	var found problem.List
 	blame := culprits{view: v}
-	for i, alias := range listedAliases(v) {
+	for i, alias := range v.UnchangedPointers(func(s *zone.Set) bool { return s.AliasTarget != nil }) {
 		culprit := blame.find(alias)
 		if culprit == nil {
 			continue
 		}
 		key, target := v.Key(i), problem.Name(v.Name(alias.Target))
-		p := refuse(culprit, rule.DanglingAlias, "this change leaves the alias %s without its target %s", key, target).RelatedTo(key)
+		p := reject(culprit, rule.DanglingAlias, "this change leaves the alias %s without its target %s", key, target).RelatedTo(key)
 		switch {
 		case v.Guards(types.ChangeGuardrailNameAliasTargetCheck) && v.HasGroup(zone.Before, alias.Target, alias.Type):
 			p.Rule, p.Cause = rule.Guardrail, p.Cause+", which ALIAS_TARGET_CHECK forbids"

@@ -1,6 +1,9 @@
-// Package check is the second stage. It judges the zone that the changes would leave:
-// what the service would refuse, what a safe default covers, and what stops resolving.
-// What the listing already holds is never refused.
+// Package check is the second stage. It judges the zone that the changes would leave: what
+// Route 53 would reject, what a safe default covers, and what stops resolving. What the zone
+// already holds is never rejected, and a warning is given only for what the changes cause.
+//
+// A check asks the view only what can alter its result, because on a partial listing each
+// question about an unread name costs a request.
 package check
 
 import (
@@ -18,40 +21,28 @@ func Changes(v *zone.View, claims []zone.Claim, cfg *option.Config) problem.List
 	if len(v.Changes) == 0 {
 		return nil
 	}
+	lost := findLosses(v)
 	return slices.Concat(
 		coexistence(v, claims),
-		aliases(v),
-		orphans(v, claims, cfg),
+		missingAliasTargets(v),
+		danglingAliases(v, lost, claims, cfg),
 		linkedService(v),
 		protections(v),
 		activeRecords(v),
 		occlusion(v),
 		newlyHidden(v),
-		notHidden(v, newlyHostless(v)),
-		notHidden(v, newlyDoubled(v)),
-		notHidden(v, lostDefaults(v)),
-		removedMarks(v),
+		notHidden(v, slices.Concat(
+			newlyBadHosts(v, lost),
+			newlyDoubled(v),
+			newlyBadValues(v),
+			newlyWithoutTXTPolicy(v),
+			lostDefaults(v),
+			lostWildcardAddresses(v),
+		)),
+		removalsOfOtherTools(v, cfg),
 	)
 }
 
-func refuse(c *zone.Change, r normalize.Rule, format string, args ...any) problem.Problem {
+func reject(c *zone.Change, r normalize.Rule, format string, args ...any) problem.Problem {
 	return problem.Refuse(r, c.Key, int(c.Index), format, args...)
-}
-
-// lostTypes returns the types that a name has before the changes and not after.
-func lostTypes(v *zone.View, n zone.Node) zone.Types {
-	return v.Types(zone.Before, n) &^ v.Types(zone.After, n)
-}
-
-// mayTakeAnswers reports whether some unchanged set may lose what it points at: a name
-// loses a type, or a new name hides a wildcard.
-func mayTakeAnswers(v *zone.View) bool {
-	grows := false
-	for n := range v.Changed() {
-		if lostTypes(v, n) != 0 {
-			return true
-		}
-		grows = grows || v.Types(zone.Before, n) == 0
-	}
-	return grows && v.MayHaveWildcards()
 }

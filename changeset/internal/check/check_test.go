@@ -52,7 +52,7 @@ func TestChanges(t *testing.T) {
 		{why: "allowed", stays: sets{alias}, goes: sets{host}, allowed: problem.DanglingAlias, want: "host safe-dangling-alias?"},
 		{why: "guarded", stays: sets{alias}, goes: sets{host}, allowed: problem.DanglingAlias, details: guard("ALIAS_TARGET_CHECK"), want: "host guard-optional"},
 		{why: "its wildcard goes", stays: sets{alias}, goes: sets{wild}, want: "* safe-dangling-alias"},
-		{why: "or is hidden", stays: sets{alias, wild}, comes: sets{zt.A("x.host", 1)}, want: "x.host safe-dangling-alias"},
+		{why: "or is hidden", stays: sets{alias, wild}, comes: sets{zt.A("x.host", 1)}, want: "x.host answer-wildcard-ended?, x.host safe-dangling-alias"},
 
 		{why: "a linked zone", comes: sets{host}, details: func(d *zone.Details) { d.LinkedService = "s" }, want: "linked-service"},
 		{why: "a protection", comes: sets{host, wild}, want: "host protection", details: func(d *zone.Details) {
@@ -117,20 +117,5 @@ func TestRemovalThresholds(t *testing.T) {
 	v := st.View(sets{host}, nil)
 	if got := st.Problems(Removals(v, unclaimed(v), true, st.Config(nil))); got != "safe-empty-desired" {
 		t.Errorf("an empty source gives %q", got)
-	}
-}
-
-func TestAudit(t *testing.T) {
-	for want, listed := range map[string]sets{
-		"":                           {host, alias, mx, ns, in("*"), zt.CNAME("c.net.", "gone")},
-		"alias safe-dangling-alias?": {alias},
-		"@ answer-no-host?":          {mx, zt.Plain("host", "TXT", `"t"`)},
-		"c.sub answer-hidden?":       {ns, zt.CNAME("c.sub", "gone")},
-		"host answer-no-default?":    {in("US"), in("DE")},
-		"c answer-doubled-zone?":     {wild, zt.CNAME("c", "www.example.com")},
-	} {
-		if got := st.Problems(Audit(st.Listing(listed...))); got != want {
-			t.Errorf("got %q, want %q", got, want)
-		}
 	}
 }

@@ -35,7 +35,7 @@ func protections(v *zone.View) problem.List {
 	for i := range v.Changes {
 		c := &v.Changes[i]
 		if comment, protected := comments[zone.GroupOf(c.Key)]; protected {
-			p := refuse(c, rule.Protection, "the name and type are protected against changes, with the comment %s", text.Quote(comment))
+			p := reject(c, rule.Protection, "the name and type are protected against changes, with the comment %s", text.Quote(comment))
 			found = append(found, p.WithFix("delete the protection first"))
 		}
 	}
@@ -86,7 +86,7 @@ func occlusion(v *zone.View) problem.List {
 	}
 	var found problem.List
 	report := func(c *zone.Change, hidden normalize.Key, delegation zone.Node) {
-		p := refuse(c, rule.Guardrail, "the delegation %s would hide %s, which NS_OCCLUSION_CHECK forbids", problem.Name(v.Name(delegation)), hidden)
+		p := reject(c, rule.Guardrail, "the delegation %s would hide %s, which NS_OCCLUSION_CHECK forbids", problem.Name(v.Name(delegation)), hidden)
 		found = append(found, p.WithFix("put the set in the delegated zone, and remove it here"))
 	}
 	hiding := newHiding(v)

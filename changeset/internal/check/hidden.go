@@ -108,8 +108,9 @@ func newlyHidden(v *zone.View) problem.List {
 	}
 	for n := range v.Changed() {
 		for _, c := range v.ChangesAt(n) {
-			if c.Has(zone.After) {
-				report(n, c.Key, c.Listed == zone.None)
+			isNew := c.Listed == zone.None
+			if c.Has(zone.After) && (isNew || changesDelegationOver(v, c.Key.Name)) {
+				report(n, c.Key, isNew)
 			}
 		}
 		if v.DelegationChange(n) == nil || !mayHideMore(v, hiding, n) {
@@ -120,6 +121,17 @@ func newlyHidden(v *zone.View) problem.List {
 		}
 	}
 	return found
+}
+
+// changesDelegationOver reports whether an NS record set at or above a name changes. Only
+// that can hide a record set that exists already.
+func changesDelegationOver(v *zone.View, name normalize.Name) bool {
+	for above := range v.Upward(name) {
+		if n, changed := v.FindChanged(above); changed && v.DelegationChange(n) != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // mayHideMore reports whether a delegation is new, or had glue that may now be none.

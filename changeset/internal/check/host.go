@@ -1,7 +1,6 @@
 package check
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
@@ -31,67 +30,73 @@ func isHostless(v *zone.View, side zone.Side, owner normalize.Name, p zone.Point
 	return !v.Answers(side, p.Target).Has(zone.AddressTypes)
 }
 
-func noHost(v *zone.View, key normalize.Key, p zone.Pointer, when string) problem.Problem {
-	host, lacks := v.Name(p.Target), "address"
-	if p.Kind == zone.CNAME {
-		lacks = "answer"
+// isCNAMEHost reports whether an MX, NS or SRV host is a CNAME, which RFC 2181, section 10.3,
+// and RFC 2782 forbid.
+func isCNAMEHost(v *zone.View, side zone.Side, p zone.Pointer) bool {
+	if p.Kind != zone.Host || !zone.NeedsAddress(p.Type) {
+		return false
 	}
-	return problem.Warn(rule.AnswerNoHost, key, "it points at %s, which has no %s%s", problem.Name(host), lacks, when).RelatedTo(normalize.Key{Name: host})
+	source, ok := v.Source(side, p.Target)
+	if !ok || !v.Types(side, source).Has(zone.CNAMEType) {
+		return false
+	}
+	_, delegated := v.Delegation(side, p.Target)
+	return !delegated
 }
 
-// newlyHostless finds the sets that the changes leave pointing at a host with no answer.
-func newlyHostless(v *zone.View) problem.List {
+// newlyBadHosts finds the record sets that the changes leave pointing at a host that does not
+// resolve, or at one that is a CNAME.
+func newlyBadHosts(v *zone.View, lost losses) problem.List {
 	var found problem.List
-	check := func(key normalize.Key, p zone.Pointer, pointedBefore bool) {
-		if !isHostless(v, zone.After, key.Name, p) {
-			return
-		}
-		noNews := isHostless(v, zone.Before, key.Name, p) && (pointedBefore || mayBeUnlisted(v, p.Target))
-		if !noNews {
-			found = append(found, noHost(v, key, p, " after this plan"))
-		}
-	}
 	for i := range v.Changes {
 		for _, p := range v.PointersOf(zone.After, i) {
-			check(v.Changes[i].Key, p, v.KeepsPointer(zone.After, i, p))
+			found = append(found, checkHost(v, v.Changes[i].Key, p, v.KeepsPointer(zone.After, i, p))...)
 		}
 	}
-	if !mayTakeAnswers(v) && !divertsAnswers(v) {
+	if !lost.types && !lost.cnames {
 		return found
 	}
-	var pointers []zone.Pointer
-	for i := range v.All {
-		key := v.Key(i)
-		if !needsHost(key.Type) || v.Touched(i) {
-			continue
-		}
-		pointers = v.AppendPointers(pointers[:0], key.Type, v.Set(i))
-		for _, p := range pointers {
-			check(key, p, true)
-		}
+	namesHosts := func(s *zone.Set) bool { return s.AliasTarget == nil && needsHost(normalize.Type(s.Type)) }
+	for i, p := range v.UnchangedPointers(namesHosts) {
+		found = append(found, checkHost(v, v.Key(i), p, true)...)
 	}
 	return found
 }
 
-// divertsAnswers reports whether a name loses answers because its CNAME leads elsewhere.
-func divertsAnswers(v *zone.View) bool {
-	for n := range v.Changed() {
-		if !v.Types(zone.Before, n).Has(zone.CNAMEType) || slices.Equal(v.Followed(zone.Before, n), v.Followed(zone.After, n)) {
-			continue
+// checkHost returns the warning about one pointer, unless its fault was there before.
+func checkHost(v *zone.View, key normalize.Key, p zone.Pointer, pointedBefore bool) problem.List {
+	var warning problem.Problem
+	host := v.Name(p.Target)
+	switch {
+	case isHostless(v, zone.After, key.Name, p):
+		fault := "has no address"
+		if p.Kind == zone.CNAME {
+			fault = "does not resolve"
 		}
-		if v.Answers(zone.Before, n)&^v.Answers(zone.After, n) != 0 {
-			return true
+		if !isHostless(v, zone.Before, key.Name, p) {
+			fault += " after this plan"
+		} else if pointedBefore || mayBeUnlisted(v, p.Target) {
+			return nil
 		}
+		warning = problem.Warn(rule.AnswerNoHost, key, "it points at %s, which %s", problem.Name(host), fault)
+	case isCNAMEHost(v, zone.After, p):
+		// A host that had no address is no worse as a CNAME.
+		if pointedBefore && (isCNAMEHost(v, zone.Before, p) || isHostless(v, zone.Before, key.Name, p)) {
+			return nil
+		}
+		warning = problem.Warn(rule.AnswerHostCNAME, key, "its host %s is a CNAME, which some clients do not follow for type %s", problem.Name(host), key.Type).
+			WithFix("name the CNAME's target instead, or give the host A or AAAA records")
+	default:
+		return nil
 	}
-	return false
+	return problem.List{warning.RelatedTo(normalize.Key{Name: host})}
 }
 
-// mayBeUnlisted reports whether a host may only seem to have no answer, because the
-// listing is of a part of the zone.
+// mayBeUnlisted reports whether a host may only seem not to resolve, because the caller gave
+// a part of the zone.
 func mayBeUnlisted(v *zone.View, host zone.Node) bool {
-	partial := v.SetCount > v.Len()
 	types := v.Types(zone.After, host)
-	return partial && (types == 0 || types == zone.CNAMEType)
+	return v.IsExcerpt() && (types == 0 || types == zone.CNAMEType)
 }
 
 // doubledName returns the name of a set, or one that it points at, that has the zone's

@@ -50,8 +50,16 @@ func reachAt(v *zone.View, side zone.Side, n zone.Node) reach {
 	return reach{all: all, noDefault: located &^ all}
 }
 
-func noDefault(group normalize.Key, cause string) problem.Problem {
-	return problem.Warn(rule.AnswerNoDefault, group, "%s, so clients outside its locations get no answer", cause).WithFix("add a set for the location '*'")
+func noDefault(v *zone.View, n zone.Node, of zone.Types, fault string) problem.List {
+	var found problem.List
+	for _, t := range changedTypes(v, n) {
+		if of.Has(zone.TypeOf(t)) {
+			p := problem.Warn(rule.AnswerNoDefault, normalize.Key{Name: v.Name(n), Type: t},
+				"the record sets of this name and type %s, so clients outside their locations get no answer", fault)
+			found = append(found, p.WithFix("add a record set for the location '*'"))
+		}
+	}
+	return found
 }
 
 // lostDefaults finds the groups that answered every client, and will not.
@@ -62,13 +70,19 @@ func lostDefaults(v *zone.View) problem.List {
 			continue
 		}
 		lost := reachAt(v, zone.Before, n).all & reachAt(v, zone.After, n).noDefault
-		for _, t := range changedTypes(v, n) {
-			if lost.Has(zone.TypeOf(t)) {
-				found = append(found, noDefault(normalize.Key{Name: v.Name(n), Type: t}, "the group loses its default"))
-			}
-		}
+		found = append(found, noDefault(v, n, lost, "lose their default")...)
 	}
 	return found
+}
+
+// MissingDefaults finds every geolocation or CIDR group that has no default, at the changed
+// names. That can be intended, so a plan warns only of a default that it removes.
+func MissingDefaults(v *zone.View) problem.List {
+	var found problem.List
+	for n := range v.Changed() {
+		found = append(found, noDefault(v, n, reachAt(v, zone.After, n).noDefault, "have no default")...)
+	}
+	return notHidden(v, found)
 }
 
 // losesLocation reports whether a group that stays loses a located member that no other is

@@ -54,7 +54,7 @@ func isMalformed(m zone.Member) bool {
 }
 
 func conflict(v policy.Violation, c *zone.Change, other zone.Member, claims []zone.Claim) problem.Problem {
-	p := refuse(c, v.Rule, "%s", v.Cause).WithFix(v.Fix).RelatedTo(other.Key)
+	p := reject(c, v.Rule, "%s", v.Cause).WithFix(v.Fix).RelatedTo(other.Key)
 	if v.Doubtful {
 		return p.AsWarning()
 	}

@@ -31,6 +31,7 @@ func Removals(v *zone.View, claims []zone.Claim, empty bool, cfg *option.Config)
 	default:
 		return nil
 	}
+	v.NeedWhole() // the record sets that were not read may make the share smaller
 	return problem.List{p.WithFix("check that the source is whole, and is this zone's").LiftedBy(problem.MassRemoval)}
 }
 
@@ -57,7 +58,7 @@ func lostGroups(v *zone.View) int {
 // countGroups counts the groups that the caller manages, and those of the zone. The
 // apex NS and SOA are neither.
 func countGroups(v *zone.View, claims []zone.Claim) (managed, all int) {
-	for name := range v.Names {
+	for name := range v.KnownNames {
 		var managedTypes, allTypes zone.Types
 		for i := range v.At(name) {
 			key := v.Key(i)
@@ -70,6 +71,8 @@ func countGroups(v *zone.View, claims []zone.Claim) (managed, all int) {
 		}
 		managed, all = managed+managedTypes.Len(), all+allTypes.Len()
 	}
-	// Of the sets that a partial listing lacks, all but the apex's two count as groups.
-	return managed, all + max(v.SetCount-v.Len()-2, 0)
+	if v.IsExcerpt() { // each record set that it lacks counts as a group, but for the apex's two
+		all += max(v.SetCount-v.Len()-2, 0)
+	}
+	return managed, all
 }

@@ -29,18 +29,19 @@ const (
 const NoIndex = -1
 
 // A Problem has the fields that changeset.Problem documents, and a severity.
+// Its JSON is that of a saved plan.
 type Problem struct {
-	Rule      rule.ID
-	Key       normalize.Key
-	Index     int
-	InChanges bool
-	Related   []normalize.Key
-	Cause     string
-	Fix       string
-	Allowance Allowance
-	Blocked   bool
-	Drift     *Drift
-	Severity  Severity
+	Rule      rule.ID         `json:"rule"`
+	Key       normalize.Key   `json:"key,omitzero"`
+	Index     int             `json:"index"`
+	InChanges bool            `json:"inChanges,omitzero"`
+	Related   []normalize.Key `json:"related,omitempty"`
+	Cause     string          `json:"cause"`
+	Fix       string          `json:"fix,omitempty"`
+	Allowance Allowance       `json:"allowance,omitzero"`
+	Blocked   bool            `json:"blocked,omitzero"`
+	Drift     *Drift          `json:"-"`
+	Severity  Severity        `json:"-"`
 }
 
 // A Drift is a value that differs from its preview.

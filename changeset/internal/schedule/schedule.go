@@ -67,12 +67,15 @@ func Make(v *zone.View, cfg *option.Config, keepUnits bool) (Schedule, problem.L
 		backward = backward.Plus(s.cost(v, zone.Before, i))
 	}
 	oneBatch := Fits(forward, cfg.Limits)
-	if oneBatch && Fits(backward, cfg.Limits) && !keepUnits {
+	if oneBatch && Fits(backward, cfg.Limits) && (!keepUnits || v.Changed() < 2) {
 		return s, loops
 	}
 	units, sizes := s.findUnits(v, cfg)
 	if sizes.Refuses() {
 		return s, slices.Concat(loops, sizes)
+	}
+	if !oneBatch && slices.ContainsFunc(units.all, func(u unit) bool { return u.growth > 0 }) {
+		v.NeedWhole() // the order depends on how near the zone is to its quota
 	}
 	var overQuota problem.List
 	s.places, overQuota = pack(v, units, cfg.Limits)

@@ -136,6 +136,13 @@ func (l *Listing) NeedWhole() {
 	}
 }
 
+// NeedWholeNow is NeedWhole for a question that no other need can make moot.
+func (l *Listing) NeedWholeNow() {
+	if l.partial != nil {
+		l.partial.whole = true
+	}
+}
+
 // hasUnreadBeneath reports whether a name that is not covered is known to lie beneath top.
 // It records a need if the coverage does not tell.
 func (l *Listing) hasUnreadBeneath(top normalize.Name) bool {

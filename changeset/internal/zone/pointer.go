@@ -2,12 +2,14 @@ package zone
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/r53plan/r53plan/internal/awsalias"
+	"github.com/r53plan/r53plan/internal/dnsname"
 	"github.com/r53plan/r53plan/internal/rrset"
 	"github.com/r53plan/r53plan/normalize"
 )
@@ -59,6 +61,37 @@ func (v *View) AppendPointers(pointers []Pointer, t types.RRType, s *Set) []Poin
 	return pointers
 }
 
+// UnchangedPointers yields the pointers of the record sets that have no change and that pass
+// a test, each with its record set's index. The caller records the need for the whole zone.
+// Without that, only the pointers that lead straight to a changed name are yielded, so that
+// a record set which happens to have been read raises no further need.
+func (v *View) UnchangedPointers(wanted func(*Set) bool) iter.Seq2[int32, Pointer] {
+	return func(yield func(int32, Pointer) bool) {
+		var targets []normalize.Name
+		for i := range v.Known {
+			if !wanted(v.Set(i)) || v.Touched(i) {
+				continue
+			}
+			var kind Kind
+			t := v.Key(i).Type
+			targets, kind = v.appendTargets(targets[:0], t, v.Set(i))
+			for _, target := range targets {
+				if v.IsPartial() && !v.isChangedName(target) {
+					continue
+				}
+				if !yield(i, Pointer{t, v.Node(target), kind}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (v *View) isChangedName(name normalize.Name) bool {
+	_, changed := v.FindChanged(name)
+	return changed
+}
+
 // appendTargets appends the names in the zone that a set of type t points at.
 func (d *Details) appendTargets(targets []normalize.Name, t types.RRType, s *Set) ([]normalize.Name, Kind) {
 	if s.AliasTarget != nil {
@@ -76,23 +109,11 @@ func (d *Details) appendTargets(targets []normalize.Name, t types.RRType, s *Set
 		return targets, kind
 	}
 	for _, r := range records {
-		if target, ok := d.inZone(hostIn(t, rrset.Get(r.Value))); ok {
+		if target, ok := d.inZone(dnsname.HostIn(t, rrset.Get(r.Value))); ok {
 			targets = append(targets, target)
 		}
 	}
 	return targets, kind
-}
-
-// hostIn returns the field of a value that names a host.
-func hostIn(t types.RRType, value string) string {
-	if t == types.RRTypeHttps || t == types.RRTypeSvcb {
-		if fields := strings.Fields(value); len(fields) > 1 {
-			return fields[1]
-		}
-		return ""
-	}
-	value = strings.TrimSpace(value)
-	return value[strings.LastIndexAny(value, " \t")+1:]
 }
 
 func (d *Details) inZone(host string) (normalize.Name, bool) {

@@ -87,7 +87,7 @@ const (
 	typeHTTPS
 	typeSVCB
 	typeNAPTR
-	typeTXT
+	TXTType
 	firstOtherType
 )
 
@@ -122,7 +122,7 @@ func TypeOf(t types.RRType) Types {
 	case types.RRTypeNaptr:
 		return typeNAPTR
 	case types.RRTypeTxt:
-		return typeTXT
+		return TXTType
 	}
 	i := slices.Index(allKnown, t)
 	if i < 0 {
