@@ -3,6 +3,7 @@
 package schedule
 
 import (
+	"math"
 	"slices"
 
 	"github.com/r53plan/r53plan/changeset/internal/option"
@@ -74,14 +75,16 @@ func Make(v *zone.View, cfg *option.Config, keepUnits bool) (Schedule, problem.L
 	if sizes.Refuses() {
 		return s, slices.Concat(loops, sizes)
 	}
-	if !oneBatch && slices.ContainsFunc(units.all, func(u unit) bool { return u.growth > 0 }) {
+	limits := cfg.Limits
+	if oneBatch {
+		limits.Sets = math.MaxInt // the quota matters only between batches
+	} else if slices.ContainsFunc(units.all, func(u unit) bool { return u.growth > 0 }) {
 		v.NeedWhole() // the order depends on how near the zone is to its quota
 	}
 	var overQuota problem.List
-	s.places, overQuota = pack(v, units, cfg.Limits)
+	s.places, overQuota = pack(v, units, limits)
 	s.unitOf = units.of
-	if oneBatch { // the units are for whoever must cut it, such as its inverse
-		overQuota = nil
+	if oneBatch { // the units are for whoever must split it, such as its inverse
 		for i := range s.places {
 			s.places[i].Batch = 0
 		}
