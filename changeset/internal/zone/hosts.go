@@ -3,6 +3,7 @@ package zone
 import (
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
+	"github.com/r53plan/r53plan/internal/dnsname"
 	"github.com/r53plan/r53plan/internal/rrset"
 	"github.com/r53plan/r53plan/normalize"
 )
@@ -14,7 +15,7 @@ func HostsOf(t types.RRType, s *Set) []normalize.Name {
 	}
 	var hosts []normalize.Name
 	for _, r := range s.ResourceRecords {
-		host := hostIn(t, rrset.Get(r.Value))
+		host := dnsname.HostIn(t, rrset.Get(r.Value))
 		name, err := normalize.ParseName(host)
 		if err == nil && host != "." {
 			hosts = append(hosts, name)
