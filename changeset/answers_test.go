@@ -27,7 +27,7 @@ func TestWarnsOfWhatStopsResolving(t *testing.T) {
 		{why: "a host goes", current: sets{mail, mx, cname}, desired: sets{mx, cname}, plan: "-mail", warnings: "c answer-no-host, @ answer-no-host"},
 		{why: "a host loses its address", current: sets{mail, mx, cname}, desired: sets{zt.Plain("mail", "TXT", `"t"`), mx, cname}, plan: "-mail +mail", warnings: "@ answer-no-host"},
 		{why: "a host that never was", changes: create(zt.Plain("_s._tcp", "SRV", "0 0 1 sip.example.com", "0 0 0 .")), plan: "+_s._tcp", warnings: "_s._tcp answer-no-host"},
-		{why: "a host's own CNAME moves", current: sets{g, zt.CNAME("mail", "g"), mx}, changes: upsert(zt.CNAME("mail", "gone")), plan: "-mail +mail", warnings: "@ answer-no-host, mail answer-no-host"},
+		{why: "a host's own CNAME moves", current: sets{g, zt.CNAME("mail", "g"), mx}, changes: upsert(zt.CNAME("mail", "gone")), plan: "~mail", warnings: "@ answer-no-host, mail answer-no-host"},
 		{why: "as it changes its policy", current: sets{g, zt.CNAME("mail", "g"), mx}, desired: sets{g, zt.Weighted(zt.CNAME("mail", "gone"), "w", 1), mx},
 			plan: "-mail +mail", warnings: "@ answer-no-host, mail answer-no-host"},
 		{why: "the host of a hidden set goes", current: sets{ns, mail, zt.CNAME("c.sub", "mail")}, changes: remove(mail), plan: "-mail"},

@@ -213,7 +213,7 @@ func TestMethods(t *testing.T) {
 	nested := sets{zt.Plain("sub", "NS", "ns.in.sub.example.com."), zt.Plain("in.sub", "NS", "ns.example.net.")}
 	ns := zt.Plain("sub", "NS", "ns.example.net.")
 	runRows(t, []row{
-		{why: "values", current: sets{t1}, desired: sets{t2, zt.A("n", 1)}, opts: unguarded, plan: "+n ~t", mentions: "unguarded"},
+		{why: "values", current: sets{t1}, desired: sets{t2, zt.A("n", 1)}, opts: unguarded, plan: "~n ~t", mentions: "unguarded"},
 		{why: "a weight", current: sets{w}, desired: sets{zt.Weighted(t1, "w", 2)}, opts: unguarded, plan: "~t"},
 		{why: "a weighted TTL", current: sets{w}, desired: sets{zt.TTL(w, 5)}, opts: unguarded, plan: "-t +t"},
 		{why: "a slot", current: sets{zt.Latency(t1, "l", "us-east-1")}, desired: sets{zt.Latency(t1, "l", "us-west-2")}, opts: unguarded, plan: "-t +t"},
@@ -252,6 +252,9 @@ func TestSkipInvalid(t *testing.T) {
 		{why: "a tie", desired: sets{bad, ok, zt.Plain("owner", "TXT", "me")}, opts: with(skip, changeset.Tie(zt.Full("bad"), zt.Full("idle")), changeset.Tie(zt.Full("idle"), zt.Full("owner"))),
 			plan: "+ok", skipped: "bad value-empty, owner skip-dependency"},
 		{why: "a bad name deletes nothing", current: sets{zt.A("www", 1)}, desired: sets{zt.A("www.", 1), ok}, opts: with(skip), plan: "+ok", skipped: "www name-in-zone, www skip-dependency"},
+		{why: "a plain one holds nothing else", current: sets{zt.A("www", 1), zt.A("old", 1)}, desired: sets{named("www", ok)}, opts: with(skip), plan: "-old", skipped: "www name-in-zone, www skip-dependency"},
+		{why: "nor does a relative name that exists", current: sets{zt.A("a.eu", 1), zt.A("old", 1)}, desired: sets{named("a.eu", ok)}, opts: with(skip), plan: "-old", skipped: "a.eu name-in-zone, a.eu skip-dependency"},
+		{why: "an unclear one holds every removal", current: sets{zt.A("www", 1)}, desired: sets{named("www.exmaple.com", ok)}, opts: with(skip), skipped: "www.exmaple.com name-in-zone, www skip-dependency"},
 		{why: "tied to a bad name", desired: sets{zt.A("a..b", 1), ok}, opts: with(skip, changeset.Tie(zt.Full("a..b"), zt.Full("ok"))), skipped: "name-empty-label, ok skip-dependency"},
 		{why: "a tie with a bad name of its own", desired: sets{zt.A("a", 1), ok}, opts: with(skip, changeset.Tie("a", "x..y")), plan: "+ok", skipped: "option, a skip-dependency"},
 		{why: "the mail host of a skipped MX stays", current: sets{zt.Plain("bad", "MX", "1 old.example.com."), zt.A("old", 1)}, desired: sets{zt.Plain("bad", "MX", "new"), ok}, opts: with(skip),

@@ -194,7 +194,7 @@ func ExamplePatch() {
 	}
 	// Output:
 	// DELETE www.example.com.
-	// CREATE www.example.com.
+	// UPSERT www.example.com.
 }
 
 func ExampleOnly() {

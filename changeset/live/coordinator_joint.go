@@ -114,7 +114,7 @@ func clustersOf(edits []*edit) []*cluster {
 
 // plan makes one Patch of all the edits, in which each cluster is tied.
 func (j *joint) plan(ctx context.Context, s *Snapshot, cfg option.Config) (*changeset.Plan, error) {
-	cfg.ByKeys = true
+	cfg.ByKeys, cfg.Conditional = true, true
 	var changes []types.Change
 	j.origins = nil
 	for _, e := range j.edits {

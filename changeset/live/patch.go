@@ -51,6 +51,7 @@ func (s *Snapshot) replace(ctx context.Context, put []types.ResourceRecordSet, r
 		}
 	}
 
+	cfg.Conditional = true
 	p, err := s.patch(ctx, changes, cfg)
 	for _, refusal := range problemsOf(err) {
 		refusal.Index, refusal.InChanges = indexWithin(refusal.Index, len(put)), false

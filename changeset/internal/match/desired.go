@@ -34,7 +34,7 @@ func Desired(l *zone.Listing, desired []zone.Set, cfg *option.Config) Result {
 	result.Changes = changes
 	result.Found = slices.Concat(checkSetup(l, cfg), badScope, badSets, oddities, badKeys, checkTies(l, changes, strays, cfg))
 	if cfg.SkipInvalid {
-		result.Found = append(result.Found, holdForStrays(changes, strays)...)
+		result.Found = append(result.Found, holdForUnusableNames(l, changes, strays)...)
 	}
 	if !cfg.ByKeys && cfg.Within == nil { // otherwise the listing may be of a few names
 		result.Found = append(result.Found, s.checkUnused(l, result.Claims, removals)...)

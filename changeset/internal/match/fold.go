@@ -27,17 +27,26 @@ func Fold(l *zone.Listing, given []types.Change, cfg *option.Config) Result {
 	f.claim(asked)
 	f.deletedAsSpelt, f.deletedAsListed = deletedAliases(l, asked)
 	changes := asked[:0]
+	var applied []request
 	for len(asked) > 0 {
 		var same []zone.Change
 		same, asked = cutKey(asked)
-		c, own := f.foldKey(same)
+		q, own := f.merge(same)
+		c, ofKey := f.foldKey(q)
+		own = append(own, ofKey...)
+		if c.IsIdle() && !own.Refuses() && f.wouldBeRejected(q) {
+			applied = append(applied, q)
+		}
 		c.Invalid = own.Refuses()
 		if !c.IsIdle() || c.Invalid && c.Has(zone.Before) {
 			changes = append(changes, c)
 		}
 		found = append(found, own...)
 	}
-	found = slices.Concat(checkSetup(l, cfg), badScope, found, checkTies(l, changes, strays, cfg))
+	found = slices.Concat(checkSetup(l, cfg), badScope, found, f.checkAppliedTogether(applied, changes), checkTies(l, changes, strays, cfg))
+	if cfg.SkipInvalid {
+		found = append(found, holdMeantRemovals(l.Apex, changes, f.strayWrites)...)
+	}
 	return Result{Changes: changes, Claims: f.claims, Found: found, ByName: true, OfChanges: true}
 }
 
@@ -48,6 +57,8 @@ type folder struct {
 	claims []zone.Claim
 	given  []types.Change
 	parsed []normalize.Parsed // by index in given
+	// strayWrites has the record sets of the CREATEs and UPSERTs that have no usable name.
+	strayWrites []*zone.Set
 	// The AAAA aliases that have a DELETE, with their targets as it spells them and as
 	// they are listed.
 	deletedAsSpelt, deletedAsListed map[ipv6Alias]bool
@@ -74,6 +85,9 @@ func (f *folder) readAll() (asked []zone.Change, strays []*zone.Set, found probl
 		switch action := f.action(i); {
 		case !f.isInZone(p.Key):
 			strays = append(strays, p.Set)
+			if action != types.ChangeActionDelete {
+				f.strayWrites = append(f.strayWrites, p.Set)
+			}
 			found = append(found, f.Check(p, zone.None, int(i)).Where(func(p *problem.Problem) bool {
 				return action != types.ChangeActionDelete || isOfName(p.Rule)
 			})...)
@@ -151,17 +165,15 @@ func (f *folder) merge(same []zone.Change) (request, problem.List) {
 
 // foldKey returns the change of one key. It has one set on both sides if nothing is
 // to change.
-func (f *folder) foldKey(same []zone.Change) (zone.Change, problem.List) {
-	q, found := f.merge(same)
+func (f *folder) foldKey(q request) (zone.Change, problem.List) {
 	old := f.recorder.Listed(q.listed)
 	c := zone.Change{Key: q.key, Records: [2]zone.Record{zone.Before: old}, Listed: q.listed, Index: q.remove}
 	if q.write == zone.None {
-		return c, append(found, f.checkRemoval(q, &c)...)
+		return c, f.checkRemoval(q, &c)
 	}
 
-	c.Index = q.write
-	write, notes := f.spellDualstack(q)
-	found = append(found, notes...)
+	c.Index, c.Asked = q.write, f.method(q)
+	write, found := f.spellDualstack(q)
 	if q.listed != zone.None && f.isInPlace(q, write.Set) {
 		c.Records[zone.After] = old
 		// An option that only filters is in the way of nothing, but the set is still not the caller's.
@@ -182,6 +194,17 @@ func (f *folder) foldKey(same []zone.Change) (zone.Change, problem.List) {
 		found = append(found, problem.Refuse(rule.ApexValues, q.key, int(q.write), "%s, and a wrong one takes the zone off the air", why).LiftedBy(problem.ApexChange))
 	}
 	return c, found
+}
+
+// method returns the actions that the caller was going to write a key with.
+func (f *folder) method(q request) zone.Method {
+	switch {
+	case q.create || f.cfg.Conditional:
+		return zone.DeleteAndCreate
+	case q.remove != zone.None:
+		return zone.DeleteAndUpsert
+	}
+	return zone.Upsert
 }
 
 func (f *folder) checkRemoval(q request, c *zone.Change) problem.List {
@@ -229,7 +252,7 @@ func (f *folder) isInPlace(q request, write *zone.Set) bool {
 	if !normalize.EqualData(old, write) {
 		return false
 	}
-	onlyRespells := f.respellsDualstack(q) && normalize.EqualData(f.parsed[q.remove].Set, write)
+	onlyRespells := f.method(q) == zone.Upsert || f.respellsDualstack(q) && normalize.EqualData(f.parsed[q.remove].Set, write)
 	return !onlyRespells || zone.AliasName(old) == zone.AliasName(write)
 }
 

@@ -3,6 +3,7 @@ package match
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
@@ -19,27 +20,66 @@ import (
 // This file finds the valid names that must stay as they are because of a name that
 // cannot be placed in the zone.
 
-// holdForStrays serves the desired sets that have no usable name. Each may have been
-// meant to keep or replace a set that now looks unwanted.
-func holdForStrays(changes []zone.Change, strays []*zone.Set) problem.List {
-	if len(strays) == 0 {
-		return nil
+// holdForUnusableNames serves the desired record sets that have no usable name. One whose
+// meaning is plain holds the removals at that name. Any other may have been meant to keep
+// or replace any record set that now looks unwanted.
+func holdForUnusableNames(l *zone.Listing, changes []zone.Change, unusable []*zone.Set) problem.List {
+	found := holdMeantRemovals(l.Apex, changes, unusable)
+	unclearTypes := map[types.RRType]bool{}
+	for _, s := range unusable {
+		if meant, plain := meantName(rrset.Get(s.Name), l.Apex); !plain && !l.Has(meant) {
+			unclearTypes[s.Type] = true
+		}
 	}
-	strayTypes := map[types.RRType]bool{}
-	for _, s := range strays {
-		strayTypes[s.Type] = true
+	if len(unclearTypes) == 0 {
+		return found
 	}
-	var found problem.List
+	held := map[normalize.Name]bool{}
+	for _, p := range found {
+		held[p.Key.Name] = true
+	}
 	for len(changes) > 0 {
-		atName := changesAt(changes, changes[0].Key.Name)
+		name := changes[0].Key.Name
+		atName := changesAt(changes, name)
 		changes = changes[len(atName):]
 		writes := slices.ContainsFunc(atName, func(c zone.Change) bool { return c.Has(zone.After) })
-		losesStrayType := slices.ContainsFunc(atName, func(c zone.Change) bool { return !c.Has(zone.After) && strayTypes[c.Key.Type] })
-		if !writes || losesStrayType {
-			found = append(found, hold(atName, "a record with no usable name may have been meant for it")...)
+		losesUnclearType := slices.ContainsFunc(atName, func(c zone.Change) bool { return !c.Has(zone.After) && unclearTypes[c.Key.Type] })
+		if !held[name] && (!writes || losesUnclearType) {
+			found = append(found, hold(atName, "a record set with no usable name may have been meant for it")...)
 		}
 	}
 	return found
+}
+
+// holdMeantRemovals holds each name that loses a record set, and that one of the record sets
+// with no usable name plainly means.
+func holdMeantRemovals(apex normalize.Name, changes []zone.Change, unusable []*zone.Set) problem.List {
+	var found problem.List
+	for _, s := range unusable {
+		meant, _ := meantName(rrset.Get(s.Name), apex)
+		atName := changesAt(changes, meant)
+		if slices.ContainsFunc(atName, func(c zone.Change) bool { return !c.Has(zone.After) }) {
+			found = append(found, hold(atName, "the unusable name "+text.Quote(rrset.Get(s.Name))+" appears to mean it")...)
+		}
+	}
+	return found
+}
+
+// meantName returns the name in the zone that an unusable name would be without its empty
+// labels and stray punctuation, and with the zone's name or the dot before it added. Plain
+// reports that it can mean nothing else, as "www" and "www..example.com" cannot.
+func meantName(unusable string, apex normalize.Name) (meant normalize.Name, plain bool) {
+	labels := strings.FieldsFunc(unusable, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`.,;"'`, r) })
+	joined := strings.Join(labels, ".")
+	name, err := normalize.ParseName(joined)
+	if err == nil && name.In(apex) {
+		return name, true
+	}
+	if front, glued := strings.CutSuffix(name.Bare(), apex.Bare()); glued {
+		joined = front
+	}
+	meant, err = normalize.Qualify(joined, apex)
+	return meant, err == nil && len(labels) == 1
 }
 
 // changesAt returns those of the sorted changes that are at a name.

@@ -21,7 +21,7 @@ func Build(v *zone.View, sched schedule.Schedule, header Header, warnings, skipp
 			s := &p.steps[next[place.Batch]]
 			next[place.Batch]++
 			s.batch, s.unit, s.free = place.Batch, place.Unit, place.Free
-			s.reason, s.upsert, s.irreversible = transition.reason(c), sched.Upsert(i), whyIrreversible(v, i)
+			s.reason, s.method, s.irreversible = transition.reason(c), sched.Method(i), whyIrreversible(v, i)
 			for _, side := range zone.Sides {
 				s.sets[side], s.rank[side] = c.Records[side].Frozen, sched.Rank(v, side, i)
 			}

@@ -26,7 +26,10 @@ func (p *Plan) inverse(undoes Undoes) (*Plan, problem.List) {
 
 	reversed := make([]step, 0, len(p.steps))
 	for _, batch := range slices.Backward(slices.Collect(runs(p.steps, sameBatch))) {
-		for _, s := range batch {
+		for i, s := range batch {
+			if mayBlockUndo(batch, i) {
+				s.method = zone.DeleteAndUpsert
+			}
 			reversed = append(reversed, s.inverse())
 		}
 	}
@@ -43,6 +46,19 @@ func (p *Plan) inverse(undoes Undoes) (*Plan, problem.List) {
 		return nil, found
 	}
 	return out, nil
+}
+
+// mayBlockUndo reports whether a step is an UPSERT that changes its routing beside another
+// step of its name and type. What it wrote may conflict with what the undo restores there.
+func mayBlockUndo(batch []step, i int) bool {
+	s := &batch[i]
+	if s.method != zone.Upsert || !s.has(zone.Before) {
+		return false
+	}
+	inGroup := func(j int) bool {
+		return j >= 0 && j < len(batch) && zone.GroupOf(batch[j].key()) == zone.GroupOf(s.key())
+	}
+	return (inGroup(i-1) || inGroup(i+1)) && !schedule.KeepsRouting(s.sets[zone.Before].Thaw(), s.sets[zone.After].Thaw())
 }
 
 // withoutSuperseded serves an undo that returns to a name, as that of a call that planned
@@ -100,7 +116,9 @@ func (s step) inverse() step {
 	s.sets = [2]rrset.Frozen{s.sets[zone.After], s.sets[zone.Before]}
 	s.rank = [2]int64{s.rank[zone.After], s.rank[zone.Before]}
 	s.unit, s.free = -s.unit, false
-	s.upsert = s.upsert && s.has(zone.After) // A DELETE undoes the UPSERT of a new record set.
+	if !s.has(zone.After) { // A DELETE undoes the UPSERT of a new record set.
+		s.method = zone.DeleteAndCreate
+	}
 	switch s.reason {
 	case Added:
 		s.reason = Removed
@@ -116,7 +134,7 @@ func costOf(steps []step) zone.Size {
 	for i := range steps {
 		s := &steps[i]
 		old, next := thawer.Thaw(s.sets[zone.Before]), thawer.Thaw(s.sets[zone.After])
-		total = total.Plus(zone.Cost(zone.SizeOf(old), zone.SizeOf(next), s.upsert))
+		total = total.Plus(zone.Cost(zone.SizeOf(old), zone.SizeOf(next), s.method))
 	}
 	return total
 }
@@ -125,7 +143,7 @@ func costOf(steps []step) zone.Size {
 // record set costs more than it did.
 func (p *Plan) appendFitting(steps []step) problem.List {
 	limits := p.header.Limits
-	if !slices.ContainsFunc(steps, func(s step) bool { return s.upsert }) || schedule.Fits(costOf(steps), limits) {
+	if !slices.ContainsFunc(steps, func(s step) bool { return s.method != zone.DeleteAndCreate }) || schedule.Fits(costOf(steps), limits) {
 		p.appendBatch(steps)
 		return nil
 	}

@@ -148,7 +148,7 @@ func (l *loadedSteps) add(in *savedStep) error {
 	if err != nil {
 		return err
 	}
-	if key == (normalize.Key{}) || in.Unguarded && after == nil {
+	if key == (normalize.Key{}) || in.method() != zone.DeleteAndCreate && after == nil {
 		return errors.New("a record set is missing")
 	}
 	if min(in.Rank[zone.Before], in.Rank[zone.After]) < 0 {
@@ -165,14 +165,14 @@ func (l *loadedSteps) add(in *savedStep) error {
 	case in.Batch != lastBatch || in.Batch < 0 || l.lastKey.Compare(key) >= 0:
 		return fmt.Errorf("%s is out of order", key)
 	}
-	l.used = l.used.Plus(zone.Cost(zone.SizeOf(before), zone.SizeOf(after), in.Unguarded))
+	l.used = l.used.Plus(zone.Cost(zone.SizeOf(before), zone.SizeOf(after), in.method()))
 	if !schedule.Fits(l.used, option.Limits{Elements: option.MaxElements, Chars: option.MaxChars}) {
 		return fmt.Errorf("%s takes its batch past Route 53's limits", key)
 	}
 
 	s := step{
 		sets: [2]rrset.Frozen{l.freezer.Freeze(before), l.freezer.Freeze(after)}, rank: in.Rank,
-		irreversible: in.Irreversible, batch: in.Batch, unit: in.Unit, reason: Reason(reason), upsert: in.Unguarded,
+		irreversible: in.Irreversible, batch: in.Batch, unit: in.Unit, reason: Reason(reason), method: in.method(),
 	}
 	l.digest.add(in.Batch, before, after)
 	l.lastKey = key

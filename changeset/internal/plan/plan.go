@@ -93,7 +93,7 @@ type step struct {
 	rank         [2]int64        // The order of the DELETE, and of the write, in their batch.
 	batch, unit  int32
 	reason       Reason
-	upsert       bool
+	method       zone.Method
 	free         bool    // Its unit depends on no other.
 	irreversible *string // Why the old record set cannot be written again, or nil.
 }
@@ -111,7 +111,7 @@ type Step struct {
 	Key    normalize.Key
 	Sets   [2]*zone.Set // The record set before and after; nil for none.
 	Reason Reason
-	Upsert bool
+	Upsert bool // it is sent as an UPSERT with no DELETE, and so is unconditional
 	Batch  int
 }
 
@@ -154,7 +154,7 @@ func (p *Plan) Steps(yield func(Step) bool) {
 	for i := range p.steps {
 		s := &p.steps[i]
 		sets := [2]*zone.Set{thawer.Thaw(s.sets[zone.Before]), thawer.Thaw(s.sets[zone.After])}
-		if !yield(Step{Key: s.key(), Sets: sets, Reason: s.reason, Upsert: s.upsert, Batch: int(s.batch)}) {
+		if !yield(Step{Key: s.key(), Sets: sets, Reason: s.reason, Upsert: s.method == zone.Upsert, Batch: int(s.batch)}) {
 			return
 		}
 	}
@@ -224,7 +224,7 @@ func changesOf(steps []step, thawer *rrset.Thawer) []types.Change {
 
 // sends reports whether a step needs a change for a side: a DELETE before, or a write after.
 func (s *step) sends(side zone.Side) bool {
-	return s.has(side) && (side == zone.After || !s.upsert)
+	return s.has(side) && (side == zone.After || s.method != zone.Upsert)
 }
 
 func (s *step) change(side zone.Side, thawer *rrset.Thawer) types.Change {
@@ -232,7 +232,7 @@ func (s *step) change(side zone.Side, thawer *rrset.Thawer) types.Change {
 	switch {
 	case side == zone.Before:
 		action = types.ChangeActionDelete
-	case s.upsert:
+	case s.method != zone.DeleteAndCreate:
 		action = types.ChangeActionUpsert
 	}
 	return types.Change{Action: action, ResourceRecordSet: thawer.Thaw(s.sets[side])}

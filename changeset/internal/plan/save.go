@@ -42,9 +42,20 @@ type savedStep struct {
 	Before       *rrset.JSON `json:"before,omitzero"`
 	After        *rrset.JSON `json:"after,omitzero"`
 	Unguarded    bool        `json:"unguarded,omitzero"`
+	Upsert       bool        `json:"upsert,omitzero"`
 	Rank         [2]int64    `json:"rank,omitzero"`
 	Unit         int32       `json:"unit,omitzero"`
 	Irreversible *string     `json:"irreversible,omitzero"`
+}
+
+func (s *savedStep) method() zone.Method {
+	switch {
+	case s.Unguarded:
+		return zone.Upsert
+	case s.Upsert:
+		return zone.DeleteAndUpsert
+	}
+	return zone.DeleteAndCreate
 }
 
 type savedProblem struct {
@@ -78,7 +89,10 @@ func (p *Plan) Save() ([]byte, error) {
 		s := &p.steps[i]
 		before, after := thawer.Thaw(s.sets[zone.Before]), thawer.Thaw(s.sets[zone.After])
 		sum.add(s.batch, before, after)
-		out.Steps[i] = savedStep{s.batch, ReasonNames[s.reason], rrset.ToJSON(before), rrset.ToJSON(after), s.upsert, s.rank, s.unit, s.irreversible}
+		out.Steps[i] = savedStep{
+			Batch: s.batch, Reason: ReasonNames[s.reason], Before: rrset.ToJSON(before), After: rrset.ToJSON(after),
+			Unguarded: s.method == zone.Upsert, Upsert: s.method == zone.DeleteAndUpsert, Rank: s.rank, Unit: s.unit, Irreversible: s.irreversible,
+		}
 	}
 	if h.Source != Edited { // Saving an edited plan again must not hide the edit.
 		out.Digest = sum.String()

@@ -9,13 +9,11 @@ import (
 	"github.com/r53plan/r53plan/changeset/internal/option"
 	"github.com/r53plan/r53plan/changeset/internal/problem"
 	"github.com/r53plan/r53plan/changeset/internal/zone"
-	"github.com/r53plan/r53plan/internal/rrset"
-	"github.com/r53plan/r53plan/policy"
 )
 
 // A Schedule says how to send a view's changes.
 type Schedule struct {
-	upserts []bool           // by change; nil if there is none
+	methods []zone.Method    // by change; nil if there is no UPSERT
 	ranks   [2]map[int]int64 // by side, of the changes whose targets point on
 	places  []Place          // by unit; nil if all are the zero Place
 	unitOf  []int32          // by changed name
@@ -30,8 +28,13 @@ type Place struct {
 	Free bool
 }
 
-// Upsert reports whether the change at an index is sent as an UPSERT.
-func (s *Schedule) Upsert(change int) bool { return s.upserts != nil && s.upserts[change] }
+// Method returns the actions that the change at an index is sent with.
+func (s *Schedule) Method(change int) zone.Method {
+	if s.methods == nil {
+		return zone.DeleteAndCreate
+	}
+	return s.methods[change]
+}
 
 // Rank orders a batch: DELETEs by falling rank before, and writes by rising rank after.
 // It is 0 for a set that is neither an alias nor a CNAME into the zone.
@@ -54,7 +57,7 @@ func (s *Schedule) Place(n zone.Node) Place {
 // batch and cannot, the schedule is of no use. With keepUnits, even a schedule of one batch
 // records where it may be split.
 func Make(v *zone.View, cfg *option.Config, keepUnits bool) (Schedule, problem.List) {
-	s := Schedule{upserts: chooseUpserts(v, cfg)}
+	s := Schedule{methods: chooseMethods(v, cfg)}
 	var loops problem.List
 	s.ranks[zone.Before], _ = rank(v, zone.Before)
 	s.ranks[zone.After], loops = rank(v, zone.After)
@@ -103,31 +106,5 @@ func (s *Schedule) cost(v *zone.View, to zone.Side, change int) zone.Size {
 	if c.IsIdle() {
 		return zone.Size{} // it is here only for its problem
 	}
-	return zone.Cost(c.Records[to.Other()].Size(), c.Records[to].Size(), s.Upsert(change))
-}
-
-func chooseUpserts(v *zone.View, cfg *option.Config) []bool {
-	var upserts []bool
-	for i := range v.Changes {
-		c := &v.Changes[i]
-		updates := c.Has(zone.Before) && c.Has(zone.After)
-		preferred := cfg.PreferUpsert && updates && staysInPlace(c.Set(zone.Before), c.Set(zone.After))
-		if required := c.Has(zone.After) && v.IsApexSet(c.Key); !preferred && !required {
-			continue
-		}
-		if upserts == nil {
-			upserts = make([]bool, len(v.Changes))
-		}
-		upserts[i] = true
-	}
-	return upserts
-}
-
-// staysInPlace reports whether an UPSERT is known to work: no sibling can be in the
-// way, under any reading of how the service orders its checks.
-func staysInPlace(a, b *zone.Set) bool {
-	kind := policy.Classify(*a)
-	sharesTTL := kind == policy.Weighted || kind == policy.Multivalue
-	return kind == policy.Classify(*b) && policy.Slot(*a) == policy.Slot(*b) &&
-		(!sharesTTL || rrset.Number(a.TTL) == rrset.Number(b.TTL))
+	return zone.Cost(c.Records[to.Other()].Size(), c.Records[to].Size(), s.Method(change))
 }

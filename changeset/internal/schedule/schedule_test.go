@@ -146,7 +146,7 @@ func TestUpsertOnlyWhereItIsKnownToWork(t *testing.T) {
 		{"a policy", weighted, zt.Latency(a("a"), "w", "us-east-1"), true, false},
 		{"a slot", zt.Latency(a("a"), "w", "eu-west-1"), zt.Latency(a("a"), "w", "us-east-1"), true, false},
 	} {
-		if s, _ := Make(st.View(sets{c.old}, sets{c.next}), st.Config(func(cfg *option.Config) { cfg.PreferUpsert = c.prefer }), false); s.Upsert(0) != c.want {
+		if s, _ := Make(st.View(sets{c.old}, sets{c.next}), st.Config(func(cfg *option.Config) { cfg.PreferUpsert = c.prefer }), false); (s.Method(0) == zone.Upsert) != c.want {
 			t.Errorf("%s: want %v", c.why, c.want)
 		}
 	}

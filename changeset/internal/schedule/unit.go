@@ -44,9 +44,14 @@ func (s *Schedule) findUnits(v *zone.View, cfg *option.Config) (units, problem.L
 		sizeAt := func(n zone.Node) zone.Size { return us.all[us.of[n]].size() }
 		tooBig := func(b bond) bool { return !Fits(sizeAt(b.name), cfg.Limits) }
 		tooWide := func(b branch) bool { return tooBig(b.bond) }
+		upserts := s.oversizedUpserts(v, us, cfg.Limits)
 		switch {
 		case slices.ContainsFunc(o.wishes, tooBig):
 			o.wishes = slices.DeleteFunc(o.wishes, tooBig)
+		case len(upserts) > 0:
+			for _, i := range upserts {
+				s.methods[i] = zone.DeleteAndCreate
+			}
 		case slices.ContainsFunc(o.branches, tooWide):
 			for _, b := range o.branches {
 				if tooWide(b) {

@@ -19,7 +19,19 @@ type Change struct {
 	Listed, Index int32
 	// Invalid marks a change with a problem of its own. It stands in for what was meant.
 	Invalid bool
+	// Asked is how the caller of Patch was going to send the change.
+	Asked Method
 }
+
+// A Method is the actions that a change is sent with.
+type Method uint8
+
+// The methods. The DELETE of a record set that does not exist is left out.
+const (
+	DeleteAndCreate Method = iota
+	Upsert                 // unconditional: it overwrites a concurrent edit
+	DeleteAndUpsert        // conditional, and needs no permission to CREATE
+)
 
 // Has reports whether the key has a set on a side.
 func (c *Change) Has(side Side) bool { return c.Records[side].Set != nil }

@@ -54,15 +54,15 @@ func TestCost(t *testing.T) {
 	for _, c := range []struct {
 		why       string
 		old, next zone.Size
-		upsert    bool
+		method    zone.Method
 		want      zone.Size
 	}{
-		{"an alias is one value of its target's length", zone.SizeOf(nil), alias, false, zone.Size{Elements: 1, Chars: 14, Changes: 1}},
-		{"a guarded update sends both", one, two, false, zone.Size{Elements: 3, Chars: 27, Changes: 2}},
-		{"an UPSERT counts twice", one, two, true, zone.Size{Elements: 4, Chars: 36, Changes: 1}},
-		{"or old and new, if that is more", two, one, true, zone.Size{Elements: 3, Chars: 27, Changes: 1}},
+		{"an alias is one value of its target's length", zone.SizeOf(nil), alias, zone.DeleteAndCreate, zone.Size{Elements: 1, Chars: 14, Changes: 1}},
+		{"a guarded update sends both", one, two, zone.DeleteAndCreate, zone.Size{Elements: 3, Chars: 27, Changes: 2}},
+		{"an UPSERT counts twice", one, two, zone.Upsert, zone.Size{Elements: 4, Chars: 36, Changes: 1}},
+		{"or old and new, if that is more", two, one, zone.Upsert, zone.Size{Elements: 3, Chars: 27, Changes: 1}},
 	} {
-		if got := zone.Cost(c.old, c.next, c.upsert); got != c.want {
+		if got := zone.Cost(c.old, c.next, c.method); got != c.want {
 			t.Errorf("%s: got %+v", c.why, got)
 		}
 	}

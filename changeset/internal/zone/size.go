@@ -30,9 +30,14 @@ func SizeOf(s *Set) Size {
 
 // Cost returns the size of replacing one set by another. For an UPSERT it takes the
 // dearest reading of how the service counts.
-func Cost(old, next Size, upsert bool) Size {
-	if upsert {
-		old = Size{Elements: max(old.Elements, next.Elements), Chars: max(old.Chars, next.Chars)}
+func Cost(old, next Size, method Method) Size {
+	replaced := Size{Elements: max(old.Elements, next.Elements), Chars: max(old.Chars, next.Chars)}
+	switch method {
+	case Upsert:
+		return replaced.Plus(next)
+	case DeleteAndUpsert:
+		return old.Plus(replaced).Plus(next)
+	default:
+		return old.Plus(next)
 	}
-	return old.Plus(next)
 }

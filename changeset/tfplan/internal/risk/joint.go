@@ -139,7 +139,11 @@ func (s *slot) hasRivals() bool {
 }
 
 func (r *request) isTooLarge() bool {
-	size := zone.Cost(zone.Size{}, zone.SizeOf(&r.draft.Set), !r.isCreate)
+	method := zone.Upsert
+	if r.isCreate {
+		method = zone.DeleteAndCreate
+	}
+	size := zone.Cost(zone.Size{}, zone.SizeOf(&r.draft.Set), method)
 	if r.removes != nil {
 		size = size.Plus(zone.SizeOf(r.removes.expected))
 	}
