@@ -5,6 +5,8 @@ import (
 
 	"github.com/r53plan/r53plan/changeset/internal/match"
 	"github.com/r53plan/r53plan/changeset/internal/option"
+	"github.com/r53plan/r53plan/changeset/internal/pipeline"
+	"github.com/r53plan/r53plan/changeset/internal/plan"
 	"github.com/r53plan/r53plan/changeset/internal/problem"
 	"github.com/r53plan/r53plan/changeset/internal/zone"
 	"github.com/r53plan/r53plan/normalize"
@@ -48,6 +50,18 @@ func Diff(zone Zone, current, desired []types.ResourceRecordSet, opts ...Option)
 	wanted := match.Desired(listing, desired, cfg)
 	wanted.Found = append(wanted.Found, badZone...)
 	return makePlan(listing, wanted, cfg)
+}
+
+func makePlan(listing *zone.Listing, wanted match.Result, cfg *option.Config) (*Plan, error) {
+	return publishPlan(pipeline.Plan(listing, wanted, cfg, pipeline.Sending{Rejected: cfg.Refused, KeepUnits: cfg.KeepUnits}))
+}
+
+// publishPlan returns the planner's result as the public types.
+func publishPlan(made *plan.Plan, problems problem.List) (*Plan, error) {
+	if made == nil {
+		return nil, publish(problems)
+	}
+	return (*Plan)(made), nil
 }
 
 // Patch plans the changes that a tool was going to send, in any order and of any

@@ -3,131 +3,174 @@ package changeset
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
-	"github.com/r53plan/r53plan/changeset/internal/match"
+	"github.com/r53plan/r53plan/changeset/internal/field"
 	"github.com/r53plan/r53plan/changeset/internal/option"
-	"github.com/r53plan/r53plan/changeset/internal/problem"
-	"github.com/r53plan/r53plan/changeset/internal/zone"
-	"github.com/r53plan/r53plan/internal/rrset"
+	"github.com/r53plan/r53plan/changeset/internal/preview"
 	"github.com/r53plan/r53plan/normalize"
 )
 
-// An Effect is the set of things that may happen to a key.
+// This file is for Terraform providers, which must plan before all values are known.
+
+// A Draft is a desired record set of which some fields are not known yet. Only a Terraform
+// provider needs it; see [NewPreview].
+type Draft struct {
+	Set types.ResourceRecordSet
+	// Unknown has the fields of Set that are not known. Their values are disregarded.
+	Unknown Field
+	// UnknownValues counts the values that the record set will have beside those in Set.
+	UnknownValues int
+}
+
+// A DraftZone is a zone that may not exist yet. Only a Terraform provider needs it.
+type DraftZone struct {
+	Zone
+	UnknownName, UnknownID bool
+}
+
+// A Field is a part of a record set, for a [Draft]. Fields combine with |. Only a Terraform
+// provider needs them.
+type Field uint16
+
+// The fields.
+const (
+	FieldName        Field = Field(field.Name)
+	FieldType        Field = Field(field.Type)
+	FieldSetID       Field = Field(field.SetID)
+	FieldRouting     Field = Field(field.Routing) // the policy and its weight, region, role or location
+	FieldTTL         Field = Field(field.TTL)
+	FieldValues      Field = Field(field.Values) // the whole list, including its length
+	FieldAliasName   Field = Field(field.AliasName)
+	FieldAliasZone   Field = Field(field.AliasZone)
+	FieldAliasHealth Field = Field(field.AliasHealth)
+	FieldHealthCheck Field = Field(field.HealthCheck)
+
+	// FieldAlias is the whole alias target, including whether there is one.
+	FieldAlias Field = FieldAliasName | FieldAliasZone | FieldAliasHealth
+)
+
+// String names the fields, as in "TTL, values".
+func (f Field) String() string { return field.Mask(f).String() }
+
+// An Effect is the set of things that a [Preview] says may happen to a record set. Only a
+// Terraform provider needs it.
 type Effect uint8
 
-// The effects. One with a single bit is certain.
+// The effects. An Effect that has only one of them is certain.
 const (
-	Keep Effect = 1 << iota
-	Create
-	Update
-	Delete
+	Keep   Effect = Effect(preview.Keep)
+	Create Effect = Effect(preview.Create)
+	Update Effect = Effect(preview.Update)
+	Delete Effect = Effect(preview.Delete)
 )
 
 // String returns "keep", "create", "update" or "delete" for a certain effect,
 // "may change" for Keep|Update, and otherwise a list: "keep or update or delete".
-func (e Effect) String() string {
-	if e == Keep|Update {
-		return "may change"
-	}
-	var names []string
-	for i, name := range [...]string{"keep", "create", "update", "delete"} {
-		if e&(1<<i) != 0 {
-			names = append(names, name)
-		}
-	}
-	return strings.Join(names, " or ")
-}
+func (e Effect) String() string { return preview.Effect(e).String() }
 
-// An Outcome is what a preview expects for one key.
+// An Outcome is what a [Preview] expects for one record set. Only a Terraform provider needs it.
 type Outcome struct {
 	Key     normalize.Key // with its unknown parts empty
-	Index   int           // in the drafts, or -1 for a set that none of them names
+	Index   int           // in the drafts, or -1 for a record set that none of them names
 	Effect  Effect
 	Unknown Field
 }
 
-// A Preview says what a plan will or may do once all values are known. It cannot
-// be applied: [Preview.Resolve] makes the plan.
-type Preview struct {
-	zone     DraftZone
-	drafts   []Draft
-	cfg      option.Config
-	outcomes []Outcome
-	loose    looseKeys
-	warnings problem.List
+// A Drift is a value that was known in a [Preview] and is different now. Only a Terraform
+// provider needs it.
+type Drift struct {
+	Field    Field
+	Was, Now string
 }
 
-// ExpectOthers is for previews of one resource among several that change the zone
-// together, through a coordinator. A [Problem.Blocked] problem becomes a warning,
-// since another resource's change may lift it. [Diff] ignores this option.
+// A Preview says what a plan will or may do once all values are known. It cannot be
+// applied: [Preview.Resolve] makes the plan. Only a Terraform provider needs it.
+type Preview preview.Preview
+
+func (p *Preview) inner() *preview.Preview { return (*preview.Preview)(p) }
+
+// NewPreview is [Diff] for record sets of which some fields are not known yet. Use this when
+// you write a Terraform provider, whose plan comes before those values exist. For a zone
+// that does not exist yet, current is empty.
+//
+// The error is [Problems]. It holds only those that no values of the unknowns could fix, and
+// others may appear when the preview is resolved. [SkipInvalid] takes effect then.
+func NewPreview(of DraftZone, current []types.ResourceRecordSet, drafts []Draft, opts ...Option) (*Preview, error) {
+	if of.UnknownName {
+		of.Name = ""
+	}
+	if of.UnknownID {
+		of.ID = ""
+	}
+	listing, badName := of.list(current)
+	if len(badName) > 0 && !of.UnknownName {
+		return nil, publish(badName)
+	}
+	unknown := preview.ZoneUnknowns{Name: of.UnknownName, ID: of.UnknownID}
+	made, problems := preview.New(listing, unknown, preview.CopyDrafts(drafts), option.Collect(opts))
+	if made == nil {
+		return nil, publish(problems)
+	}
+	return (*Preview)(made), nil
+}
+
+// ExpectOthers is for the preview of one Terraform resource among several that change the
+// zone together, through a coordinator. A problem that is [Problem.Blocked] becomes a warning,
+// since another resource's change may remove it. Only a Terraform provider needs it.
 func ExpectOthers() Option { return newOption(func(c *option.Config) { c.ExpectOthers = true }) }
 
-// NewPreview is [Diff] for drafts. For a zone that does not exist yet, current is
-// empty. The error is [Problems], and holds only those that no way of filling the
-// unknowns could mend; others may appear when the preview is resolved.
-// [SkipInvalid] has no effect until then.
-func NewPreview(of DraftZone, current []types.ResourceRecordSet, drafts []Draft, opts ...Option) (*Preview, error) {
-	p := &Preview{zone: DraftZone{Zone{Name: of.Name, ID: of.ID}, of.UnknownName, of.UnknownID}, drafts: slices.Clone(drafts), cfg: option.Collect(opts).Clone()}
-	var freezer rrset.Freezer
-	var thawer rrset.Thawer
-	for i := range p.drafts {
-		p.drafts[i].Set = *thawer.Thaw(freezer.Freeze(&drafts[i].Set))
+// Resolve is [Diff] once the values are known: desired[i] is what drafts[i] has become, and
+// current is the zone's record sets, read again. It plans with the preview's options and
+// scope, and then with opts.
+//
+// Beside the problems of Diff, it reports each field that was known and now has another
+// meaning, with a [Drift]. It also reports each step that the preview did not predict, as
+// when the zone has been edited since. With [ChangedValues], a drift is only a warning,
+// provided that the new value is valid.
+func (p *Preview) Resolve(zone Zone, current, desired []types.ResourceRecordSet, opts ...Option) (*Plan, error) {
+	listing, badName := zone.list(current)
+	if len(badName) > 0 {
+		return nil, publish(badName)
 	}
-	cfg := p.cfg.Clone()
-	cfg.SkipInvalid = false
-
-	listing, badZone := of.list(current)
-	f := fill(listing, of.mask(), p.drafts)
-	wanted := match.Desired(listing, f.desired, &cfg)
-	wanted.Found = append(wanted.Found, badZone...)
-	view := zone.NewView(listing, wanted.Changes)
-	_, found := judge(view, wanted, &cfg)
-
-	couldBe := f.candidates(listing)
-	certain := append(f.certain(found, &cfg), f.checkLoose(listing, couldBe, &cfg)...)
-	if certain.Refuses() {
-		return nil, publish(certain.Refusals().Sorted())
-	}
-	p.outcomes, p.loose, p.warnings = f.foresee(view, wanted.Claims, couldBe, &cfg), f.loose, certain.Sorted()
-	return p, nil
+	cfg := p.inner().Options(desired)
+	option.Apply(cfg, opts)
+	return publishPlan(p.inner().Resolve(listing, desired, cfg))
 }
 
-// Outcomes returns what will or may change, by key. Sets that are certain to be
-// kept are left out.
-func (p *Preview) Outcomes() []Outcome { return slices.Clone(p.outcomes) }
+// Outcomes returns what will or may change, sorted by key. It leaves out the record sets
+// that are certain to be kept.
+func (p *Preview) Outcomes() []Outcome {
+	var outcomes []Outcome
+	for _, o := range p.inner().Outcomes() {
+		outcomes = append(outcomes, Outcome{Key: o.Key, Index: o.Index, Effect: Effect(o.Effect), Unknown: Field(o.Unknown)})
+	}
+	return outcomes
+}
 
-// Warnings returns what is doubtful already.
-func (p *Preview) Warnings() Problems { return publish(p.warnings) }
+// Warnings returns the warnings that hold whatever the unknowns turn out to be.
+func (p *Preview) Warnings() Problems { return publish(p.inner().Warnings()) }
 
 // String returns the preview for people to read. Its wording is not stable.
 func (p *Preview) String() string {
 	var b strings.Builder
-	for _, o := range p.outcomes {
-		label := o.Key.String()
-		if o.Unknown&keyFields != 0 {
-			label = strings.TrimSpace(fmt.Sprintf("desired[%d] %s", o.Index, label))
-		}
-		fmt.Fprintf(&b, "%s: %s", label, o.Effect)
-		if o.Unknown != 0 {
-			fmt.Fprintf(&b, " (unknown: %s)", o.Unknown)
-		}
-		b.WriteByte('\n')
+	outcomes := p.inner().Outcomes()
+	for _, o := range outcomes {
+		fmt.Fprintln(&b, o)
 	}
 	for _, w := range p.Warnings() {
 		fmt.Fprintf(&b, "Warning: %v\n", w)
 	}
-	if len(p.outcomes) == 0 {
+	if len(outcomes) == 0 {
 		b.WriteString("No changes.\n")
 	}
 	return b.String()
 }
 
-// MarshalJSON fails: a preview holds its options, which cannot be saved. Save the
-// drafts, or [Preview.Outcomes].
+// MarshalJSON fails, because a preview holds options that cannot be saved. Save the drafts,
+// or [Preview.Outcomes].
 func (Preview) MarshalJSON() ([]byte, error) {
 	return nil, errors.New("a preview cannot be saved; save its drafts or its outcomes")
 }

@@ -153,7 +153,8 @@ func (r *Reader) findRemovals(claims []zone.Claim) (changes []zone.Change, found
 	if r.cfg.NoRemovals {
 		return nil, found
 	}
-	for i := range l.All {
+	needScope(l, r.cfg)
+	for i := range l.Known {
 		if claims[i].Mentioned() || claims[i].Foreign || !l.Removable(i) {
 			continue
 		}
@@ -164,6 +165,22 @@ func (r *Reader) findRemovals(claims []zone.Claim) (changes []zone.Change, found
 		}
 	}
 	return changes, found
+}
+
+// needScope records a need for every name at which a record set may be the caller's.
+func needScope(l *zone.Listing, cfg *option.Config) {
+	switch {
+	case cfg.Within != nil:
+		for name := range cfg.Within {
+			l.NeedName(name)
+		}
+	case cfg.ByKeys:
+		for _, key := range cfg.Keys {
+			l.NeedName(key.Name)
+		}
+	default:
+		l.NeedWholeNow()
+	}
 }
 
 // mergeRepeats leaves one change for each key, and none for a set that is to stay as

@@ -77,6 +77,13 @@ func (r *Reader) inferAliasZone(target normalize.Name, listed int32) string {
 	if old := r.listing.Set(listed); awsalias.Balancer(zone.AliasName(old).Bare()) == bare && zone.AliasZone(old) != "" {
 		return zone.AliasZone(old)
 	}
+	if id, ok := awsalias.CertainZoneID(bare); ok {
+		return id
+	}
+	if target.In(r.listing.Apex) && r.listing.ID != "" && !awsalias.Amazon(bare) {
+		return r.listing.ID
+	}
+	r.listing.NeedWhole() // any other alias to this target shows its zone
 	r.indexAliases()
 	if id := r.aliasZones[bare]; id != "" {
 		return id
@@ -92,7 +99,7 @@ func (r *Reader) indexAliases() {
 		return
 	}
 	r.aliasZones, r.ipv6 = map[string]string{}, map[ipv6Alias]bool{}
-	for i := range r.listing.All {
+	for i := range r.listing.Known {
 		s := r.listing.Set(i)
 		if s.AliasTarget == nil {
 			continue

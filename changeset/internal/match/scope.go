@@ -62,12 +62,15 @@ func (s scope) claims(l *zone.Listing) []zone.Claim {
 		claims[i] = zone.Claim{Index: zone.None, Foreign: s.cfg.ByKeys}
 	}
 	for _, k := range s.cfg.Keys {
+		if !l.Covers(k.Name) {
+			continue // no change is at that name, or it would be needed
+		}
 		if i := l.Find(k); i != zone.None {
 			claims[i].Foreign = false
 		}
 	}
 	if !s.isEverything() {
-		for i := range l.All {
+		for i := range l.Known {
 			claims[i].Foreign = claims[i].Foreign || !s.covers(l.Key(i))
 		}
 	}

@@ -1,8 +1,9 @@
-package changeset
+package preview
 
 import (
 	"iter"
 
+	"github.com/r53plan/r53plan/changeset/internal/field"
 	"github.com/r53plan/r53plan/normalize"
 )
 
@@ -11,26 +12,26 @@ type looseKeys map[looseKey][]int
 
 type looseKey struct {
 	known   normalize.Key
-	unknown Field
+	unknown field.Mask
 }
 
-func loosen(k normalize.Key, unknown Field) looseKey {
-	if unknown&FieldName != 0 {
+func loosen(k normalize.Key, unknown field.Mask) looseKey {
+	if unknown&field.Name != 0 {
 		k.Name = normalize.Name{}
 	}
-	if unknown&FieldType != 0 {
+	if unknown&field.Type != 0 {
 		k.Type = ""
 	}
-	if unknown&FieldSetID != 0 {
+	if unknown&field.SetID != 0 {
 		k.SetID = ""
 	}
-	return looseKey{k, unknown & keyFields}
+	return looseKey{k, unknown & field.Key}
 }
 
 // matching yields the entries that k is a filling of.
 func (l looseKeys) matching(k normalize.Key) iter.Seq[looseKey] {
 	return func(yield func(looseKey) bool) {
-		for unknown := Field(1); unknown <= keyFields && len(l) > 0; unknown++ {
+		for unknown := field.Mask(1); unknown <= field.Key && len(l) > 0; unknown++ {
 			if lk := loosen(k, unknown); l[lk] != nil && !yield(lk) {
 				return
 			}

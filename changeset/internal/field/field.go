@@ -1,4 +1,6 @@
-package changeset
+// Package field names the parts of a record set, and shows, copies and compares them one
+// at a time. Previews and the text of a plan share it.
+package field
 
 import (
 	"cmp"
@@ -12,83 +14,85 @@ import (
 	"github.com/r53plan/r53plan/normalize"
 )
 
-// A Field is a part of a record set. Fields combine with | into a mask.
-type Field uint16
+// A Mask is a set of fields.
+type Mask uint16
 
-// The fields.
+// The fields, which changeset.Field documents.
 const (
-	FieldName Field = 1 << iota
-	FieldType
-	FieldSetID
-	FieldRouting // the policy and its details: weight, region, role, location
-	FieldTTL
-	FieldValues // the whole list, and so its length
-	FieldAliasName
-	FieldAliasZone
-	FieldAliasHealth
-	FieldHealthCheck
+	Name Mask = 1 << iota
+	Type
+	SetID
+	Routing // the policy and its details: weight, region, role, location
+	TTL
+	Values // the whole list, and so its length
+	AliasName
+	AliasZone
+	AliasHealth
+	HealthCheck
 
-	// FieldAlias is the whole alias target, and so whether there is one.
-	FieldAlias = FieldAliasName | FieldAliasZone | FieldAliasHealth
+	// Alias is the whole alias target, and so whether there is one.
+	Alias = AliasName | AliasZone | AliasHealth
 
-	keyFields = FieldName | FieldType | FieldSetID
+	// Key is the fields that identify a record set.
+	Key = Name | Type | SetID
 )
 
-// A field describes one Field, for rendering and for previews.
-type field struct {
-	mask Field
-	name string
-	show func(*types.ResourceRecordSet) string // empty if absent
+// A Part describes one field.
+type Part struct {
+	Mask Mask
+	Name string
+	Show func(*types.ResourceRecordSet) string // returns "" if the field is absent
 	copy func(dst, src *types.ResourceRecordSet)
 }
 
-var fields = [...]field{
+// Parts has every field, in the order of their bits. It must not be changed.
+var Parts = [...]Part{
 	{
-		FieldName, "name",
+		Name, "name",
 		func(s *types.ResourceRecordSet) string { return rrset.Get(s.Name) },
 		func(dst, src *types.ResourceRecordSet) { dst.Name = src.Name },
 	}, {
-		FieldType, "type",
+		Type, "type",
 		func(s *types.ResourceRecordSet) string { return string(s.Type) },
 		func(dst, src *types.ResourceRecordSet) { dst.Type = src.Type },
 	}, {
-		FieldSetID, "set identifier",
+		SetID, "set identifier",
 		func(s *types.ResourceRecordSet) string { return rrset.Get(s.SetIdentifier) },
 		func(dst, src *types.ResourceRecordSet) { dst.SetIdentifier = src.SetIdentifier },
 	}, {
-		FieldRouting, "routing", rrset.Routing,
+		Routing, "routing", rrset.Routing,
 		func(dst, src *types.ResourceRecordSet) {
 			dst.Weight, dst.Region, dst.Failover, dst.MultiValueAnswer = src.Weight, src.Region, src.Failover, src.MultiValueAnswer
 			dst.GeoLocation, dst.GeoProximityLocation = src.GeoLocation, src.GeoProximityLocation
 			dst.CidrRoutingConfig, dst.AZAffinity = src.CidrRoutingConfig, src.AZAffinity
 		},
 	}, {
-		FieldTTL, "TTL",
+		TTL, "TTL",
 		func(s *types.ResourceRecordSet) string { return rrset.Number(s.TTL) },
 		func(dst, src *types.ResourceRecordSet) { dst.TTL = src.TTL },
 	}, {
-		FieldValues, "values",
+		Values, "values",
 		func(s *types.ResourceRecordSet) string { return strings.Join(rrset.Values(s), ", ") },
 		func(dst, src *types.ResourceRecordSet) { dst.ResourceRecords = src.ResourceRecords },
 	},
-	aliasField(FieldAliasName, "alias target",
+	aliasPart(AliasName, "alias target",
 		func(a *types.AliasTarget) string { return rrset.Get(a.DNSName) },
 		func(dst, src *types.AliasTarget) { dst.DNSName = src.DNSName }),
-	aliasField(FieldAliasZone, "alias zone",
+	aliasPart(AliasZone, "alias zone",
 		func(a *types.AliasTarget) string { return rrset.Get(a.HostedZoneId) },
 		func(dst, src *types.AliasTarget) { dst.HostedZoneId = src.HostedZoneId }),
-	aliasField(FieldAliasHealth, "evaluate target health",
+	aliasPart(AliasHealth, "evaluate target health",
 		func(a *types.AliasTarget) string { return strconv.FormatBool(a.EvaluateTargetHealth) },
 		func(dst, src *types.AliasTarget) { dst.EvaluateTargetHealth = src.EvaluateTargetHealth }),
 	{
-		FieldHealthCheck, "health check",
+		HealthCheck, "health check",
 		func(s *types.ResourceRecordSet) string { return rrset.Get(s.HealthCheckId) },
 		func(dst, src *types.ResourceRecordSet) { dst.HealthCheckId = src.HealthCheckId },
 	},
 }
 
-func aliasField(mask Field, name string, show func(*types.AliasTarget) string, copyPart func(dst, src *types.AliasTarget)) field {
-	return field{
+func aliasPart(mask Mask, name string, show func(*types.AliasTarget) string, copyPart func(dst, src *types.AliasTarget)) Part {
+	return Part{
 		mask, name,
 		func(s *types.ResourceRecordSet) string {
 			if s.AliasTarget == nil {
@@ -105,41 +109,41 @@ func aliasField(mask Field, name string, show func(*types.AliasTarget) string, c
 }
 
 // String names the fields of the mask: "TTL, values".
-func (f Field) String() string {
+func (f Mask) String() string {
 	var names []string
-	for _, known := range fields {
-		if f&known.mask != 0 {
-			names = append(names, known.name)
+	for _, known := range Parts {
+		if f&known.Mask != 0 {
+			names = append(names, known.Name)
 		}
 	}
 	return strings.Join(names, ", ")
 }
 
-// copyFields sets the fields of dst in mask to those of src.
-func copyFields(dst, src *types.ResourceRecordSet, mask Field) {
-	if mask&FieldAlias == FieldAlias {
-		dst.AliasTarget, mask = src.AliasTarget, mask&^FieldAlias
+// Copy sets the fields of dst in mask to those of src.
+func Copy(dst, src *types.ResourceRecordSet, mask Mask) {
+	if mask&Alias == Alias {
+		dst.AliasTarget, mask = src.AliasTarget, mask&^Alias
 	}
-	for i := range fields {
-		if mask&fields[i].mask != 0 {
-			fields[i].copy(dst, src)
+	for i := range Parts {
+		if mask&Parts[i].Mask != 0 {
+			Parts[i].copy(dst, src)
 		}
 	}
 }
 
-// differs reports whether two sets disagree on the field in more than its spelling.
-func (f *field) differs(a, b *types.ResourceRecordSet) bool {
-	if f.show(a) == f.show(b) && (f.mask != FieldValues || len(a.ResourceRecords) == len(b.ResourceRecords)) {
+// Differs reports whether two record sets disagree on the field in more than its form.
+func (f *Part) Differs(a, b *types.ResourceRecordSet) bool {
+	if f.Show(a) == f.Show(b) && (f.Mask != Values || len(a.ResourceRecords) == len(b.ResourceRecords)) {
 		return false
 	}
 	mixed := *a
 	f.copy(&mixed, b)
 	// The TTL of an alias has no meaning, but gaining one by ceasing to be an alias has.
-	return !normalize.Equal(*a, mixed) || f.mask == FieldTTL && b.AliasTarget == nil && a.AliasTarget != nil
+	return !normalize.Equal(*a, mixed) || f.Mask == TTL && b.AliasTarget == nil && a.AliasTarget != nil
 }
 
-// valuesNotIn returns the values of s, as written, that other has in no spelling.
-func valuesNotIn(s, other *types.ResourceRecordSet) []string {
+// ValuesNotIn returns the values of s, as written, that other does not have in any form.
+func ValuesNotIn(s, other *types.ResourceRecordSet) []string {
 	canonical := func(v string) string {
 		c, _ := normalize.Value(s.Type, v) // one that does not parse stands for itself
 		return cmp.Or(c, v)

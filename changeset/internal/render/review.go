@@ -1,4 +1,4 @@
-package changeset
+package render
 
 import (
 	"cmp"
@@ -9,6 +9,9 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
+	"github.com/r53plan/r53plan/changeset/internal/field"
+	"github.com/r53plan/r53plan/changeset/internal/plan"
+	"github.com/r53plan/r53plan/changeset/internal/zone"
 	"github.com/r53plan/r53plan/internal/rrset"
 	"github.com/r53plan/r53plan/internal/text"
 	"github.com/r53plan/r53plan/normalize"
@@ -24,17 +27,37 @@ type section uint8
 const (
 	takenAway section = iota // removals, and updates that only remove values
 	transitions
-	updates
+	moved // to or from another zone
+	edited
 	additions
 )
 
-var sectionTitles = [...]string{"Taken away", "Transitions", "Updates", "Additions"}
+var sectionTitles = [...]string{"Taken away", "Transitions", "Moved", "Updates", "Additions"}
 
 // An entry is a step with what a reviewer needs to know of it.
 type entry struct {
-	Step
+	plan.Step
 	lost, gained []string // values
 	transition   string   // what it is part of: "weighted → simple"
+}
+
+// An effect is what a step does to its record set.
+type effect uint8
+
+const (
+	creates effect = iota
+	updates
+	deletes
+)
+
+func (e *entry) effect() effect {
+	switch {
+	case e.Sets[zone.Before] == nil:
+		return creates
+	case e.Sets[zone.After] == nil:
+		return deletes
+	}
+	return updates
 }
 
 // A line is text that is safe to print. Its sign is "+", "-" or "~".
@@ -44,20 +67,23 @@ type line struct {
 	continues  bool   // it belongs to the line above
 }
 
+// A review is a plan's steps by section, with the figures of its summary.
 type review struct {
 	sections      [additions + 1][]entry
-	effects       map[Effect]int
+	effects       [deletes + 1]int
 	valuesRemoved int
+	oldAnswers    oldAnswers
 }
 
-func newReview(steps []Step, apex normalize.Name) review {
-	r := review{effects: map[Effect]int{}}
+func newReview(p *plan.Plan) review {
+	var r review
+	steps, apex := slices.Collect(p.Steps), p.Header().Zone
 	for len(steps) > 0 {
-		end := slices.IndexFunc(steps, func(s Step) bool { return s.Key.Name != steps[0].Key.Name })
+		end := slices.IndexFunc(steps, func(s plan.Step) bool { return s.Key.Name != steps[0].Key.Name })
 		if end < 0 {
 			end = len(steps)
 		}
-		r.addName(steps[:end])
+		r.addName(steps[:end], p)
 		steps = steps[end:]
 	}
 	slices.SortStableFunc(r.sections[takenAway], func(a, b entry) int {
@@ -66,7 +92,7 @@ func newReview(steps []Step, apex normalize.Name) review {
 	slices.SortStableFunc(r.sections[transitions], func(a, b entry) int {
 		return cmp.Or(a.Key.Name.Compare(b.Key.Name), int(b.effect())-int(a.effect()), a.Key.Compare(b.Key))
 	})
-	for _, s := range []section{updates, additions} {
+	for _, s := range []section{moved, edited, additions} {
 		slices.SortStableFunc(r.sections[s], func(a, b entry) int {
 			return cmp.Or(urgency(a.Key, apex)-urgency(b.Key, apex), a.Key.Compare(b.Key))
 		})
@@ -87,27 +113,36 @@ func urgency(k normalize.Key, apex normalize.Name) int {
 	return 3
 }
 
-func (r *review) addName(steps []Step) {
+func (r *review) addName(steps []plan.Step, p *plan.Plan) {
 	retyping, repolicing := describeTransitions(steps)
 	for _, s := range steps {
 		e := entry{Step: s}
-		if s.effect() == Update {
-			e.lost, e.gained = valuesNotIn(s.Before, s.After), valuesNotIn(s.After, s.Before)
-			r.valuesRemoved += len(e.lost)
-		} else if s.Before != nil {
-			r.valuesRemoved += len(s.Before.ResourceRecords)
+		r.effects[e.effect()]++
+		if other, moves := p.Moves()[s.Key]; moves && e.effect() != updates {
+			e.transition = "moved from " + other.ASCII()
+			if e.effect() == deletes {
+				e.transition = "moved to " + other.ASCII()
+			}
+			r.sections[moved] = append(r.sections[moved], e)
+			continue
 		}
-		r.effects[s.effect()]++
+		if e.effect() == updates {
+			e.lost, e.gained = field.ValuesNotIn(s.Sets[zone.Before], s.Sets[zone.After]), field.ValuesNotIn(s.Sets[zone.After], s.Sets[zone.Before])
+			r.valuesRemoved += len(e.lost)
+		} else if s.Sets[zone.Before] != nil {
+			r.valuesRemoved += len(s.Sets[zone.Before].ResourceRecords)
+		}
+		r.oldAnswers.add(s, p.Header().Zone)
 
-		in := updates
+		in := edited
 		switch {
-		case s.Reason == TypeChanged:
+		case s.Reason == plan.TypeChanged:
 			in, e.transition = transitions, retyping
-		case s.Reason == PolicyChanged:
+		case s.Reason == plan.PolicyChanged:
 			in, e.transition = transitions, repolicing[s.Key.Type]
-		case s.After == nil, len(e.lost) > 0 && len(e.gained) == 0 && s.After.AliasTarget == nil:
+		case s.Sets[zone.After] == nil, len(e.lost) > 0 && len(e.gained) == 0 && s.Sets[zone.After].AliasTarget == nil:
 			in = takenAway
-		case s.Before == nil:
+		case s.Sets[zone.Before] == nil:
 			in = additions
 		}
 		r.sections[in] = append(r.sections[in], e)
@@ -116,21 +151,21 @@ func (r *review) addName(steps []Step) {
 
 // describeTransitions returns "CNAME → A alias" for a name that trades types, and
 // "weighted → simple" for each type that changes its policy.
-func describeTransitions(steps []Step) (retyping string, repolicing map[types.RRType]string) {
-	if !slices.ContainsFunc(steps, func(s Step) bool { return s.Reason == TypeChanged || s.Reason == PolicyChanged }) {
+func describeTransitions(steps []plan.Step) (retyping string, repolicing map[types.RRType]string) {
+	if !slices.ContainsFunc(steps, func(s plan.Step) bool { return s.Reason == plan.TypeChanged || s.Reason == plan.PolicyChanged }) {
 		return "", nil
 	}
 	var labels [2][]string
 	kinds := map[types.RRType][2]policy.Kind{}
 	for _, s := range steps {
-		for side, set := range [2]*types.ResourceRecordSet{s.Before, s.After} {
+		for side, set := range s.Sets {
 			switch {
 			case set == nil:
-			case s.Reason == TypeChanged && set.AliasTarget != nil:
+			case s.Reason == plan.TypeChanged && set.AliasTarget != nil:
 				labels[side] = append(labels[side], string(s.Key.Type)+" alias")
-			case s.Reason == TypeChanged:
+			case s.Reason == plan.TypeChanged:
 				labels[side] = append(labels[side], string(s.Key.Type))
-			case s.Reason == PolicyChanged:
+			case s.Reason == plan.PolicyChanged:
 				both := kinds[s.Key.Type]
 				both[side] = policy.Classify(*set)
 				kinds[s.Key.Type] = both
@@ -165,12 +200,12 @@ func (e *entry) appendLines(lines []line, severalBatches bool) []line {
 	var details []string
 	var below []line
 	switch e.effect() {
-	case Create:
-		sign, details = "+", []string{rrset.Describe(e.After)}
-	case Delete:
-		sign, details = "-", []string{rrset.Describe(e.Before)}
+	case creates:
+		sign, details = "+", []string{rrset.Describe(e.Sets[zone.After])}
+	case deletes:
+		sign, details = "-", []string{rrset.Describe(e.Sets[zone.Before])}
 	default:
-		sign, details = "~", changedFields(e.Before, e.After)
+		sign, details = "~", changedFields(e.Sets[zone.Before], e.Sets[zone.After])
 		for _, v := range e.lost {
 			below = append(below, line{sign: "-", text: text.Escape(v), continues: true})
 		}
@@ -200,10 +235,10 @@ func (e *entry) notes(severalBatches bool) []string {
 	if e.transition != "" {
 		notes = append(notes, e.transition)
 	}
-	if e.Reason == Rewired {
+	if e.Reason == plan.Rewired {
 		notes = append(notes, "created again around its target's change")
 	}
-	if e.Unguarded {
+	if e.Upsert {
 		notes = append(notes, "unguarded UPSERT")
 	}
 	if severalBatches {
@@ -216,14 +251,14 @@ func (e *entry) notes(severalBatches bool) []string {
 func changedFields(old, next *types.ResourceRecordSet) []string {
 	evaluates := rrset.Get(old.AliasTarget).EvaluateTargetHealth || rrset.Get(next.AliasTarget).EvaluateTargetHealth
 	var changed []string
-	for _, f := range fields {
-		if f.mask&(keyFields|FieldValues) != 0 || f.mask == FieldAliasHealth && !evaluates {
+	for _, f := range field.Parts {
+		if f.Mask&(field.Key|field.Values) != 0 || f.Mask == field.AliasHealth && !evaluates {
 			continue
 		}
-		was, is := f.show(old), f.show(next)
+		was, is := f.Show(old), f.Show(next)
 		// Sets that are equal can differ in "dualstack.", if a patch asked for that.
-		if was != is && (f.differs(old, next) || f.mask == FieldAliasName && !strings.EqualFold(was, is)) {
-			changed = append(changed, f.name+" "+cmp.Or(was, "none")+" → "+cmp.Or(is, "none"))
+		if was != is && (f.Differs(old, next) || f.Mask == field.AliasName && !strings.EqualFold(was, is)) {
+			changed = append(changed, f.Name+" "+cmp.Or(was, "none")+" → "+cmp.Or(is, "none"))
 		}
 	}
 	return changed

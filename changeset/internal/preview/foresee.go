@@ -1,4 +1,4 @@
-package changeset
+package preview
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
+	"github.com/r53plan/r53plan/changeset/internal/field"
 	"github.com/r53plan/r53plan/changeset/internal/option"
 	"github.com/r53plan/r53plan/changeset/internal/problem"
 	"github.com/r53plan/r53plan/changeset/internal/zone"
@@ -16,7 +17,7 @@ import (
 func (f *filling) foresee(v *zone.View, claims []zone.Claim, couldBe map[looseKey][]int32, cfg *option.Config) []Outcome {
 	outcomes := slices.Concat(f.foreseeNew(v), f.foreseeListed(v, claims, cfg), f.foreseeLoose(couldBe))
 	slices.SortFunc(outcomes, func(a, b Outcome) int { return cmp.Or(a.Key.Compare(b.Key), a.Index-b.Index) })
-	return slices.CompactFunc(outcomes, func(a, b Outcome) bool { return a.Key == b.Key && (a.Unknown|b.Unknown)&keyFields == 0 })
+	return slices.CompactFunc(outcomes, func(a, b Outcome) bool { return a.Key == b.Key && (a.Unknown|b.Unknown)&field.Key == 0 })
 }
 
 // outcome takes an index in desired, or None.
@@ -68,7 +69,7 @@ func (f *filling) foreseeListed(v *zone.View, claims []zone.Claim, cfg *option.C
 		}
 	}
 	var outcomes []Outcome
-	for i := range v.All {
+	for i := range v.Known {
 		if !v.Touched(i) && f.anyUnknown == 0 {
 			continue
 		}
@@ -91,11 +92,11 @@ func (f *filling) foreseeLoose(couldBe map[looseKey][]int32) []Outcome {
 	var outcomes []Outcome
 	for loose, drafts := range f.loose {
 		effect := Create
-		if len(couldBe[loose]) > 0 || loose.unknown&FieldType != 0 || isApexType(loose.known.Type) {
+		if len(couldBe[loose]) > 0 || loose.unknown&field.Type != 0 || isApexType(loose.known.Type) {
 			effect |= Keep | Update
 		}
 		for _, i := range drafts {
-			outcomes = append(outcomes, Outcome{loose.known, i, effect, f.drafts[i].exported()})
+			outcomes = append(outcomes, Outcome{Key: loose.known, Index: i, Effect: effect, Unknown: f.drafts[i].exported()})
 		}
 	}
 	return outcomes

@@ -1,81 +1,82 @@
-package changeset
+package preview
 
 import (
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
-	"github.com/r53plan/r53plan/changeset/internal/problem"
+	"github.com/r53plan/r53plan/changeset/internal/field"
 	"github.com/r53plan/r53plan/changeset/internal/zone"
+	"github.com/r53plan/r53plan/internal/rrset"
 	"github.com/r53plan/r53plan/normalize"
 	"github.com/r53plan/r53plan/normalize/rule"
 )
 
-// A Draft is a desired set of which some fields are not known yet.
+// A Draft has the fields that changeset.Draft documents.
 type Draft struct {
-	Set types.ResourceRecordSet
-	// Unknown masks the fields whose values in Set are to be disregarded.
-	Unknown Field
-	// UnknownValues counts the values that the set will have beside those in Set.
+	Set           zone.Set
+	Unknown       field.Mask
 	UnknownValues int
 }
 
-// A DraftZone is a zone that may not exist yet.
-type DraftZone struct {
-	Zone
-	UnknownName, UnknownID bool
+// CopyDrafts converts changeset.Drafts. The result shares no memory with them.
+func CopyDrafts[D ~publicDraft[F], F ~uint16](drafts []D) []Draft {
+	var freezer rrset.Freezer
+	var thawer rrset.Thawer
+	copies := make([]Draft, len(drafts))
+	for i := range drafts {
+		d := publicDraft[F](drafts[i])
+		copies[i] = Draft{Set: *thawer.Thaw(freezer.Freeze(&d.Set)), Unknown: field.Mask(d.Unknown), UnknownValues: d.UnknownValues}
+	}
+	return copies
 }
 
-// list is Zone.list for what is known.
-func (z DraftZone) list(current []types.ResourceRecordSet) (*zone.Listing, problem.List) {
-	if z.UnknownID {
-		z.ID = ""
-	}
-	if !z.UnknownName {
-		return z.Zone.list(current)
-	}
-	z.Name = ""
-	listing, _ := z.Zone.list(current) // its one problem is the missing name
-	return listing, nil
+type publicDraft[F ~uint16] = struct {
+	Set           zone.Set
+	Unknown       F
+	UnknownValues int
 }
 
-func (z DraftZone) mask() Field {
-	var mask Field
-	if z.UnknownName {
+// ZoneUnknowns says what is not known of a zone that does not exist yet.
+type ZoneUnknowns struct{ Name, ID bool }
+
+func (u ZoneUnknowns) mask() field.Mask {
+	var mask field.Mask
+	if u.Name {
 		mask |= zoneName
 	}
-	if z.UnknownID {
+	if u.ID {
 		mask |= zoneID
 	}
 	return mask
 }
 
-// Parts of a draft that only this package tells apart.
+// These unknowns have no public Field.
 const (
-	someValues Field = FieldHealthCheck << (1 + iota)
+	someValues field.Mask = field.HealthCheck << (1 + iota)
 	aliasOrNot
 	zoneName
 	zoneID
 )
 
-func (d *Draft) mask() Field {
+func (d *Draft) mask() field.Mask {
 	mask := d.Unknown
 	if d.UnknownValues > 0 {
 		mask |= someValues
 	}
 	// Beside values, a target that turns out empty is no alias.
-	mayHaveValues := len(d.Set.ResourceRecords) > 0 || mask&(FieldValues|someValues) != 0
-	alias := mask & FieldAlias
-	if alias == FieldAlias || alias != 0 && d.Set.AliasTarget == nil || alias&FieldAliasName != 0 && mayHaveValues {
+	mayHaveValues := len(d.Set.ResourceRecords) > 0 || mask&(field.Values|someValues) != 0
+	alias := mask & field.Alias
+	if alias == field.Alias || alias != 0 && d.Set.AliasTarget == nil || alias&field.AliasName != 0 && mayHaveValues {
 		mask |= aliasOrNot
 	}
 	return mask
 }
 
 // exported is the mask as callers see it.
-func (d *Draft) exported() Field {
+func (d *Draft) exported() field.Mask {
 	if d.UnknownValues > 0 {
-		return d.Unknown | FieldValues
+		return d.Unknown | field.Values
 	}
 	return d.Unknown
 }
@@ -84,10 +85,10 @@ func (d *Draft) exported() Field {
 // any filling makes the two equal, this one does.
 func (d *Draft) filled(like *types.ResourceRecordSet) types.ResourceRecordSet {
 	s := d.Set
-	copyFields(&s, like, d.Unknown)
-	if d.UnknownValues > 0 && d.Unknown&FieldValues == 0 {
+	field.Copy(&s, like, d.Unknown)
+	if d.UnknownValues > 0 && d.Unknown&field.Values == 0 {
 		distinct, _ := normalize.Mend(*like) // the checks report what is wrong with it
-		if missing := valuesNotIn(&distinct, &s); len(missing) <= d.UnknownValues && len(valuesNotIn(&s, like)) == 0 {
+		if missing := field.ValuesNotIn(&distinct, &s); len(missing) <= d.UnknownValues && len(field.ValuesNotIn(&s, like)) == 0 {
 			s.ResourceRecords = slices.Clone(s.ResourceRecords)
 			for _, v := range missing {
 				s.ResourceRecords = append(s.ResourceRecords, types.ResourceRecord{Value: &v})
@@ -99,53 +100,53 @@ func (d *Draft) filled(like *types.ResourceRecordSet) types.ResourceRecordSet {
 
 // dependsOn returns the fields that decide whether a rule is broken. If one of them
 // is unknown, some filling may obey the rule.
-func dependsOn(r normalize.Rule) Field {
-	const target = FieldName | FieldType | FieldAliasName | zoneName
-	const conflict = keyFields | FieldRouting
+func dependsOn(r normalize.Rule) field.Mask {
+	const target = field.Name | field.Type | field.AliasName | zoneName
+	const conflict = field.Key | field.Routing
 	switch r {
 	case rule.ValueEmpty, rule.ValueSize, rule.SetText, rule.HealthCheck, rule.Option, rule.LimitComment, rule.TrafficPolicy,
 		rule.EmptyDesired, rule.MassRemoval, rule.LinkedService:
 		return 0
 	case rule.WeightedRange, rule.FailoverRole, rule.GeoFields, rule.GeoCodes, rule.GeoproxFields, rule.PolicyPrivate:
-		return FieldRouting
+		return field.Routing
 	case rule.NameEmpty, rule.NameEmptyLabel, rule.NameEscape, rule.NameLength:
-		return FieldName
+		return field.Name
 	case rule.NameInZone, rule.ZoneName:
-		return FieldName | zoneName
+		return field.Name | zoneName
 	case rule.SetShape:
-		return FieldValues | someValues | aliasOrNot
+		return field.Values | someValues | aliasOrNot
 	case rule.SetTTL, rule.SetNoTTL:
-		return FieldTTL | aliasOrNot
+		return field.TTL | aliasOrNot
 	case rule.AliasShape:
-		return FieldAliasName
+		return field.AliasName
 	case rule.AliasZoneID, rule.AliasZoneMatch, rule.AliasServiceDomain:
-		return FieldAliasName | FieldAliasZone | zoneName | zoneID
+		return field.AliasName | field.AliasZone | zoneName | zoneID
 	case rule.AliasTargetExists, rule.DanglingAlias, rule.Guardrail:
 		return target
 	case rule.AliasLoop, rule.OpenLoops:
-		return target | FieldSetID | FieldValues | someValues
+		return target | field.SetID | field.Values | someValues
 	case rule.CNAMEApex, rule.CNAMEExclusive, rule.NSWildcard, rule.DSApex, rule.SOABelowApex:
-		return FieldName | FieldType
+		return field.Name | field.Type
 	case rule.PolicyOne:
-		return FieldSetID | FieldRouting
+		return field.SetID | field.Routing
 	case rule.FailoverHealth:
-		return FieldRouting | FieldHealthCheck | FieldAliasHealth | aliasOrNot
+		return field.Routing | field.HealthCheck | field.AliasHealth | aliasOrNot
 	case rule.HealthCheckSimple:
-		return keyFields | FieldRouting | FieldHealthCheck
+		return field.Key | field.Routing | field.HealthCheck
 	case rule.PolicyTypes, rule.AliasTypes, rule.MultivalueLimits:
-		return FieldType | FieldRouting | aliasOrNot
+		return field.Type | field.Routing | aliasOrNot
 	case rule.GroupOnePolicy, rule.PolicyMax, rule.LatencySlot, rule.FailoverSlot, rule.GeoSlot, rule.GeoproxSlot,
 		rule.CIDRFields, rule.AZFields:
 		return conflict
 	case rule.WeightedTTL:
-		return conflict | FieldTTL | aliasOrNot
+		return conflict | field.TTL | aliasOrNot
 	case rule.KeyTwice:
 		return ^(zoneName | zoneID)
 	case rule.NotOwned, rule.Protection:
-		return keyFields
+		return field.Key
 	case rule.SetType, rule.TypeA, rule.TypeAAAA, rule.TypeHost, rule.TypeMX, rule.TypeSRV, rule.TypeSOA, rule.TypeCAA,
 		rule.TypeNAPTR, rule.TypeDS, rule.TypeTLSA, rule.TypeSSHFP, rule.TypeSVCB, rule.TXTQuoted, rule.TXTEscape, rule.GuardAlways:
-		return FieldType
+		return field.Type
 	}
-	return ^Field(0)
+	return ^field.Mask(0)
 }

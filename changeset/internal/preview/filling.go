@@ -1,10 +1,11 @@
-package changeset
+package preview
 
 import (
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
+	"github.com/r53plan/r53plan/changeset/internal/field"
 	"github.com/r53plan/r53plan/changeset/internal/match"
 	"github.com/r53plan/r53plan/changeset/internal/option"
 	"github.com/r53plan/r53plan/changeset/internal/problem"
@@ -20,22 +21,22 @@ type filling struct {
 	desired []types.ResourceRecordSet // of the drafts whose keys are known
 	origin  []int                     // by index in desired, the draft
 
-	zoneMask    Field
-	anyUnknown  Field                   // the masks of all the drafts
-	unknown     map[normalize.Key]Field // of the drafts with known keys that have unknowns
+	zoneMask    field.Mask
+	anyUnknown  field.Mask                   // the masks of all the drafts
+	unknown     map[normalize.Key]field.Mask // of the drafts with known keys that have unknowns
 	loose       looseKeys
 	looseGroups map[looseKey]bool // the groups that a loose draft could answer for
 }
 
-func fill(listing *zone.Listing, zoneMask Field, drafts []Draft) *filling {
+func fill(listing *zone.Listing, zoneMask field.Mask, drafts []Draft) *filling {
 	f := &filling{
 		drafts: drafts, desired: make([]types.ResourceRecordSet, 0, len(drafts)), origin: make([]int, 0, len(drafts)),
-		zoneMask: zoneMask, unknown: map[normalize.Key]Field{}, loose: looseKeys{}, looseGroups: map[looseKey]bool{},
+		zoneMask: zoneMask, unknown: map[normalize.Key]field.Mask{}, loose: looseKeys{}, looseGroups: map[looseKey]bool{},
 	}
 	for i := range drafts {
 		d := &drafts[i]
 		f.anyUnknown |= d.mask()
-		if d.Unknown&keyFields != 0 {
+		if d.Unknown&field.Key != 0 {
 			f.addLoose(i)
 			continue
 		}
@@ -59,20 +60,28 @@ func (f *filling) addLoose(draft int) {
 	key, _ := normalize.KeyOf(f.drafts[draft].Set) // checkLoose reports an invalid name
 	loose := loosen(key, f.drafts[draft].Unknown)
 	f.loose[loose] = append(f.loose[loose], draft)
-	answersFor := loose.unknown | FieldSetID
+	answersFor := loose.unknown | field.SetID
 	if key.Name.IsWildcard() {
-		answersFor |= FieldName
+		answersFor |= field.Name
 	}
 	f.looseGroups[loosen(key, answersFor)] = true
 }
 
 // candidates returns the listed sets that each loose key could turn out to be.
-func (f *filling) candidates(listing *zone.Listing) map[looseKey][]int32 {
+func (f *filling) candidates(listing *zone.Listing, cfg *option.Config) map[looseKey][]int32 {
 	couldBe := map[looseKey][]int32{}
 	if len(f.loose) == 0 {
 		return couldBe
 	}
-	for i := range listing.All {
+	for _, d := range f.drafts {
+		key, _ := normalize.KeyOf(d.Set) // The checks report an invalid name.
+		if d.Unknown&field.Name == 0 {
+			listing.NeedName(key.Name)
+		} else if cfg.Allows(problem.Adoption) && cfg.Within == nil {
+			listing.NeedWhole() // Only Adoption lets a draft take a record set outside the scope.
+		}
+	}
+	for i := range listing.Known {
 		for loose := range f.loose.matching(listing.Key(i)) {
 			couldBe[loose] = append(couldBe[loose], i)
 		}
@@ -137,7 +146,7 @@ func (f *filling) holds(p problem.Problem) bool {
 }
 
 // unknownAround returns what is unknown of the zone and of a problem's records.
-func (f *filling) unknownAround(p problem.Problem) Field {
+func (f *filling) unknownAround(p problem.Problem) field.Mask {
 	unknown := f.zoneMask | f.unknown[p.Key]
 	if p.Index != problem.NoIndex {
 		unknown |= f.drafts[f.origin[p.Index]].mask()
@@ -150,8 +159,8 @@ func (f *filling) unknownAround(p problem.Problem) Field {
 
 // mayAnswerFor reports whether a loose draft may turn out to answer for a group.
 func (f *filling) mayAnswerFor(group normalize.Key) bool {
-	return slices.ContainsFunc([]Field{0, FieldName, FieldType, FieldName | FieldType}, func(unknown Field) bool {
-		return f.looseGroups[loosen(group, unknown|FieldSetID)]
+	return slices.ContainsFunc([]field.Mask{0, field.Name, field.Type, field.Name | field.Type}, func(unknown field.Mask) bool {
+		return f.looseGroups[loosen(group, unknown|field.SetID)]
 	})
 }
 
