@@ -31,10 +31,10 @@ func Load(data []byte) (*Plan, error) {
 		return nil, damaged(err)
 	case in.Steps.err != nil:
 		return nil, damaged(in.Steps.err)
-	case in.Steps.steps == nil, len(in.Steps.steps) > 0 && !in.Limits.Valid(), slices.Contains(in.Warnings, nil), slices.Contains(in.Skipped, nil):
+	case in.Steps.steps == nil, len(in.Steps.steps) > 0 && !in.Limits.Valid(), slices.ContainsFunc(in.Warnings, hasNoRule), slices.ContainsFunc(in.Skipped, hasNoRule):
 		return nil, damaged(errors.New("its steps, limits or problems are missing"))
 	}
-	p := &Plan{steps: in.Steps.steps, warnings: loadProblems(in.Warnings, problem.Warning), skipped: loadProblems(in.Skipped, problem.StopsName)}
+	p := &Plan{steps: in.Steps.steps, warnings: withSeverity(in.Warnings, problem.Warning), skipped: withSeverity(in.Skipped, problem.StopsName)}
 	p.header, err = loadHeader(&in)
 	if err != nil {
 		return nil, damaged(err)
@@ -95,16 +95,14 @@ func allowedInFormat1(warnings problem.List) problem.Allowance {
 	return allowed
 }
 
-func loadProblems(in []*savedProblem, severity problem.Severity) problem.List {
-	var list problem.List
-	for _, p := range in {
-		list = append(list, problem.Problem{
-			Rule: p.Rule, Key: p.Key, Index: p.Index, InChanges: p.InChanges, Related: p.Related, Cause: p.Cause, Fix: p.Fix,
-			Allowance: p.Allowance, Blocked: p.Blocked, Severity: severity,
-		})
+func withSeverity(list problem.List, severity problem.Severity) problem.List {
+	for i := range list {
+		list[i].Severity = severity
 	}
 	return list
 }
+
+func hasNoRule(p problem.Problem) bool { return p.Rule == "" }
 
 // loadedSteps reads steps one at a time, so that a damaged file costs no more memory
 // than the part before the damage. It keeps its error, so that Load can report a newer format first.

@@ -111,7 +111,7 @@ type Step struct {
 	Key    normalize.Key
 	Sets   [2]*zone.Set // The record set before and after; nil for none.
 	Reason Reason
-	Upsert bool // it is sent as an UPSERT with no DELETE, and so is unconditional
+	Upsert bool // It is sent as an UPSERT with no DELETE, and so is unconditional.
 	Batch  int
 }
 

@@ -20,18 +20,18 @@ const format = 2
 
 // saved is the form of the file. Its steps are written as a list, and read one at a time.
 type saved[Steps any] struct {
-	Format   int             `json:"format"`
-	Zone     normalize.Name  `json:"zone"`
-	ZoneID   string          `json:"zoneId,omitempty"`
-	Private  *bool           `json:"private,omitzero"`
-	Undoes   string          `json:"undoes,omitempty"`
-	Allowed  string          `json:"allowed,omitempty"`
-	Comment  string          `json:"comment,omitempty"`
-	Limits   option.Limits   `json:"limits"`
-	Digest   string          `json:"digest,omitempty"`
-	Steps    Steps           `json:"steps"`
-	Warnings []*savedProblem `json:"warnings,omitempty"`
-	Skipped  []*savedProblem `json:"skipped,omitempty"`
+	Format   int            `json:"format"`
+	Zone     normalize.Name `json:"zone"`
+	ZoneID   string         `json:"zoneId,omitempty"`
+	Private  *bool          `json:"private,omitzero"`
+	Undoes   string         `json:"undoes,omitempty"`
+	Allowed  string         `json:"allowed,omitempty"`
+	Comment  string         `json:"comment,omitempty"`
+	Limits   option.Limits  `json:"limits"`
+	Digest   string         `json:"digest,omitempty"`
+	Steps    Steps          `json:"steps"`
+	Warnings problem.List   `json:"warnings,omitempty"`
+	Skipped  problem.List   `json:"skipped,omitempty"`
 }
 
 var undoesNames = [...]string{Nothing: "", SentBatches: "applied batches", WholePlan: "whole plan", Unstated: "unknown"}
@@ -58,24 +58,12 @@ func (s *savedStep) method() zone.Method {
 	return zone.DeleteAndCreate
 }
 
-type savedProblem struct {
-	Rule      normalize.Rule    `json:"rule"`
-	Key       normalize.Key     `json:"key,omitzero"`
-	Index     int               `json:"index"`
-	InChanges bool              `json:"inChanges,omitzero"`
-	Related   []normalize.Key   `json:"related,omitempty"`
-	Cause     string            `json:"cause"`
-	Fix       string            `json:"fix,omitempty"`
-	Allowance problem.Allowance `json:"allowance,omitzero"`
-	Blocked   bool              `json:"blocked,omitzero"`
-}
-
 // Save returns the plan as JSON.
 func (p *Plan) Save() ([]byte, error) {
 	h := p.header
 	out := saved[[]savedStep]{
 		Format: format, Zone: h.Zone, ZoneID: h.ZoneID, Undoes: undoesNames[h.Undoes], Comment: h.Comment, Limits: h.Limits,
-		Steps: make([]savedStep, len(p.steps)), Warnings: saveProblems(p.warnings), Skipped: saveProblems(p.skipped),
+		Steps: make([]savedStep, len(p.steps)), Warnings: p.warnings, Skipped: p.skipped,
 	}
 	if h.Visibility != Unrecorded {
 		out.Private = new(h.Visibility == Private)
@@ -99,14 +87,6 @@ func (p *Plan) Save() ([]byte, error) {
 	}
 	data, err := json.Marshal(out)
 	return text.EscapeJSON(data), err
-}
-
-func saveProblems(list problem.List) []*savedProblem {
-	var out []*savedProblem
-	for _, p := range list {
-		out = append(out, &savedProblem{p.Rule, p.Key, p.Index, p.InChanges, p.Related, p.Cause, p.Fix, p.Allowance, p.Blocked})
-	}
-	return out
 }
 
 // A digest is a checksum of all that the order of the batches depends on. It notices an edit by hand,
