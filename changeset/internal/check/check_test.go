@@ -21,6 +21,12 @@ var (
 	ns, hidden = zt.Plain("sub", "NS", "ns.example.net."), zt.A("x.sub", 1)
 )
 
+const spf = `"v=spf1 -all"`
+
+var outward, oldSPF = zt.CNAME("host", "x.net."), zt.Plain("@", "SPF", spf)
+
+func txt(name string, values ...string) zt.Set { return zt.Plain(name, "TXT", values...) }
+
 func in(country string) zt.Set {
 	return zt.With(host, func(s *zt.Set) { s.SetIdentifier, s.GeoLocation = &country, &types.GeoLocation{CountryCode: &country} })
 }
@@ -71,6 +77,42 @@ func TestChanges(t *testing.T) {
 			want: "x.sub answer-hidden?"},
 		{why: "a hidden set has one warning", stays: sets{ns}, comes: sets{zt.CNAME("c.sub", "gone.example.com")}, want: "c.sub answer-hidden?"},
 		{why: "a doubled name", comes: sets{zt.A("example.com", 1)}, want: "example.com answer-doubled-zone?"},
+
+		{why: "a TXT ends a wildcard's address", stays: sets{wild}, comes: sets{txt("shop", `"t"`)}, want: "shop answer-wildcard-ended?"},
+		{why: "so does one beneath the name", stays: sets{wild}, comes: sets{txt("_acme-challenge.shop", `"t"`)}, want: "_acme-challenge.shop answer-wildcard-ended?"},
+		{why: "once for each name", stays: sets{zt.CNAME("*", "x.net.")}, comes: sets{txt("_a.shop", `"t"`), txt("_b.shop", `"t"`)}, want: "_a.shop answer-wildcard-ended?"},
+		{why: "unless it gets an address", stays: sets{wild}, comes: sets{txt("_a.shop", `"t"`), zt.A("shop", 2)}},
+		{why: "or is delegated", stays: sets{wild}, comes: sets{ns}},
+		{why: "or needs none", stays: sets{wild}, comes: sets{txt("_dmarc", `"t"`), txt("k._domainkey", `"t"`)}},
+		{why: "or had none", stays: sets{txt("*", `"t"`)}, comes: sets{txt("shop", `"t"`)}},
+		{why: "or existed", stays: sets{wild, zt.A("x.shop", 1)}, comes: sets{txt("shop", `"t"`)}},
+		{why: "or the wildcard is removed too", goes: sets{wild}, comes: sets{txt("shop", `"t"`)}},
+
+		{why: "a new host is a CNAME", stays: sets{outward}, comes: sets{mx}, want: "@ answer-host-cname?"},
+		{why: "by a wildcard", stays: sets{zt.CNAME("*", "x.net.")}, comes: sets{mx}, want: "@ answer-host-cname?"},
+		{why: "a host becomes one", stays: sets{mx}, goes: sets{host}, comes: sets{outward}, want: "@ answer-host-cname?"},
+		{why: "it was one before", stays: sets{outward}, goes: sets{mx}, comes: sets{zt.TTL(mx, 5)}},
+		{why: "an alias is none", stays: sets{zt.Alias("host", "A", zt.Balancer)}, comes: sets{mx}},
+		{why: "an IP address as a host", comes: sets{zt.Plain("m", "MX", "1 192.0.2.1"), zt.Plain("n", "NS", "2001:db8::1."), zt.Plain("s", "SRV", "0 0 1 192.0.2.1.")},
+			want: "m answer-not-a-host?, n answer-not-a-host?, s answer-not-a-host?"},
+		{why: "text as a target", comes: sets{zt.Plain("_dmarc", "CNAME", "v=DMARC1;p=reject"), zt.Plain("u", "CNAME", "https://example.net/")},
+			want: "_dmarc answer-not-a-host?, u answer-not-a-host?"},
+		{why: "odd names that work", comes: sets{zt.Plain("1", "CNAME", "1.0/25.2.0.192.in-addr.arpa."), zt.Plain("b", "CNAME", "_X.Bücher.example"), zt.Plain("m", "MX", "0 .")}},
+
+		{why: "a second SPF policy", goes: sets{txt("@", spf)}, comes: sets{txt("@", spf, `"V=SPF1" " mx"`)}, want: "@ mail-spf-twice?"},
+		{why: "two before", goes: sets{txt("@", spf, `"v=spf1"`)}, comes: sets{txt("@", spf, `"v=spf1"`, `"t"`)}},
+		{why: "one among other values", comes: sets{txt("@", spf, `"v=spf10"`, `"spf2.0/pra -all"`, `"v=DKIM1; p="`, `"v=DMARC1"`)}},
+		{why: "two DMARC records", comes: sets{txt("_dmarc", `"v=DMARC1; p=none"`, `"v = DMARC1;p=reject"`)}, want: "_dmarc mail-dmarc-twice?"},
+		{why: "a split key", comes: sets{txt("k._domainkey", `"k=rsa; p=MIIB"`, `"IjAN+/AQAB=="`)}, want: "k._domainkey mail-dkim-split?"},
+		{why: "a key apart from its tags", comes: sets{txt("k", `"v=DKIM1; k=rsa;"`, `"p=MIIB"`)}, want: "k mail-dkim-split?"},
+		{why: "a key in two strings", comes: sets{txt("k._domainkey", `"v=DKIM1; p=MIIB" "IjAN"`)}},
+		{why: "a policy of type SPF", comes: sets{oldSPF, txt("@", `"t"`)}, want: "@ mail-spf-type?"},
+		{why: "its TXT copy goes", stays: sets{oldSPF}, goes: sets{txt("@", spf)}, want: "@ mail-spf-type?"},
+		{why: "with its TXT copy", comes: sets{oldSPF, txt("@", spf)}},
+		{why: "without one before", stays: sets{oldSPF}, comes: sets{txt("@", `"t"`)}},
+
+		{why: "a validation record", goes: sets{zt.CNAME("_1", "_2.x.acm-validations.aws.")}, want: "_1 acm-validation?"},
+		{why: "a mark with a prefix", stays: sets{txt("own.a-host", `"heritage=external-dns"`)}, goes: sets{host}, want: "host owner-mark?"},
 		{why: "a mark", stays: sets{zt.Plain("a-host", "TXT", `"heritage=external-dns"`)}, goes: sets{host}, want: "host owner-mark?"},
 	} {
 		v := st.View(slices.Concat(c.stays, c.goes), slices.Concat(c.stays, c.comes))

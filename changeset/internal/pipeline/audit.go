@@ -40,6 +40,8 @@ func isExpected(p *problem.Problem, sets []zone.Set, empty *zone.Listing) bool {
 	}
 	s := &sets[p.Index]
 	switch p.Rule {
+	case rule.CNAMEExclusive: // the CNAME has a finding of its own, and the apex NS and SOA are not at fault
+		return p.Key.Name == empty.Apex
 	case rule.TrafficPolicy: // the instance creates it
 		return s.TrafficPolicyInstanceId != nil
 	case rule.AliasZoneID: // a plan for the real zone fills in that zone's ID

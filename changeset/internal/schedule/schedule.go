@@ -71,10 +71,15 @@ func Make(v *zone.View, cfg *option.Config, keepUnits bool) (Schedule, problem.L
 		backward = backward.Plus(s.cost(v, zone.Before, i))
 	}
 	oneBatch := Fits(forward, cfg.Limits)
-	if oneBatch && Fits(backward, cfg.Limits) && (!keepUnits || v.Changed() < 2) {
+	fitsBothWays := oneBatch && Fits(backward, cfg.Limits)
+	if fitsBothWays && (!keepUnits || v.Changed() < 2) {
 		return s, loops
 	}
-	units, sizes := s.findUnits(v, cfg)
+	p := forBatches
+	if fitsBothWays && cfg.SkipInvalid {
+		p = forSkipping // the batch is split only to find a rejected name, which is then skipped
+	}
+	units, sizes := s.findUnits(v, cfg, p)
 	if sizes.Refuses() {
 		return s, slices.Concat(loops, sizes)
 	}

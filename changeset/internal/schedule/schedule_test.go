@@ -74,6 +74,18 @@ func TestUnits(t *testing.T) {
 	}
 }
 
+// If Route 53 rejects the CNAME's new TTL, Skip keeps its target, which must not have gone by then.
+func TestUnitsAllowForARejectedName(t *testing.T) {
+	cname := zt.CNAME("z", "a")
+	v := st.View(sets{a("a"), cname}, sets{zt.Plain("a", "TXT", `"t"`), zt.TTL(cname, 5)})
+	for skipInvalid, want := range map[bool]string{false: "a | !z", true: "a z"} {
+		s, _ := Make(v, st.Config(func(cfg *option.Config) { cfg.SkipInvalid = skipInvalid }), true)
+		if got := unitsOf(v, s); got != want {
+			t.Errorf("with SkipInvalid %v: got %q, want %q", skipInvalid, got, want)
+		}
+	}
+}
+
 func TestBatches(t *testing.T) {
 	branch := sets{a("a.b"), a("c.b"), a("d.b")}
 	for _, c := range []struct {

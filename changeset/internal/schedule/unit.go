@@ -36,8 +36,8 @@ type units struct {
 
 // findUnits gives up the bonds that it may until every unit fits a batch, and reports
 // the units that still do not.
-func (s *Schedule) findUnits(v *zone.View, cfg *option.Config) (units, problem.List) {
-	o := newOrder(v, cfg, forBatches)
+func (s *Schedule) findUnits(v *zone.View, cfg *option.Config, p purpose) (units, problem.List) {
+	o := newOrder(v, cfg, p)
 	var found problem.List
 	for {
 		us := s.measureUnits(v, o.graph())
