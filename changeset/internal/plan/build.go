@@ -14,6 +14,7 @@ func Build(v *zone.View, sched schedule.Schedule, header Header, warnings, skipp
 	p := &Plan{header: header, steps: make([]step, len(v.Changes)), warnings: warnings.Sorted(), skipped: skipped.Sorted()}
 	// The names are sorted, so a counting sort leaves each batch in the order of its keys.
 	var room [4]int
+	ttls := aliasTTLs{}
 	next := batchStarts(room[:0], v, sched)
 	for n := range v.Changed() {
 		place, transition := sched.Place(n), transitionsAt(v, n)
@@ -24,6 +25,7 @@ func Build(v *zone.View, sched schedule.Schedule, header Header, warnings, skipp
 			s.reason, s.method, s.irreversible = transition.reason(c), sched.Method(i), whyIrreversible(v, i)
 			for _, side := range zone.Sides {
 				s.sets[side], s.rank[side] = c.Records[side].Frozen, sched.Rank(v, side, i)
+				s.aliasTTL[side] = ttls.ofChange(v, side, i)
 			}
 		}
 	}

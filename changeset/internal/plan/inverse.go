@@ -115,6 +115,7 @@ func isIdentical(a, b *zone.Set) bool {
 func (s step) inverse() step {
 	s.sets = [2]rrset.Frozen{s.sets[zone.After], s.sets[zone.Before]}
 	s.rank = [2]int64{s.rank[zone.After], s.rank[zone.Before]}
+	s.aliasTTL = [2]int32{s.aliasTTL[zone.After], s.aliasTTL[zone.Before]}
 	s.unit, s.free = -s.unit, false
 	if !s.has(zone.After) { // A DELETE undoes the UPSERT of a new record set.
 		s.method = zone.DeleteAndCreate

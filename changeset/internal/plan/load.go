@@ -169,7 +169,7 @@ func (l *loadedSteps) add(in *savedStep) error {
 	}
 
 	s := step{
-		sets: [2]rrset.Frozen{l.freezer.Freeze(before), l.freezer.Freeze(after)}, rank: in.Rank,
+		sets: [2]rrset.Frozen{l.freezer.Freeze(before), l.freezer.Freeze(after)}, rank: in.Rank, aliasTTL: in.AliasTTL,
 		irreversible: in.Irreversible, batch: in.Batch, unit: in.Unit, reason: Reason(reason), method: in.method(),
 	}
 	l.digest.add(in.Batch, before, after)

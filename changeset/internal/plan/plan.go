@@ -92,6 +92,7 @@ type step struct {
 	sets         [2]rrset.Frozen // The record set before and after; empty for none.
 	rank         [2]int64        // The order of the DELETE, and of the write, in their batch.
 	batch, unit  int32
+	aliasTTL     [2]int32 // By side, the TTL that an alias within the zone has from its target, or 0.
 	reason       Reason
 	method       zone.Method
 	free         bool    // Its unit depends on no other.
@@ -113,6 +114,9 @@ type Step struct {
 	Reason Reason
 	Upsert bool // It is sent as an UPSERT with no DELETE, and so is unconditional.
 	Batch  int
+	// OldAliasTTL is the TTL that the old record set had from its target, if it was an alias
+	// within the zone. It is 0 if the plan does not record it.
+	OldAliasTTL int32
 }
 
 // Is reports whether the zone's record set, or nil for none, matches one side of the step.
@@ -154,7 +158,7 @@ func (p *Plan) Steps(yield func(Step) bool) {
 	for i := range p.steps {
 		s := &p.steps[i]
 		sets := [2]*zone.Set{thawer.Thaw(s.sets[zone.Before]), thawer.Thaw(s.sets[zone.After])}
-		if !yield(Step{Key: s.key(), Sets: sets, Reason: s.reason, Upsert: s.method == zone.Upsert, Batch: int(s.batch)}) {
+		if !yield(Step{Key: s.key(), Sets: sets, Reason: s.reason, Upsert: s.method == zone.Upsert, Batch: int(s.batch), OldAliasTTL: s.aliasTTL[zone.Before]}) {
 			return
 		}
 	}

@@ -44,6 +44,7 @@ type savedStep struct {
 	Unguarded    bool        `json:"unguarded,omitzero"`
 	Upsert       bool        `json:"upsert,omitzero"`
 	Rank         [2]int64    `json:"rank,omitzero"`
+	AliasTTL     [2]int32    `json:"aliasTtl,omitzero"`
 	Unit         int32       `json:"unit,omitzero"`
 	Irreversible *string     `json:"irreversible,omitzero"`
 }
@@ -79,7 +80,8 @@ func (p *Plan) Save() ([]byte, error) {
 		sum.add(s.batch, before, after)
 		out.Steps[i] = savedStep{
 			Batch: s.batch, Reason: ReasonNames[s.reason], Before: rrset.ToJSON(before), After: rrset.ToJSON(after),
-			Unguarded: s.method == zone.Upsert, Upsert: s.method == zone.DeleteAndUpsert, Rank: s.rank, Unit: s.unit, Irreversible: s.irreversible,
+			Unguarded: s.method == zone.Upsert, Upsert: s.method == zone.DeleteAndUpsert, Rank: s.rank,
+			AliasTTL: s.aliasTTL, Unit: s.unit, Irreversible: s.irreversible,
 		}
 	}
 	if h.Source != Edited { // Saving an edited plan again must not hide the edit.

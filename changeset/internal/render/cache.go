@@ -32,7 +32,7 @@ func (o *oldAnswers) add(s plan.Step, apex normalize.Name) {
 	seconds, isAlias := rrset.Get(old.TTL), old.AliasTarget != nil
 	switch {
 	case isAlias && zone.AliasName(old).In(apex):
-		seconds = 0
+		seconds = int64(s.OldAliasTTL)
 		o.unknownAlias = o.unknownAlias || seconds == 0
 	case isAlias:
 		seconds = plan.ServiceTTL
