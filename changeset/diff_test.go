@@ -184,7 +184,7 @@ func TestOwnership(t *testing.T) {
 		{why: "a regular expression that could be a glob", current: sets{a, zt.A("k8s-web", 1)}, desired: sets{a}, opts: with(changeset.Ignore("k8s.*")), refused: "option", mentions: "write 'k8s*'"},
 		{why: "only some patterns", current: sets{a, b, acm, zt.A("c", 1)}, desired: sets{a}, opts: with(changeset.Only("a"), changeset.Only("*.www")), plan: "-_x.www", warnings: "_x.www acm-validation"},
 		{why: "outside them, as listed", current: sets{a, b}, desired: sets{b}, opts: with(changeset.Only("a"), changeset.Allow(changeset.MassRemoval)), plan: "-a"},
-		{why: "desired outside them", current: sets{a}, desired: sets{a, b}, opts: with(changeset.Only("a")), refused: "b not-owned"},
+		{why: "desired outside them", current: sets{a}, desired: sets{a, b}, opts: with(changeset.Only("a")), warnings: "left-out", mentions: "1 record set that differs"},
 		{why: "no removals", current: sets{a, b}, desired: sets{zt.A("a", 2)}, opts: with(changeset.NoRemovals()), plan: "-a +a"},
 		{why: "a kept set is in the way", current: sets{a}, desired: sets{zt.CNAME("a", "b")}, opts: with(changeset.NoRemovals()), refused: "a cname-exclusive"},
 	})

@@ -75,6 +75,7 @@ func ExampleOwn() {
 	//
 	// 0 to create, 0 to update, 1 to delete, in 1 batch.
 	// 1 value removed.
+	// Resolvers may keep old answers for up to 300 seconds (5 minutes), the TTL of mine.example.com. A.
 }
 
 func ExampleIgnore() {
@@ -146,6 +147,7 @@ func ExamplePlan_Inverse() {
 	//
 	// 0 to create, 1 to update, 0 to delete, in 1 batch.
 	// 1 value removed.
+	// Resolvers may keep old answers for up to 300 seconds (5 minutes), the TTL of www.example.com. A.
 }
 
 func ExamplePlan_MarshalJSON() {

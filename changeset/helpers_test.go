@@ -188,9 +188,13 @@ func (r row) checkResult(t *testing.T, plan *changeset.Plan, after sets) {
 		}
 	}
 
+	passes := func(normalize.Key) bool { return true }
+	if strings.Contains(r.warnings, string(rule.LeftOut)) {
+		passes, _ = changeset.Filter(r.zone, r.opts[0]) // Such a row starts with its Only.
+	}
 	for key, want := range wanted {
 		i := slices.IndexFunc(after, func(s zt.Set) bool { return zt.Key(s) == key })
-		if !excused[key.Name] && ((i < 0) != (want == nil) || want != nil && !normalize.Equal(after[i], completed(*want, after[i]))) {
+		if !excused[key.Name] && passes(key) && ((i < 0) != (want == nil) || want != nil && !normalize.Equal(after[i], completed(*want, after[i]))) {
 			t.Errorf("%s is not as asked; the zone is:\n%s", key, zt.Show(after...))
 		}
 	}

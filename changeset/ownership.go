@@ -3,16 +3,23 @@ package changeset
 import (
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
+	"github.com/r53plan/r53plan/changeset/internal/match"
 	"github.com/r53plan/r53plan/changeset/internal/option"
+	"github.com/r53plan/r53plan/changeset/internal/problem"
 	"github.com/r53plan/r53plan/normalize"
+	"github.com/r53plan/r53plan/normalize/rule"
 )
 
-// Own says that of the sets that exist, the caller manages only these: the keys
-// it held before. Other sets are never changed, but count for coexistence. A
-// desired key that does not exist yet is created; one that exists and is not
-// listed needs [Adoption]. Several Own options add up.
+// Own limits a plan to the record sets that you already manage, and to new ones. Use this
+// when you keep a list of what you wrote last time, as Terraform's state does.
 //
-// A key listed here is removed with no regard for [EmptyDesired] or [MassRemoval].
+// Other record sets are never changed. A desired one that already exists and is not among
+// the keys is a problem, unless [Adoption] is allowed. One of the keys that desired lacks is
+// removed, regardless of [EmptyDesired] and [MassRemoval]. Several Own options add up.
+//
+//	zone:   mine A, theirs A
+//	input:  desired is new A, with Own(mine A)
+//	result: new A, theirs A
 func Own(keys ...normalize.Key) Option {
 	return newOption(func(c *option.Config) {
 		c.ByKeys = true
@@ -20,31 +27,38 @@ func Own(keys ...normalize.Key) Option {
 	})
 }
 
-// Manage restricts the plan to the keys for which managed returns true: a
-// subtree, say, or some types. Other sets are never changed, but count for
-// coexistence, and desiring one needs [Adoption]. A key must pass every Manage
-// and [Ignore] option.
-func Manage(managed func(normalize.Key) bool) Option {
-	return newOption(func(c *option.Config) { c.Filters = append(c.Filters, managed) })
-}
-
-// Ignore is [Manage] for all but the sets whose name matches pattern and, if any
-// types are given, that have one of them. In the pattern, "*" stands for any text,
-// dots included, and \052 for a star. It may be absolute or relative to the zone, with
-// "@" for the apex: Ignore("_*", "CNAME") leaves ACM's validation records alone.
+// Only limits a plan to the record sets that match a pattern. Use this when you want a part
+// of desired to be applied, such as one name from a backup. The pattern and types are as for
+// [Ignore], and several Only options add up.
 //
-// A pattern that is plainly a regular expression, an SQL pattern or quoted is a problem.
-// One that matches no set is a warning, if the plan removes any.
-func Ignore(pattern string, only ...types.RRType) Option {
-	p := patternFor(pattern, only)
-	return newOption(func(c *option.Config) { c.Ignored = append(c.Ignored, p) })
-}
-
-// Only is [Manage] for the sets that match a pattern, which is as for [Ignore]. Several
-// Only options add up. Desired may hold other sets too, if they are as listed.
+// Only is a filter, and nothing widens it, not even [Adoption]. If desired has record sets
+// that do not match, a warning says how many differences were left out. In [Patch], a change
+// that does not match is a problem.
+//
+//	zone:   shop A 192.0.2.9, api A 192.0.2.9
+//	input:  desired is shop A 192.0.2.1, api A 192.0.2.1, with Only("shop")
+//	result: shop A 192.0.2.1, api A 192.0.2.9
 func Only(pattern string, only ...types.RRType) Option {
 	p := patternFor(pattern, only)
 	return newOption(func(c *option.Config) { c.Only = append(c.Only, p) })
+}
+
+// Ignore leaves alone the record sets whose names match a pattern and, if any types are
+// given, that have one of them. Use this when the zone is yours except for names that
+// someone else manages. Desiring an ignored record set is a problem, unless [Adoption] is
+// allowed.
+//
+// In the pattern, "*" stands for any text, dots included, and \052 for a star. It may be
+// absolute or relative to the zone, with "@" for the apex. A pattern that is plainly a
+// regular expression, an SQL pattern or quoted is a problem. One that matches no record set
+// is a warning, if the plan removes any.
+//
+//	zone:   old A, app.k8s A
+//	input:  desired is www A, with Ignore("*.k8s")
+//	result: www A, app.k8s A
+func Ignore(pattern string, only ...types.RRType) Option {
+	p := patternFor(pattern, only)
+	return newOption(func(c *option.Config) { c.Ignored = append(c.Ignored, p) })
 }
 
 func patternFor(text string, only []types.RRType) option.Pattern {
@@ -55,7 +69,42 @@ func patternFor(text string, only []types.RRType) option.Pattern {
 	return p
 }
 
-// NoRemovals keeps the sets that desired lacks, which count for coexistence. In [Patch]
-// it makes a removal a problem. Updates still use DELETE, unless [PreferUpsert] is
-// given too.
+// Manage limits a plan to the keys for which managed returns true. Use this when no pattern
+// can say what is yours. The other keys are treated as by [Ignore]. A key must pass every
+// Manage and Ignore option.
+func Manage(managed func(normalize.Key) bool) Option {
+	return newOption(func(c *option.Config) { c.Filters = append(c.Filters, managed) })
+}
+
+// KeepOthers leaves the record sets of other tools alone, unless desired has them. Use this
+// when the zone is shared with AWS Certificate Manager or external-dns. It recognizes ACM's
+// validation CNAMEs, external-dns's ownership TXT records with any prefix or suffix, and the
+// record sets that those stand for. In [Patch], removing one is a problem.
+func KeepOthers() Option { return newOption(func(c *option.Config) { c.KeepOthers = true }) }
+
+// NoRemovals keeps the record sets that desired lacks. Use this when a plan should only add
+// and update. A TXT record set that would lose a value is a problem, since unrelated records
+// share one. In [Patch], a removal is a problem too.
+//
+// Updates are still sent with a DELETE, unless [PreferUpsert] is also given.
 func NoRemovals() Option { return newOption(func(c *option.Config) { c.NoRemovals = true }) }
+
+// Filter returns a function that reports whether a key passes the given [Only], [Ignore] and
+// [Manage] options. Use this when the same patterns should select something other than a
+// plan's changes, such as the record sets to export. The function is not safe for concurrent
+// use.
+//
+// The error is [Problems], for an invalid zone name or pattern, or another kind of option.
+func Filter(zone Zone, opts ...Option) (func(normalize.Key) bool, error) {
+	listing, problems := zone.list(nil)
+	cfg := option.Collect(opts)
+	if !cfg.OnlyFilters() {
+		problems = append(problems, problem.RefusePlan(rule.Option, "Filter takes only the options Only, Ignore and Manage"))
+	}
+	passes, badPatterns := match.Filter(listing.Apex, cfg)
+	problems = append(problems, badPatterns...)
+	if len(problems) > 0 {
+		return nil, publish(problems)
+	}
+	return passes, nil
+}

@@ -61,6 +61,7 @@ Additions: 1 A
 
 1 to create, 3 to update, 2 to delete, in 1 batch.
 5 values removed.
+Resolvers may keep old answers for up to 60 seconds, the TTL of a.example.com. A.
 `
 	if got := plan.String(); got != want {
 		t.Errorf("got:\n%s", got)

@@ -154,6 +154,7 @@ const (
 	Dualstack     ID = "safe-dualstack"
 	WildcardGap   ID = "safe-wildcard-gap"
 	NotOwned      ID = "not-owned"
+	LeftOut       ID = "left-out"
 	NoRemovals    ID = "no-removals"
 	Option        ID = "option"
 	PatternUnused ID = "pattern-unused"

@@ -20,7 +20,8 @@ func Desired(l *zone.Listing, desired []zone.Set, cfg *option.Config) Result {
 	r := NewReader(l, cfg)
 	result := Result{Claims: s.claims(l), ByName: cfg.ByKeys, Empty: wantsNothing(l, desired)}
 
-	changes, strays, badSets := r.join(desired, s, result.Claims)
+	joined := r.join(desired, s, result.Claims)
+	changes, strays, badSets := joined.changes, joined.unusable, joined.found
 	if other, ok := ofAnotherZone(l, desired, badSets); ok {
 		result.Found = problem.List{other}
 		return result
@@ -33,6 +34,7 @@ func Desired(l *zone.Listing, desired []zone.Set, cfg *option.Config) Result {
 
 	result.Changes = changes
 	result.Found = slices.Concat(checkSetup(l, cfg), badScope, badSets, oddities, badKeys, checkTies(l, changes, strays, cfg))
+	result.Found = append(result.Found, r.reportLeftOut(joined.beyondOnly, s)...)
 	if cfg.SkipInvalid {
 		result.Found = append(result.Found, holdForUnusableNames(l, changes, strays)...)
 	}
@@ -49,11 +51,24 @@ func wantsNothing(l *zone.Listing, desired []zone.Set) bool {
 	})
 }
 
-// join claims the listed sets that are plainly as desired, which is all that most sets
-// cost, and returns a change for each of the others. Strays are the sets with no usable name.
-func (r *Reader) join(desired []zone.Set, s scope, claims []zone.Claim) (changes []zone.Change, strays []*zone.Set, found problem.List) {
+// joined is the desired record sets, sorted out against the current ones.
+type joined struct {
+	changes  []zone.Change
+	unusable []*zone.Set // those whose names are invalid or outside the zone
+	// beyondOnly has the keys that Only filters out, and whether each differs from the zone.
+	beyondOnly map[normalize.Key]bool
+	found      problem.List
+}
+
+// join claims the current record sets that are plainly as desired, which is all that most
+// of them cost, and returns a change for each of the others.
+func (r *Reader) join(desired []zone.Set, s scope, claims []zone.Claim) joined {
 	l := r.listing
-	unnamed := spellings(l, l.Unnamed())
+	var j joined
+	if s.only != nil {
+		j.beyondOnly = map[normalize.Key]bool{}
+	}
+	unnamed := fingerprints(l, l.Unnamed())
 	for i := range int32(len(desired)) {
 		listed := l.FindLike(&desired[i])
 		equal := listed != zone.None && normalize.EqualData(l.Set(listed), &desired[i])
@@ -63,25 +78,56 @@ func (r *Reader) join(desired []zone.Set, s scope, claims []zone.Claim) (changes
 		}
 
 		p := r.Read(&desired[i], listed)
-		if p.Key.Name == (normalize.Name{}) && len(unnamed) > 0 && unnamed[spelling(p.Set)] {
-			continue // the zone lists it all the same
+		if p.Key.Name == (normalize.Name{}) && len(unnamed) > 0 && unnamed[fingerprint(p.Set)] {
+			continue // The zone has it despite its name.
 		}
 		c := zone.Change{Key: p.Key, Listed: listed, Index: i}
 		var own problem.List
 		c.Records, own = r.desire(p, listed, int(i), equal || p.Set != &desired[i])
-		if r.isInZone(c.Key) {
-			// With Only, desired may be the whole zone.
-			if !s.isBeyondOnly(c.Key) || r.sends(&c) {
-				own = append(own, s.checkOwner(&c, claims)...)
+		switch {
+		case !r.isInZone(c.Key):
+			if own.Refuses() {
+				j.unusable = append(j.unusable, p.Set)
 			}
+		case s.isBeyondOnly(c.Key):
+			j.beyondOnly[c.Key] = j.beyondOnly[c.Key] || r.sends(&c)
+			continue
+		default:
+			own = slices.Concat(own, s.checkOwner(&c, claims), r.checkKeepsText(&c))
 			c.Invalid = own.Refuses()
-			changes = append(withRoom(changes, int(i), len(desired)), c)
-		} else if own.Refuses() {
-			strays = append(strays, p.Set)
+			j.changes = append(withRoom(j.changes, int(i), len(desired)), c)
 		}
-		found = append(found, own...)
+		j.found = append(j.found, own...)
 	}
-	return changes, strays, found
+	return j
+}
+
+// reportLeftOut counts the changes that Only filters out. If desired has nothing outside
+// Only, it does not describe the rest of the zone, and so nothing there differs from it.
+func (r *Reader) reportLeftOut(beyondOnly map[normalize.Key]bool, s scope) problem.List {
+	if len(beyondOnly) == 0 {
+		return nil
+	}
+	var differing []normalize.Key
+	for key, differs := range beyondOnly {
+		if differs {
+			differing = append(differing, key)
+		}
+	}
+	unfiltered := s
+	unfiltered.only = nil
+	removals, _ := r.findRemovals(unfiltered.claims(r.listing))
+	for _, c := range removals {
+		if _, desired := beyondOnly[c.Key]; !desired && s.isBeyondOnly(c.Key) {
+			differing = append(differing, c.Key)
+		}
+	}
+	if len(differing) == 0 {
+		return nil
+	}
+	first := slices.MinFunc(differing, normalize.Key.Compare)
+	p := problem.Warn(rule.LeftOut, normalize.Key{}, "the filter leaves out %s, such as %s", text.Count(len(differing), "record set that differs", "record sets that differ"), first)
+	return problem.List{p}
 }
 
 // withRoom grows a full list to what it will need at the rate so far. Growing it step
@@ -111,20 +157,20 @@ func (r *Reader) desire(p normalize.Parsed, listed int32, index int, mayBeListed
 	return [2]zone.Record{old, r.recorder.Written(p.Key, p.Set)}, append(found, r.Check(p, listed, index)...)
 }
 
-// spelling is one text for the equal sets whose names may not parse.
-func spelling(s *zone.Set) string {
+// fingerprint returns the same text for equivalent record sets, even if their names are invalid.
+func fingerprint(s *zone.Set) string {
 	canonical := normalize.Canonical(*s)
 	canonical.Name = new(looseName(rrset.Get(s.Name)))
 	return rrset.Text(&canonical)
 }
 
-func spellings(l *zone.Listing, indexes []int32) map[string]bool {
+func fingerprints(l *zone.Listing, indexes []int32) map[string]bool {
 	if len(indexes) == 0 {
 		return nil
 	}
 	all := make(map[string]bool, len(indexes))
 	for _, i := range indexes {
-		all[spelling(l.Set(i))] = true
+		all[fingerprint(l.Set(i))] = true
 	}
 	return all
 }
@@ -144,7 +190,8 @@ func ofAnotherZone(l *zone.Listing, desired []zone.Set, found problem.List) (pro
 	return p.WithFix("check the zone and the source; if the sets do belong here, leave the SOA out"), true
 }
 
-// findRemovals returns a removal for each of the caller's sets that desired lacks.
+// findRemovals returns a removal for each of the caller's record sets that desired lacks.
+// It marks those that KeepOthers spares as foreign.
 func (r *Reader) findRemovals(claims []zone.Claim) (changes []zone.Change, found problem.List) {
 	l := r.listing
 	for _, i := range l.Unnamed() {
@@ -154,8 +201,13 @@ func (r *Reader) findRemovals(claims []zone.Claim) (changes []zone.Change, found
 		return nil, found
 	}
 	needScope(l, r.cfg)
+	tools := zone.NewTools(l)
 	for i := range l.Known {
 		if claims[i].Mentioned() || claims[i].Foreign || !l.Removable(i) {
+			continue
+		}
+		if r.cfg.KeepOthers && tools.Of(i) != zone.NoTool {
+			claims[i].Foreign = true
 			continue
 		}
 		if key := l.Key(i); key.Name.In(l.Apex) {

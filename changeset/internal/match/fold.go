@@ -19,7 +19,7 @@ import (
 // zone already shows. Whatever stands in the way of one is a problem.
 func Fold(l *zone.Listing, given []types.Change, cfg *option.Config) Result {
 	s, badScope := newScope(l.Apex, cfg)
-	f := folder{Reader: NewReader(l, cfg), scope: s, claims: s.claims(l), given: given}
+	f := folder{Reader: NewReader(l, cfg), scope: s, claims: s.claims(l), tools: zone.NewTools(l), given: given}
 	f.parsed = make([]normalize.Parsed, len(given))
 
 	asked, strays, found := f.readAll()
@@ -55,6 +55,7 @@ type folder struct {
 	*Reader
 	scope  scope
 	claims []zone.Claim
+	tools  *zone.Tools
 	given  []types.Change
 	parsed []normalize.Parsed // by index in given
 	// strayWrites has the record sets of the CREATEs and UPSERTs that have no usable name.
@@ -189,7 +190,7 @@ func (f *folder) foldKey(q request) (zone.Change, problem.List) {
 	if len(notOwned) > 0 {
 		return c, append(found, notOwned...)
 	}
-	found = append(found, f.checkProviso(q)...)
+	found = slices.Concat(found, f.checkProviso(q), f.checkKeepsText(&c))
 	if why := f.whyNotApex(&c); why != "" {
 		found = append(found, problem.Refuse(rule.ApexValues, q.key, int(q.write), "%s, and a wrong one takes the zone off the air", why).LiftedBy(problem.ApexChange))
 	}
@@ -217,6 +218,8 @@ func (f *folder) checkRemoval(q request, c *zone.Change) problem.List {
 		return problem.List{heldByTrafficPolicy(q.key, index)}
 	case f.cfg.NoRemovals:
 		return problem.List{problem.Refuse(rule.NoRemovals, q.key, index, "the set is to be deleted, but removals are turned off")}
+	case f.cfg.KeepOthers && !f.cfg.Conditional && f.tools.Of(q.listed) != zone.NoTool:
+		return problem.List{problem.Refuse(rule.NotOwned, q.key, index, "the record set is to be deleted, but it is another tool's, and those are to be kept")}
 	}
 	return append(f.scope.checkOwner(c, f.claims), f.checkProviso(q)...)
 }

@@ -116,11 +116,11 @@ func checkTies(l *zone.Listing, changes []zone.Change, strays []*zone.Set, cfg *
 		var usable []normalize.Name
 		for _, s := range tie {
 			name, err := normalize.Qualify(s, l.Apex)
-			switch known := l.Has(name) || len(changesAt(changes, name)) > 0; {
+			switch {
 			case strayNames[looseName(s)]: // its record has the problem
 			case err != nil:
 				found = append(found, problem.Refuse(rule.Option, normalize.Key{}, problem.NoIndex, "a tied %v", err))
-			case !name.In(l.Apex), !known && looksForeign(s, l.Apex):
+			case !name.In(l.Apex), looksForeign(s, l.Apex) && len(changesAt(changes, name)) == 0 && !l.Has(name):
 				found = append(found, problem.Refuse(rule.Option, normalize.Key{}, problem.NoIndex, "the tied name %s is outside the zone %s", text.Quote(s), l.Apex))
 			default:
 				usable = append(usable, name)

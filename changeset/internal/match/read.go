@@ -5,11 +5,13 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
+	"github.com/r53plan/r53plan/changeset/internal/field"
 	"github.com/r53plan/r53plan/changeset/internal/option"
 	"github.com/r53plan/r53plan/changeset/internal/problem"
 	"github.com/r53plan/r53plan/changeset/internal/zone"
 	"github.com/r53plan/r53plan/internal/awsalias"
 	"github.com/r53plan/r53plan/internal/rrset"
+	"github.com/r53plan/r53plan/internal/text"
 	"github.com/r53plan/r53plan/normalize"
 	"github.com/r53plan/r53plan/normalize/rule"
 	"github.com/r53plan/r53plan/policy"
@@ -168,6 +170,21 @@ func (r *Reader) Check(p normalize.Parsed, listed int32, index int) problem.List
 		found = append(found, problem.Warn(rule.OpenSoftRules, p.Key, "AWS says that a private zone cannot have an alias to CloudFront"))
 	}
 	return found
+}
+
+// checkKeepsText rejects, under NoRemovals, an update that drops a TXT value. Unrelated
+// records share a TXT record set, so that is a removal: an SPF policy can be lost to a token.
+func (r *Reader) checkKeepsText(c *zone.Change) problem.List {
+	if !r.cfg.NoRemovals || c.Key.Type != types.RRTypeTxt || !c.Has(zone.Before) {
+		return nil
+	}
+	lost := field.ValuesNotIn(c.Set(zone.Before), c.Set(zone.After))
+	if len(lost) == 0 {
+		return nil
+	}
+	p := problem.Refuse(rule.NoRemovals, c.Key, int(c.Index), "the record set would lose %s, such as %s, but removals are turned off",
+		text.Count(len(lost), "value", "values"), text.Short(slices.Min(lost)))
+	return problem.List{p.WithFix("list the current values as well as the new ones")}
 }
 
 func heldByTrafficPolicy(key normalize.Key, index int) problem.Problem {

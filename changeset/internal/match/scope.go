@@ -32,6 +32,12 @@ func newScope(apex normalize.Name, cfg *option.Config) (scope, problem.List) {
 	return scope{cfg, ignored, only}, slices.Concat(found, badIgnored, badOnly)
 }
 
+// Filter returns the test that Only, Ignore and Manage put a key to.
+func Filter(apex normalize.Name, cfg *option.Config) (func(normalize.Key) bool, problem.List) {
+	s, found := newScope(apex, cfg)
+	return s.covers, found
+}
+
 func (s scope) isEverything() bool {
 	return s.ignored == nil && s.only == nil && s.cfg.Within == nil && len(s.cfg.Filters) == 0
 }
@@ -81,6 +87,9 @@ func (s scope) claims(l *zone.Listing) []zone.Claim {
 func (s scope) checkOwner(c *zone.Change, claims []zone.Claim) problem.List {
 	var p problem.Problem
 	switch {
+	case s.isBeyondOnly(c.Key): // Adoption does not widen a filter.
+		p = problem.Refuse(rule.NotOwned, c.Key, int(c.Index), "the record set matches none of the patterns that the plan is limited to")
+		return problem.List{p.WithFix("leave the change out, or add a pattern for it")}
 	case s.cfg.Allows(problem.Adoption):
 		return nil
 	case !s.covers(c.Key):

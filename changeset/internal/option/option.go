@@ -4,6 +4,7 @@ package option
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
@@ -47,7 +48,7 @@ type Config struct {
 	Limits     Limits
 	Ties       [][]string
 
-	PreferUpsert, SkipInvalid, ExpectOthers, NoRemovals bool
+	PreferUpsert, SkipInvalid, ExpectOthers, NoRemovals, KeepOthers bool
 
 	// ByKeys says that of the sets that exist, only Keys are the caller's.
 	ByKeys        bool
@@ -73,6 +74,13 @@ type Config struct {
 
 // Allows reports whether a safe default is lifted.
 func (c *Config) Allows(a problem.Allowance) bool { return c.Allowed&a != 0 }
+
+// OnlyFilters reports whether c is the sum of no options but Only, Ignore and Manage.
+func (c *Config) OnlyFilters() bool {
+	rest := *c
+	rest.Only, rest.Ignored, rest.Filters = nil, nil, nil
+	return reflect.DeepEqual(rest, defaults)
+}
 
 // An Option changes a Config. The zero Option does nothing.
 type Option struct{ apply func(*Config) }

@@ -142,6 +142,8 @@ func dependsOn(r normalize.Rule) field.Mask {
 		return conflict | field.TTL | aliasOrNot
 	case rule.KeyTwice:
 		return ^(zoneName | zoneID)
+	case rule.NoRemovals:
+		return field.Key | field.Values | someValues | aliasOrNot
 	case rule.NotOwned, rule.Protection:
 		return field.Key
 	case rule.SetType, rule.TypeA, rule.TypeAAAA, rule.TypeHost, rule.TypeMX, rule.TypeSRV, rule.TypeSOA, rule.TypeCAA,

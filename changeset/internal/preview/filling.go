@@ -123,7 +123,7 @@ func (f *filling) holds(p problem.Problem) bool {
 	switch p.Rule {
 	case rule.EmptyDesired, rule.MassRemoval, rule.PatternUnused, rule.AnswerNoHost, rule.AnswerNoDefault, rule.AnswerHidden:
 		return len(f.loose) == 0
-	case rule.LimitElements, rule.LimitChars, rule.LimitChanges, rule.LimitZone, rule.WildcardGap:
+	case rule.LeftOut, rule.LimitElements, rule.LimitChars, rule.LimitChanges, rule.LimitZone, rule.WildcardGap:
 		return f.anyUnknown|f.zoneMask == 0
 	case rule.KeyTwice: // one of two aliases may be waiting for the zone's ID
 		return f.zoneMask == 0 || f.desired[p.Index].AliasTarget == nil
@@ -166,6 +166,9 @@ func (f *filling) mayAnswerFor(group normalize.Key) bool {
 
 // checkLoose checks each loose draft by itself.
 func (f *filling) checkLoose(listing *zone.Listing, couldBe map[looseKey][]int32, cfg *option.Config) problem.List {
+	if len(cfg.Only) > 0 {
+		return nil // The draft may turn out to be filtered out.
+	}
 	var found problem.List
 	reader := match.NewReader(listing, cfg)
 	for loose, drafts := range f.loose {

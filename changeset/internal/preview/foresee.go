@@ -15,7 +15,7 @@ import (
 
 // foresee lists what will or may happen to each key, given the view of the filling.
 func (f *filling) foresee(v *zone.View, claims []zone.Claim, couldBe map[looseKey][]int32, cfg *option.Config) []Outcome {
-	outcomes := slices.Concat(f.foreseeNew(v), f.foreseeListed(v, claims, cfg), f.foreseeLoose(couldBe))
+	outcomes := slices.Concat(f.foreseeNew(v), f.foreseeListed(v, claims, cfg), f.foreseeLoose(couldBe, cfg))
 	slices.SortFunc(outcomes, func(a, b Outcome) int { return cmp.Or(a.Key.Compare(b.Key), a.Index-b.Index) })
 	return slices.CompactFunc(outcomes, func(a, b Outcome) bool { return a.Key == b.Key && (a.Unknown|b.Unknown)&field.Key == 0 })
 }
@@ -88,12 +88,15 @@ func (f *filling) foreseeListed(v *zone.View, claims []zone.Claim, cfg *option.C
 	return outcomes
 }
 
-func (f *filling) foreseeLoose(couldBe map[looseKey][]int32) []Outcome {
+func (f *filling) foreseeLoose(couldBe map[looseKey][]int32, cfg *option.Config) []Outcome {
 	var outcomes []Outcome
 	for loose, drafts := range f.loose {
 		effect := Create
 		if len(couldBe[loose]) > 0 || loose.unknown&field.Type != 0 || isApexType(loose.known.Type) {
 			effect |= Keep | Update
+		}
+		if len(cfg.Only) > 0 {
+			effect |= Keep
 		}
 		for _, i := range drafts {
 			outcomes = append(outcomes, Outcome{Key: loose.known, Index: i, Effect: effect, Unknown: f.drafts[i].exported()})
