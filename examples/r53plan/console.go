@@ -18,15 +18,15 @@ import (
 	"github.com/r53plan/r53plan/internal/text"
 )
 
-// A console is the command's standard streams. What was asked for goes to out, and all
-// else to err.
+// A console is the command's standard streams. What was asked for goes to out, and
+// everything else to err.
 type console struct {
 	in          io.Reader
 	out, err    io.Writer
-	interactive bool // someone can answer on in
+	interactive bool // Someone can answer on in.
 	colour      bool
 
-	noting sync.Mutex // requests under way report side by side
+	noting sync.Mutex // Concurrent requests print their notes one at a time.
 }
 
 func newConsole() *console {
@@ -37,17 +37,17 @@ func newConsole() *console {
 	}
 }
 
-// notef prints one line. It escapes it, since files and the service write part of it.
+// notef prints one line. The line is escaped, since parts of it come from files and from Route 53.
 func (c *console) notef(format string, args ...any) {
 	c.noting.Lock()
 	defer c.noting.Unlock()
 	fmt.Fprintln(c.err, text.Escape(fmt.Sprintf(format, args...)))
 }
 
-// noteSome prints the first of n lines, each after a label.
-func (c *console) noteSome(label string, n int, line func(i int) string) {
-	for _, l := range firstLines(n, line) {
-		c.notef("%s: %s", label, l)
+// note prints each line after a prefix.
+func (c *console) note(prefix string, lines []string) {
+	for _, line := range lines {
+		c.notef("%s%s", prefix, line)
 	}
 }
 
@@ -56,7 +56,7 @@ func (c *console) fail(err error) {
 	c.printEach(err)
 	switch {
 	case errors.Is(err, recordfile.ErrAmbiguousName):
-		c.notef("To settle all such names at once, use -undotted absolute, or -undotted relative as BIND reads them.")
+		c.notef("To resolve all such names at once, use -undotted absolute, or -undotted relative as BIND reads them.")
 	case errors.Is(err, live.ErrUnguarded):
 		c.notef("To accept that, use -upsert.")
 	}
@@ -64,7 +64,7 @@ func (c *console) fail(err error) {
 
 // printEach prints a line for each error that err joins.
 func (c *console) printEach(err error) {
-	joined, ok := err.(interface{ Unwrap() []error }) // a wrapped one is printed with its context
+	joined, ok := err.(interface{ Unwrap() []error }) // A wrapped join is printed whole, with its context.
 	if !ok {
 		c.notef("r53plan: %v", err)
 		return
@@ -81,8 +81,8 @@ func (c *console) confirm(ctx context.Context, question string) error {
 	}
 	fmt.Fprint(c.err, text.Escape(question), " [y/N] ")
 	answers := make(chan string, 1)
-	go func() { // a read from a terminal cannot be cancelled
-		line, _ := bufio.NewReader(c.in).ReadString('\n') // a line cut short is no answer
+	go func() { // A read from a terminal cannot be cancelled.
+		line, _ := bufio.NewReader(c.in).ReadString('\n') // A line that is cut short is no answer.
 		answers <- line
 	}()
 	var answer string

@@ -9,6 +9,7 @@ import (
 
 	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/changeset/live"
+	"github.com/r53plan/r53plan/examples/r53plan/internal/source"
 	zt "github.com/r53plan/r53plan/internal/zonetest"
 )
 
@@ -37,19 +38,22 @@ func TestColour(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, s := range []settings{{}, {markdown: true}, {json: true}} {
+	for _, flags := range []planOptions{{}, {sourceFlags: sourceFlags{markdown: true}}, {json: true}} {
 		var out strings.Builder
-		if err := show(&proposal{plan: plan, word: inNoFile}, &s, &console{out: &out, colour: true}); err != nil {
+		c := &console{out: &out, colour: true}
+		p := &source.Proposal{Zones: []source.Zone{{ZonePlan: changeset.ZonePlan{Plan: plan}, Wording: source.InNoFile}}}
+		if err := (view{format: flags.env(c).Format, json: flags.json}).present(p, c); err != nil {
 			t.Fatal(err)
 		}
-		if want := !s.markdown && !s.json; strings.Contains(out.String(), "\x1b[33m~ www") != want {
+		if want := !flags.markdown && !flags.json; strings.Contains(out.String(), "\x1b[33m~ www") != want {
 			t.Errorf("got %q, want colour %v", out.String(), want)
 		}
 	}
 }
 
 func TestPathsAreSafeToPaste(t *testing.T) {
-	if got, want := applyFlags("Z1", "it's $(here)"), `-zone-id Z1 -plan 'it'\''s $(here)'`; got != want {
+	p := &source.Proposal{Zones: []source.Zone{{Details: changeset.Zone{ID: "Z1"}}}}
+	if got, want := applyFlags(p, "it's $(here)"), `-zone-id Z1 -plan 'it'\''s $(here)'`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
@@ -65,7 +69,7 @@ func TestFailEscapes(t *testing.T) {
 
 func TestEveryAllowanceHasAFlag(t *testing.T) {
 	for a := changeset.EmptyDesired; a < changeset.ChangedValues; a <<= 1 {
-		if got := advice(&changeset.Problem{Allowance: a}); !strings.Contains(got, "use -") {
+		if got := source.InNoFile(&changeset.Problem{Allowance: a}); !strings.Contains(got, "use -") {
 			t.Errorf("allowance %d: no flag in %q", a, got)
 		}
 	}

@@ -10,24 +10,32 @@ import (
 	"github.com/r53plan/r53plan/changeset/recordfile"
 )
 
-func defineExport(s *settings, flags *flag.FlagSet) {
-	s.defineZone(flags)
-	s.format = recordfile.YAML
+type exportOptions struct {
+	zone   zoneFlags
+	format recordfile.Format
+}
+
+func (o *exportOptions) define(flags *flag.FlagSet) {
+	o.zone.define(flags)
+	o.format = recordfile.YAML
 	flags.Func("format", "write this `format`: yaml, json or zone (default yaml)", func(value string) error {
-		s.format = recordfile.Format(strings.ToLower(value))
-		if !slices.Contains([]recordfile.Format{recordfile.YAML, recordfile.JSON, recordfile.ZoneFile}, s.format) {
+		o.format = recordfile.Format(strings.ToLower(value))
+		if !slices.Contains([]recordfile.Format{recordfile.YAML, recordfile.JSON, recordfile.ZoneFile}, o.format) {
 			return errors.New("want yaml, json or zone")
 		}
 		return nil
 	})
 }
 
-func checkExport(s *settings) error { return errors.Join(checkNoArguments(s), s.checkLiveZone()) }
+func (o *exportOptions) validate(args []string) error {
+	return errors.Join(noArguments("export", args), o.zone.validateLive("export"))
+}
 
-func runExport(ctx context.Context, s *settings, c *console) (status, error) {
-	snapshot, err := readZone(ctx, s, c)
+func (o *exportOptions) run(ctx context.Context, c *console) (status, error) {
+	env := o.zone.env(c, nil)
+	snapshot, err := env.Account.Read(ctx, env.Zone)
 	if err != nil {
 		return statusFailed, err
 	}
-	return statusDone, recordfile.Write(c.out, s.format, snapshot.Zone(), snapshot.Sets())
+	return statusDone, recordfile.Write(c.out, o.format, snapshot.Zone(), snapshot.Sets())
 }

@@ -48,7 +48,7 @@ func newBench(t *testing.T) *bench {
 	b.must(os.WriteFile(filepath.Join(b.dir, "want.json"), file.Bytes(), 0o600))
 	plan, err := changeset.Diff(zone, b.start, desired, changeset.Limit(changeset.Limits{Elements: 4}))
 	b.must(err)
-	b.must(savePlan(filepath.Join(b.dir, "plan.json"), plan))
+	b.must(savePlans(filepath.Join(b.dir, "plan.json"), changeset.ZonePlans{{Plan: plan}}))
 	return b
 }
 

@@ -1,17 +1,10 @@
-// R53plan plans and applies changes to a Route 53 hosted zone, and exports and audits it.
+// R53plan plans and applies changes to Route 53 hosted zones, and exports and checks them.
 //
-// Usage:
+// To see what it does without an AWS account, run this in the repository:
 //
-//	r53plan plan       -zone NAME [-zone-id ID] -current FILE DESIRED...
-//	r53plan plan|apply -zone-id ID DESIRED...
-//	r53plan plan|apply -zone-id ID -changes FILE
-//	r53plan plan|apply -zone-id ID -plan FILE
-//	r53plan plan|apply [-zone-id ID] -terraform FILE [-state-script FILE]
-//	r53plan add|remove -zone-id ID NAME TYPE VALUE
-//	r53plan export     -zone-id ID
-//	r53plan check      -zone-id ID
+//	r53plan plan -zone example.com -current examples/zone/current.json examples/zone/desired.yaml
 //
-// The first form is offline. docs/command.md has recipes, and every flag and exit status.
+// "r53plan -h" lists the commands. docs/command.md has recipes, and every flag and exit status.
 package main
 
 import (
@@ -19,9 +12,33 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"os"
 	"runtime/debug"
+	"slices"
 )
+
+const synopsis = `Usage:
+  r53plan plan    -zone NAME -current FILE DESIRED...   plan offline
+  r53plan plan    ZONE DESIRED...        plan against the live zone
+  r53plan apply   ZONE DESIRED...        plan, ask and apply
+  r53plan add     ZONE NAME TYPE VALUE   add one value, and keep the others
+  r53plan remove  ZONE NAME TYPE VALUE   remove one value, and keep the others
+  r53plan export  ZONE                   print the zone's record sets
+  r53plan check   ZONE                   find the sets that do not resolve
+  r53plan check   -zone NAME FILE...     the same, offline
+  r53plan version
+
+ZONE is -zone-id ID, or -zone NAME [-private].
+DESIRED is a JSON, YAML or zone file; - is standard input. A record set that it
+lacks is deleted, unless -only or -ignore spares it. In its place can stand:
+  -changes FILE     a change batch, as the AWS CLI takes it
+  -plan FILE        a saved plan; plan shows it, and with a ZONE checks it
+  -terraform FILE   the output of "terraform show -json"; it needs no ZONE
+
+Exit status: 0 done, 1 rejected or failed, 2 wrong usage,
+3 found by -drift, check or -terraform, 4 done except for skipped names.
+`
 
 // A status is the process's exit status.
 type status int
@@ -34,29 +51,43 @@ const (
 	statusSkipped status = 4
 )
 
-// A command is what the first argument names.
-type command struct {
-	define func(*settings, *flag.FlagSet)
-	check  func(*settings) error // its error is wrong usage
-	run    func(context.Context, *settings, *console) (status, error)
+// A command is the options of one subcommand, and what it does with them.
+type command interface {
+	define(*flag.FlagSet)
+	// validate takes the arguments that are not flags. Its error is wrong usage.
+	validate(args []string) error
+	// run's status counts only if there is no error.
+	run(context.Context, *console) (status, error)
 }
 
-var commands = map[string]command{
-	"plan":    {definePlan, checkPlan, runPlan},
-	"apply":   {defineApply, checkApply, runApply},
-	"add":     {defineAdd, checkValue, runApply},
-	"remove":  {defineRemove, checkValue, runApply},
-	"export":  {defineExport, checkExport, runExport},
-	"check":   {defineAudit, checkAudit, runAudit},
-	"version": {func(*settings, *flag.FlagSet) {}, checkNoArguments, runVersion},
+func newCommand(name string) (command, error) {
+	switch name {
+	case "plan":
+		return new(planOptions), nil
+	case "apply":
+		return new(applyOptions), nil
+	case "add":
+		return new(addOptions), nil
+	case "remove":
+		return new(removeOptions), nil
+	case "export":
+		return new(exportOptions), nil
+	case "check":
+		return new(checkOptions), nil
+	case "version", "-version", "--version":
+		return versionOptions{}, nil
+	}
+	return nil, fmt.Errorf("unknown command %q; the first argument is %s", name, commandNames)
 }
+
+const commandNames = "plan, apply, add, remove, export, check or version"
 
 func main() {
 	os.Exit(int(run(context.Background(), os.Args[1:], newConsole())))
 }
 
 func run(ctx context.Context, args []string, c *console) status {
-	s, err := parse(args, c.out)
+	cmd, err := parse(args, c.out)
 	if errors.Is(err, flag.ErrHelp) {
 		return statusDone
 	}
@@ -65,7 +96,7 @@ func run(ctx context.Context, args []string, c *console) status {
 		c.notef("For the commands and their flags, run: r53plan -h")
 		return statusUsage
 	}
-	outcome, err := s.command.run(ctx, s, c)
+	outcome, err := cmd.run(ctx, c)
 	if err != nil {
 		c.fail(err)
 		return statusFailed
@@ -73,7 +104,60 @@ func run(ctx context.Context, args []string, c *console) status {
 	return outcome
 }
 
-func runVersion(_ context.Context, _ *settings, c *console) (status, error) {
+// parse returns flag.ErrHelp once it has written the help that args ask for.
+func parse(args []string, help io.Writer) (command, error) {
+	if len(args) == 0 {
+		return nil, errors.New("give a command: " + commandNames)
+	}
+	if slices.Contains([]string{"-h", "-help", "--help", "help"}, args[0]) {
+		fmt.Fprint(help, synopsis, "\nFor a command's flags, add -h to it.\n")
+		return nil, flag.ErrHelp
+	}
+	cmd, err := newCommand(args[0])
+	if err != nil {
+		return nil, err
+	}
+
+	flags := flag.NewFlagSet("r53plan", flag.ContinueOnError)
+	flags.SetOutput(io.Discard) // Its messages would quote arguments unescaped.
+	cmd.define(flags)
+	rest, err := parseInterspersed(flags, args[1:])
+	if errors.Is(err, flag.ErrHelp) {
+		fmt.Fprintf(help, "%s\nFlags of %s:\n", synopsis, args[0])
+		flags.SetOutput(help)
+		flags.PrintDefaults()
+	}
+	if err != nil {
+		return nil, err
+	}
+	if slices.Contains(rest, "") {
+		return nil, errors.New("an argument is empty")
+	}
+	return cmd, cmd.validate(rest)
+}
+
+// parseInterspersed lets flags follow the other arguments, up to a "--".
+func parseInterspersed(flags *flag.FlagSet, args []string) (others []string, err error) {
+	for {
+		if err := flags.Parse(args); err != nil {
+			return nil, err
+		}
+		rest := flags.Args()
+		used := len(args) - len(rest)
+		if len(rest) == 0 || used > 0 && args[used-1] == "--" {
+			return append(others, rest...), nil
+		}
+		others, args = append(others, rest[0]), rest[1:]
+	}
+}
+
+type versionOptions struct{}
+
+func (versionOptions) define(*flag.FlagSet) {}
+
+func (versionOptions) validate(args []string) error { return noArguments("version", args) }
+
+func (versionOptions) run(_ context.Context, c *console) (status, error) {
 	info, ok := debug.ReadBuildInfo()
 	if !ok {
 		return statusFailed, errors.New("this binary was built without its version")

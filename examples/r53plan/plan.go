@@ -5,157 +5,91 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
-	"sync"
+	"slices"
 
-	"github.com/r53plan/r53plan/changeset"
-	"github.com/r53plan/r53plan/changeset/recordfile"
+	"github.com/r53plan/r53plan/examples/r53plan/internal/source"
 )
 
-func definePlan(s *settings, flags *flag.FlagSet) {
-	s.defineSources(flags)
-	nonEmpty(flags, &s.current, "current", "plan offline, from the zone's listing in `file`")
-	flags.BoolVar(&s.json, "json", false, "print the batches as a JSON array, for the AWS CLI")
-	flags.BoolVar(&s.drift, "drift", false, "exit with status 3 if there are changes, or the apex NS differs")
+type planOptions struct {
+	sourceFlags
+	current              string
+	json, drift, offline bool
 }
 
-func checkPlan(s *settings) error {
-	if err := s.chooseSource(); err != nil {
+func (o *planOptions) define(flags *flag.FlagSet) {
+	o.sourceFlags.define(flags)
+	nonEmpty(flags, &o.current, "current", "plan offline, from the zone's current record sets in `file`")
+	flags.BoolVar(&o.json, "json", false, "print the batches as a JSON array, for the AWS CLI; with -terraform, print the report as JSON")
+	flags.BoolVar(&o.drift, "drift", false, "exit with status 3 if there are changes, or the apex NS differs")
+	flags.BoolVar(&o.offline, "offline", false, "with -terraform: judge from the plan's own state, with no credentials")
+}
+
+func (o *planOptions) validate(args []string) error {
+	if err := o.sourceFlags.validate(args); err != nil {
 		return err
 	}
 	switch {
-	case s.json && s.markdown:
+	case o.json && o.markdown:
 		return errors.New("choose one of -json and -markdown")
-	case s.private && s.zone == "":
+	case o.drift && o.terraform != "":
+		return errors.New("-drift cannot go with -terraform")
+	case o.offline && o.terraform == "":
+		return errors.New("-offline needs -terraform; to plan other files offline, give -zone and -current")
+	case o.offline && (o.current != "" || o.zone.name != ""):
+		return errors.New("-offline cannot go with -current or -zone; choose zones with -zone-id")
+	case o.zone.private && o.zone.name == "":
 		return errors.New("-private needs -zone")
-	case s.current != "" && s.zone == "":
+	case o.current != "" && o.zone.name == "":
 		return errors.New("-current needs -zone")
-	case s.current == "" && s.namesZone():
-		return s.checkLiveZone()
-	case s.current == "" && s.saved == "" && s.terraform == "":
+	case o.current != "" && o.saved != "":
+		return errors.New("-plan takes the place of DESIRED and -current")
+	case o.current != "":
+		return validateInputs(o.inputs())
+	case !o.zone.given() && (len(args) > 0 || o.changes != ""):
 		return errors.New("give -zone-id or -zone to read the live zone, or -zone and -current to plan offline")
 	}
-	return nil
+	return errors.Join(o.validateLive("plan"), validateInputs(o.inputs()))
 }
 
-func runPlan(ctx context.Context, s *settings, c *console) (status, error) {
-	if err := checkOutputs(s); err != nil {
+func (o *planOptions) inputs() []string { return append(o.sourceFlags.inputs(), o.current) }
+
+func (o *planOptions) run(ctx context.Context, c *console) (status, error) {
+	if err := (files{inputs: o.inputs(), save: o.save}).check(); err != nil {
 		return statusFailed, err
 	}
-	if s.terraform != "" {
-		return runTerraformPlan(ctx, s, c)
-	}
-	prepare := prepareLive
-	if s.current != "" || !s.namesZone() {
-		prepare = prepareOffline
-	}
-	t, propose, err := prepare(ctx, s, c)
+	env := o.env(c)
+	env.Current = o.current
+	p, err := o.source(source.Terraform{ReportOnly: true, Offline: o.offline, JSON: o.json}).Propose(ctx, env)
 	if err != nil {
 		return statusFailed, err
 	}
-	p, err := propose(ctx, t)
-	if err != nil {
-		return statusFailed, err
-	}
-	if err := present(p, s, c); err != nil {
+	if err := (view{env.Format, o.json, o.save}).present(p, c); err != nil {
 		return statusFailed, err
 	}
 
-	drifted := p.plan.Len() > 0 || p.apexDiffers
-	if s.saved != "" && t.live != nil {
-		drifted, err = showStanding(ctx, p.plan, t.live, s, c)
+	drifted := slices.ContainsFunc(p.Zones, func(zone source.Zone) bool { return zone.Plan.Len() > 0 || zone.ApexDiffers })
+	if p.Saved && o.zone.given() {
+		drifted, err = o.showState(ctx, p, env, c)
 	}
-	if s.drift && drifted && len(p.plan.Skipped()) == 0 {
+	if o.drift && drifted && statusOf(p) == statusDone {
 		return statusFound, err
 	}
-	return statusOf(p.plan), err
+	return statusOf(p), err
 }
 
-func statusOf(plan *changeset.Plan) status {
-	if len(plan.Skipped()) > 0 {
-		return statusSkipped
-	}
-	return statusDone
-}
-
-func prepareLive(ctx context.Context, s *settings, c *console) (target, request, error) {
-	zone, err := connect(ctx, s, c)
+// showState says whether saved plans are pending or already applied. A stale one is an error.
+func (o *planOptions) showState(ctx context.Context, p *source.Proposal, env *source.Env, c *console) (pending bool, err error) {
+	checked, err := checkSaved(ctx, p, env, c)
 	if err != nil {
-		return target{}, nil, err
+		return false, err
 	}
-	propose, err := s.source.load(s, zone.details, c)
-	return target{live: zone}, propose, err
-}
-
-// prepareOffline reads -current, if it is given, while it loads the source.
-func prepareOffline(_ context.Context, s *settings, c *console) (target, request, error) {
-	zone := s.offlineZone()
-	var current recordfile.File
-	var currentErr error
-	var reading sync.WaitGroup
-	if s.current != "" {
-		reading.Go(func() { current, currentErr = readSets([]string{s.current}, zone.Name, s, c) })
-	}
-	propose, err := s.source.load(s, zone, c)
-	reading.Wait()
-	return target{offline: listing{zone, current.Sets, s.options.values()}}, propose, errors.Join(currentErr, err)
-}
-
-// present saves a plan on request, and shows it.
-func present(p *proposal, s *settings, c *console) error {
-	if s.save != "" {
-		if err := savePlan(s.save, p.plan); err != nil {
-			return fmt.Errorf("-save: %w", err)
-		}
-	}
-	if err := show(p, s, c); err != nil {
-		return err
-	}
-	warnings := p.warnings
-	if s.options.has("no-delete") {
-		warnings = append(warnings, replacedValues(p.plan)...)
-	}
-	c.noteSome("Warning", len(warnings), func(i int) string { return warnings[i] })
-	return nil
-}
-
-func show(p *proposal, s *settings, c *console) error {
-	format := changeset.PlainText
-	switch {
-	case s.json:
-		return showJSON(p, c)
-	case s.markdown:
-		format = changeset.Markdown
-	case c.colour:
-		format = changeset.ColouredText
-	}
-	_, err := io.WriteString(c.out, p.plan.Render(format, p.word))
-	return err
-}
-
-// showJSON keeps standard output for the array alone.
-func showJSON(p *proposal, c *console) error {
-	skipped, warnings := p.plan.Skipped(), p.plan.Warnings()
-	c.noteSome("Skipped", len(skipped), func(i int) string { return p.word(skipped[i]) })
-	c.noteSome("Warning", len(warnings), func(i int) string { return p.word(warnings[i]) })
-	data, err := p.plan.BatchesJSON()
-	if err != nil {
-		return err
-	}
-	_, err = c.out.Write(append(data, '\n'))
-	return err
-}
-
-// showStanding says whether a saved plan is pending or in place. A stale one is an error.
-func showStanding(ctx context.Context, plan *changeset.Plan, zone *connection, s *settings, c *console) (pending bool, err error) {
-	checked, err := zone.Check(ctx, plan)
-	if err != nil {
-		return false, wording(inNoFile).explain(err)
+	if err := explain(p, checked); err != nil {
+		return false, err
 	}
 	out := c.out
-	if s.json {
+	if o.json {
 		out = c.err
 	}
-	_, err = fmt.Fprintln(out, standing(checked))
-	return !isInPlace(checked), err
+	_, err = fmt.Fprintln(out, describeState(checked))
+	return !allApplied(checked), err
 }

@@ -64,7 +64,7 @@ func TestScripts(t *testing.T) {
 			env.Defer(server.Close)
 			env.Values[serverKey{}] = server
 			env.Vars = append(env.Vars, awsEnv(server)...)
-			env.Vars = append(env.Vars, "ID="+zonetest.ID, "SAMPLE="+sample, "CASES="+filepath.Join(sample, "../../changeset/tfplan/testdata"))
+			env.Vars = append(env.Vars, "ID="+zonetest.ID, "SAMPLE="+sample, "RELEASED="+filepath.Join(sample, "../r53plan/testdata/released"), "CASES="+filepath.Join(sample, "../../changeset/tfplan/testdata"))
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){

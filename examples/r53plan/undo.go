@@ -1,216 +1,151 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/changeset/live"
-	"github.com/r53plan/r53plan/normalize"
-	"github.com/r53plan/r53plan/normalize/rule"
+	"github.com/r53plan/r53plan/examples/r53plan/internal/journal"
+	"github.com/r53plan/r53plan/examples/r53plan/internal/source"
+	"github.com/r53plan/r53plan/examples/r53plan/internal/zones"
 )
 
-// An undoer keeps a way back while plans are applied. Its methods are in the order of
-// their calls.
-type undoer interface {
-	// resume takes in what an unfinished run has applied.
-	resume(context.Context) error
-	// inverse returns what stage needs, or why the plan cannot be undone.
-	inverse(*changeset.Plan) (*changeset.Plan, error)
-	// stage saves the inverse of a plan of so many batches, before any is sent.
-	stage(inverse *changeset.Plan, batches int) error
-	// cover records that a batch is about to be sent.
-	cover(batch int) error
-	// finish saves the plan that undoes the applied batches, and names it.
-	finish(*live.Result) error
-	close()
-}
-
-// noUndo is the undoer without -undo.
-type noUndo struct{}
-
-func (noUndo) resume(context.Context) error                     { return nil }
-func (noUndo) inverse(*changeset.Plan) (*changeset.Plan, error) { return nil, nil }
-func (noUndo) stage(*changeset.Plan, int) error                 { return nil }
-func (noUndo) cover(int) error                                  { return nil }
-func (noUndo) finish(*live.Result) error                        { return nil }
-func (noUndo) close()                                           {}
-
-// An undoFile is the undoer of -undo. At every moment either its pending file or the file
-// itself undoes all that has been sent, so the process may be killed at any.
+// An undoFile drives the journal of -undo, and tells the user which file to apply. Its
+// methods are in the order of their calls. Without -undo it is nil, and they do nothing.
 type undoFile struct {
-	path    string // as it was given
-	zone    *connection
-	console *console
-	unlock  func()
-	pending *pendingFile
-
-	earlier *changeset.Plan // what unfinished runs have applied; nil if nothing
-	spare   int             // the staged inverse's batches beyond one for each of the plan's
-	named   bool            // the user has been told which file to apply
+	path     string // as it was given
+	journal  *journal.Journal
+	console  *console
+	proposal *source.Proposal // nil until resume is called
+	// showPending means that the pending file is the only way to undo all that was sent.
+	showPending bool
 }
 
-func openUndo(s *settings, zone *connection, c *console) (undoer, error) {
-	if s.undo == "" {
-		return noUndo{}, nil
+func openUndo(f files, c *console) (*undoFile, error) {
+	if f.undo == "" {
+		return nil, nil
 	}
-	path := resolve(s.undo)
-	unlock, err := lock(path+".lock", func() { c.notef("Waiting for another run that uses %s.", s.undo) })
+	j, err := journal.Open(f.undo, func() { c.notef("Waiting for another run that uses %s.", f.undo) })
 	if err != nil {
 		return nil, err
 	}
-	pending, err := findPending(path)
-	if err == nil && pending.exists() {
-		_, err = checkOutput(pending.name(), s)
-	}
-	if err != nil {
-		unlock()
+	if err := f.checkNotInput(j.Pending()); err != nil {
+		j.Close()
 		return nil, err
 	}
-	return &undoFile{path: s.undo, zone: zone, console: c, unlock: unlock, pending: pending}, nil
+	return &undoFile{path: f.undo, journal: j, console: c, showPending: true}, nil
 }
 
-// resume looks at the zone, since the last batch that was sent may not have been applied,
-// and some may have been undone since.
-func (u *undoFile) resume(ctx context.Context) error {
-	u.earlier = nil
-	if !u.pending.exists() {
+// resume takes over the pending file of an unfinished run.
+func (u *undoFile) resume(ctx context.Context, p *source.Proposal, account *source.Account) error {
+	if u == nil {
 		return nil
 	}
-	undo, err := loadPlan(u.pending.name(), u.zone.details, nil)
+	u.proposal = p
+	unfinished, err := u.journal.Unfinished()
+	if err == nil && !u.coversZonesOf(unfinished) {
+		err = fmt.Errorf("%s, which is for another zone", u.journal.Pending())
+	}
 	if err != nil {
-		u.named = true // it is of no use for this zone
+		u.showPending = false
 		return fmt.Errorf("an unfinished run has left %w; give -undo another name", err)
 	}
-	checked, checkErr := u.zone.Check(ctx, undo)
-	if slices.Contains(checked.Batches, live.Unknown) { // a stale undo plan is kept all the same
-		return fmt.Errorf("finding what an unfinished run has applied: %w", checkErr)
+	if len(unfinished) == 0 {
+		return nil
 	}
-	needed := undo.Select(func(batch int) bool { return checked.Batches[batch] != live.Applied })
-	if needed.Len() == 0 || isOverwritten(needed, checkErr) {
-		return u.pending.remove()
+	found, err := u.journal.Resume(unfinished, account.Check(ctx, unfinished))
+	if found {
+		u.console.notef("An unfinished run has applied some changes. The undo plan will cover those too.")
 	}
-	u.console.notef("An unfinished run has changed the zone. The undo plan will cover that too.")
-	u.earlier, err = needed.Inverse()
 	return err
 }
 
-// isOverwritten reports whether an undo plan's check has found someone else's edit at each
-// of its keys. Nothing then shows that its batches were applied, and an undo that covered
-// them would take those edits back.
-func isOverwritten(undo *changeset.Plan, checkErr error) bool {
-	problems, _ := errors.AsType[changeset.Problems](checkErr)
-	edited := map[normalize.Key]bool{}
-	for _, p := range problems {
-		edited[p.Key] = edited[p.Key] || p.Rule == rule.DeleteExact || p.Rule == rule.CreateExists
+// coversZonesOf reports whether this run is about every zone of some plans.
+func (u *undoFile) coversZonesOf(plans changeset.ZonePlans) bool {
+	ids := map[string]bool{}
+	for _, zone := range u.proposal.Zones {
+		ids[zone.Details.ID] = true
 	}
-	return !slices.ContainsFunc(undo.Steps(), func(step changeset.Step) bool { return !edited[step.Key] })
+	return !slices.ContainsFunc(plans, func(zone changeset.ZonePlan) bool { return !ids[zone.Plan.Zone().ID] })
 }
 
-// inverse undoes the plan, and then the unfinished runs.
-func (u *undoFile) inverse(plan *changeset.Plan) (*changeset.Plan, error) {
-	own, err := plan.Inverse()
-	if err != nil || u.earlier == nil {
-		return own, err
+// check returns an error if the proposal could not be undone.
+func (u *undoFile) check(checked zones.Results) error {
+	if u == nil {
+		return nil
 	}
-	earlier, err := u.earlier.Inverse()
-	return own.Then(earlier), err
+	u.journal.Continue(checked)
+	err := u.journal.Check(u.proposal.Plans())
+	if err == nil {
+		return nil
+	}
+	if u.proposal.Conceal != nil {
+		err = u.proposal.Conceal(err)
+	}
+	return errors.Join(source.Wording(source.InNoFile).Explain(err), errors.New("nothing was applied: this plan can only be applied without -undo"))
 }
 
-func (u *undoFile) stage(inverse *changeset.Plan, batches int) error {
-	u.spare = inverse.Len() - batches
-	return u.pending.write(inverse, u.spare)
-}
-
-func (u *undoFile) cover(batch int) error {
-	if err := u.pending.need(u.spare + batch + 1); err != nil {
-		return fmt.Errorf("recording it in the -undo file: %w", err)
+func (u *undoFile) begin() error {
+	if u == nil {
+		return nil
+	}
+	if err := u.journal.Begin(u.proposal.Plans()); err != nil {
+		return fmt.Errorf("nothing was applied: cannot write the -undo file: %w", err)
 	}
 	return nil
 }
 
-func (u *undoFile) finish(result *live.Result) error {
-	applied := result.Plan.Select(func(batch int) bool { return result.Batches[batch] == live.Applied })
-	switch {
-	case applied.Len() > 0:
-		applied = u.earlier.Then(applied)
-	case u.earlier != nil:
-		applied = u.earlier
+func (u *undoFile) record(plan *changeset.Plan, batch int) error {
+	if u == nil {
+		return nil
 	}
-	if applied.Len() > 0 {
-		if err := u.save(applied); err != nil {
-			return fmt.Errorf("saving the undo plan: %w", err)
-		}
-	}
-	u.tell(applied.Len() > 0, isInPlace(result))
-
-	if u.pending.exists() && slices.Contains(result.Batches, live.Unknown) {
-		return nil // close names it
-	}
-	u.named = true
-	if !isInPlace(result) && u.earlier != nil {
-		return nil // the run that does finish is to cover all
-	}
-	return u.pending.remove()
+	return u.journal.Record(plan, batch)
 }
 
-func (u *undoFile) tell(written, finished bool) {
-	flags := applyFlags(u.zone.shownID, u.path)
-	if written {
-		u.console.notef("To undo the applied batches, run apply with: %s", flags)
-		return
+// finishSilently is finish for an attempt that another will follow.
+func (u *undoFile) finishSilently(results zones.Results) error {
+	if u == nil {
+		return nil
 	}
-	u.console.notef("No batch is known to be applied, so %s was not written.", u.path)
+	_, err := u.journal.Finish(results)
+	return err
+}
+
+// finish saves the plan that undoes the applied batches, and names it.
+func (u *undoFile) finish(results zones.Results) error {
+	if u == nil {
+		return nil
+	}
+	written, err := u.journal.Finish(results)
+	if err != nil {
+		return err
+	}
+	u.showPending = countBatches(results, live.Unknown) > 0
+	if written.Backup != "" {
+		u.console.notef("The earlier undo plan is now %s.", written.Backup)
+	}
+	flags := applyFlags(u.proposal, u.path)
+	if written.Undo != nil {
+		u.console.notef("To undo the applied batches, run apply with: %s", flags)
+		return nil
+	}
+	u.console.notef("This run is not known to have applied any batch, so %s was not written.", u.path)
 	// The run before may have been killed with nothing left to do but to say this.
-	if h := readHeader(u.path); finished && h.Undoes != "" && h.ZoneID == u.zone.details.ID {
+	if saved := u.journal.Saved(); allApplied(results) && saved != nil && u.coversZonesOf(saved) {
 		u.console.notef("To undo the earlier run that wrote it, run apply with: %s", flags)
 	}
+	return nil
 }
 
-func (u *undoFile) save(applied *changeset.Plan) error {
-	whole := live.Result{Plan: applied, Batches: slices.Repeat([]live.Status{live.Applied}, applied.Len())}
-	undo, err := whole.Undo()
-	if err != nil {
-		return err
-	}
-	data, err := encodePlan(undo)
-	if err != nil {
-		return err
-	}
-	// An earlier undo plan may be for batches that this run knows nothing of.
-	path := resolve(u.path)
-	old, err := os.ReadFile(path)
-	if err != nil && !os.IsNotExist(err) {
-		return err
-	}
-	if len(old) > 0 && !bytes.Equal(old, data) {
-		backup := freeName(path)
-		if err := rename(path, backup); err != nil {
-			return err
-		}
-		u.console.notef("The earlier undo plan is now %s.", backup)
-	}
-	return replaceFile(path, data)
-}
-
-// close names the pending file, if that is the only way back from all that was sent.
 func (u *undoFile) close() {
-	if u.pending.exists() && !u.named {
-		u.console.notef("To undo all that the unfinished run may have applied, run apply with: %s", applyFlags(u.zone.shownID, u.pending.name()))
+	if u == nil {
+		return
 	}
-	u.unlock()
-}
-
-// freeName returns the first of path.1, path.2 and so on that is not taken.
-func freeName(path string) string {
-	for n := 1; ; n++ {
-		name := fmt.Sprintf("%s.%d", path, n)
-		if _, err := os.Lstat(name); err != nil {
-			return name
-		}
+	if pending := u.journal.Pending(); pending != "" && u.showPending {
+		u.console.notef("To undo all that the unfinished run may have applied, run apply with: %s", applyFlags(u.proposal, pending))
 	}
+	u.journal.Close()
 }

@@ -1,0 +1,102 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/changeset/live"
+	"github.com/r53plan/r53plan/changeset/recordfile"
+	"github.com/r53plan/r53plan/normalize/rule"
+)
+
+// AllowanceFlags has a flag for every allowance but [changeset.ChangedValues], which only
+// previews use.
+var AllowanceFlags = []struct {
+	Allowance   changeset.Allowance
+	Name, Usage string
+}{
+	{changeset.EmptyDesired, "allow-empty", "delete record sets although DESIRED is empty"},
+	{changeset.MassRemoval, "allow-mass-removal", "remove a large share of the zone"},
+	{changeset.ApexChange, "allow-apex-change", "write the values of the apex NS and SOA; another DNS host's values break the zone"},
+	{changeset.DanglingAlias, "allow-dangling-alias", "remove the target of an alias that stays"},
+	{changeset.DualstackRemoval, "allow-dualstack-removal", `drop "dualstack." from an AAAA alias`},
+	{changeset.WildcardGap, "allow-wildcard-gap", "change names under a wildcard in several batches, though some do not resolve meanwhile"},
+	{changeset.Adoption, "adopt", "write the record sets that are asked for even if -ignore matches them"},
+}
+
+// A Wording puts a problem in one line, with its place in a file and the flag that would help.
+type Wording func(*changeset.Problem) string
+
+// inFiles words the problems of record sets that were read from files.
+func inFiles(sets []types.ResourceRecordSet, positions []recordfile.Position) Wording {
+	withPlace := recordfile.Describe(sets, positions)
+	return func(p *changeset.Problem) string { return withPlace(p) + advice(p) }
+}
+
+// InNoFile words the problems of a saved plan or a live zone.
+func InNoFile(p *changeset.Problem) string { return inFiles(nil, nil)(p) }
+
+// onCommandLine words the problems of add and remove. A name server that was typed is not
+// left over from a migration, so the flag that allows it is named.
+func onCommandLine(p *changeset.Problem) string {
+	if p.Rule == rule.ApexValues {
+		return recordfile.Describe(nil, nil)(p) + allowedBy(p.Allowance)
+	}
+	return InNoFile(p)
+}
+
+// advice names the flag that would resolve a problem, if there is one that is safe to use.
+func advice(p *changeset.Problem) string {
+	switch p.Rule {
+	case rule.ApexValues: // These are most often the old DNS host's, which would break the zone.
+		return " (Route 53 gave the zone its own, so leave this record set out)"
+	case rule.SetNoTTL:
+		return " (to give a default, use -default-ttl)"
+	case rule.LimitZone:
+		return " (if the quota is higher, use -max-sets)"
+	}
+	return allowedBy(p.Allowance)
+}
+
+func allowedBy(needed changeset.Allowance) string {
+	for _, flag := range AllowanceFlags {
+		if needed&flag.Allowance != 0 {
+			return " (to allow this, use -" + flag.Name + ")"
+		}
+	}
+	return ""
+}
+
+// Lines words the first 50 problems, and counts the rest in a last line.
+func (w Wording) Lines(problems changeset.Problems) []string {
+	const most = 50
+	var lines []string
+	for _, p := range problems[:min(len(problems), most)] {
+		lines = append(lines, w(p))
+	}
+	if len(problems) > most {
+		lines = append(lines, fmt.Sprintf("and %d more", len(problems)-most))
+	}
+	return lines
+}
+
+// Explain turns [changeset.Problems] into a joined error with a part for each line to print.
+// It returns any other error as it is.
+func (w Wording) Explain(err error) error {
+	problems, rejected := errors.AsType[changeset.Problems](err)
+	if !rejected {
+		return err
+	}
+	var errs []error
+	if stale, ok := errors.AsType[*live.StaleError](err); ok {
+		keysAlone := live.StaleError{Keys: stale.Keys}
+		errs = append(errs, errors.New(keysAlone.Error()))
+	}
+	for _, line := range w.Lines(problems) {
+		errs = append(errs, errors.New(line))
+	}
+	return errors.Join(errs...)
+}
