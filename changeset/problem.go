@@ -10,20 +10,21 @@ import (
 	"github.com/r53plan/r53plan/normalize"
 )
 
-// A Problem is a reason to refuse a record or a plan. Warnings are Problems too.
+// A Problem is a reason to reject a record set or a plan. Warnings and the findings of [Audit]
+// are Problems too. Its JSON fields are stable.
 type Problem struct {
 	// Rule is one of the constants of package [github.com/r53plan/r53plan/normalize/rule].
 	Rule normalize.Rule `json:"rule"`
 
-	// Key is the record at fault. It is zero for a problem of the whole plan, and
+	// Key is the record set at fault. It is zero for a problem of the whole plan, and
 	// has no Name if the name itself is invalid.
 	Key normalize.Key `json:"key,omitzero"`
-	// Index locates the record in desired or, if InChanges, in the changes given to
-	// [Patch]. It is -1 for a record that is not there, and in warnings, which do not
+	// Index locates the record set in desired or, if InChanges, in the changes given to
+	// [Patch]. It is -1 for a record set that is not there, and in warnings, which do not
 	// depend on the order of the input.
 	Index     int  `json:"index"`
 	InChanges bool `json:"inChanges,omitzero"`
-	// Related lists the other records involved.
+	// Related lists the other record sets involved.
 	Related []normalize.Key `json:"related,omitempty"`
 
 	Cause string `json:"cause"`
@@ -31,8 +32,9 @@ type Problem struct {
 
 	// Allowance, if not zero, is what [Allow] needs to let the plan go ahead.
 	Allowance Allowance `json:"allowance,omitzero"`
-	// Blocked reports that the record is valid, but that a set which desired does
-	// not hold is in its way or is missing. Another owner's change may lift it.
+	// Blocked reports that the record set is valid in itself, but that another one, which the
+	// caller did not give, conflicts with it or is missing. A change by that one's owner may solve
+	// the problem.
 	Blocked bool `json:"blocked,omitzero"`
 	// Drift is set if a value differs from its preview.
 	Drift *Drift `json:"-"`
@@ -60,8 +62,8 @@ func (p *Problem) Error() string {
 	return text.Escape(s + " [" + string(p.Rule) + "]")
 }
 
-// Problems is the error of [Diff] and its kin. [errors.As] finds either the whole
-// list or its first [*Problem].
+// Problems is the error that [Diff], [Patch] and the other planning calls return. [errors.As]
+// finds either the whole list or its first [*Problem].
 type Problems []*Problem
 
 // Error returns one line for each problem.

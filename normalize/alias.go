@@ -26,7 +26,7 @@ func AliasZoneID(target string) (id string, ok bool) {
 }
 
 // aliasOf returns nil for a wholly empty alias beside values, which is how some
-// providers spell "not an alias".
+// providers write "not an alias".
 func aliasOf(s *types.ResourceRecordSet) *types.AliasTarget {
 	a := s.AliasTarget
 	if a != nil && len(s.ResourceRecords) > 0 && rrset.Get(a.DNSName) == "" && rrset.Get(a.HostedZoneId) == "" {

@@ -1,10 +1,15 @@
-// Package normalize gives Route 53 names, alias targets and values one
-// spelling, and compares record sets by meaning.
+// Package normalize compares Route 53 record sets by meaning, so that two forms of one name or
+// value cause no perpetual diff. Most programs need only [Equal]:
 //
-// A set has three spellings. The caller's may be anything that means the right
-// thing. [Mend] changes it only as far as the service needs, and that is what to
-// send. [Canonical] is the same for all sets of one meaning, and is for display
-// and hashing; [Equal] compares without building it.
+//	if !normalize.Equal(listed, desired) {
+//		// Route 53 would serve something else.
+//	}
+//
+// Use [ParseName] and [KeyOf] for names and keys that can be compared with == and used in
+// maps. Use [Mend] before sending a record set yourself: it changes only what Route 53 would
+// reject, such as an unquoted TXT value. Use [Canonical] for display and hashing, as it gives
+// all equal record sets one form. Use [QuoteTXT] and [UnquoteTXT] to convert between text and
+// a TXT value.
 //
 // The package does no I/O, and no input makes it panic.
 package normalize

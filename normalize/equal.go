@@ -9,10 +9,10 @@ import (
 	"github.com/r53plan/r53plan/internal/rrset"
 )
 
-// Equal reports whether two sets mean the same to Route 53. It is an equivalence
+// Equal reports whether two record sets mean the same to Route 53. It is an equivalence
 // relation, and what it cannot parse it compares as text.
 //
-// It ignores the spelling of names and values, the order and repetition of
+// It ignores the form of names and values, the order and repetition of
 // values, empty optional fields, a TTL on an alias, legacy load balancer zone
 // IDs, and "dualstack." on a Classic or Application Load Balancer in an A alias.
 // The case and string boundaries of TXT values count, as does the case of a
@@ -24,8 +24,8 @@ func Equal(a, b types.ResourceRecordSet) bool {
 		EqualData(&a, &b)
 }
 
-// EqualData is [Equal] for sets whose keys are known to match, as after a join:
-// it compares everything else. Neither may be nil.
+// EqualData is [Equal] without the name, type and set identifier. Use this when the keys are
+// already known to match. Neither record set may be nil.
 func EqualData(a, b *types.ResourceRecordSet) bool {
 	x, y := aliasOf(a), aliasOf(b)
 	switch {
@@ -57,7 +57,8 @@ func sameInOrder(t types.RRType, a, b []types.ResourceRecord) bool {
 	return true
 }
 
-// sameValue tries b first: a is usually the listed value, and so often canonical.
+// sameValue reports whether two values mean the same. It parses b first, because a is usually
+// from Route 53 and so already canonical.
 func sameValue(t types.RRType, a, b string) bool {
 	var bufA, bufB [256]byte
 	t = Type(t)
@@ -70,7 +71,7 @@ func sameValue(t types.RRType, a, b string) bool {
 }
 
 func sameValues(t types.RRType, a, b []types.ResourceRecord) bool {
-	// Ordinary sets fit these, which stay on the stack.
+	// Ordinary record sets fit these, which stay on the stack.
 	var bufA, bufB [512]byte
 	var spansA, spansB [8]span
 	x, xs := distinctValues(bufA[:0], spansA[:0], t, a)

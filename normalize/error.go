@@ -10,7 +10,7 @@ import (
 // constant for each.
 type Rule = rule.ID
 
-// An Error says why Route 53 would refuse a name or a value.
+// An Error says why Route 53 would reject a name or a value.
 type Error struct {
 	Rule  Rule
 	Cause string

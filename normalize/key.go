@@ -10,12 +10,12 @@ import (
 	"github.com/r53plan/r53plan/internal/text"
 )
 
-// A Key identifies a record set within its zone. The sets that share a name and
+// A Key identifies a record set within its zone. The record sets that share a name and
 // a type are a group.
 type Key struct {
 	Name  Name         `json:"name,omitzero"`
 	Type  types.RRType `json:"type,omitzero"`  // in upper case
-	SetID string       `json:"setId,omitzero"` // the exact SetIdentifier; empty for a simple set
+	SetID string       `json:"setId,omitzero"` // the exact SetIdentifier; empty for a simple record set
 }
 
 // KeyOf returns the key of s. If the name is invalid, the error is an [*Error]
@@ -25,7 +25,7 @@ func KeyOf(s types.ResourceRecordSet) (Key, error) {
 	return Key{name, Type(s.Type), rrset.Get(s.SetIdentifier)}, err
 }
 
-// Keys returns the keys of those sets that have valid names.
+// Keys returns the keys of those record sets that have valid names.
 func Keys(sets []types.ResourceRecordSet) []Key {
 	keys := make([]Key, 0, len(sets))
 	for _, s := range sets {
@@ -36,7 +36,7 @@ func Keys(sets []types.ResourceRecordSet) []Key {
 	return keys
 }
 
-// Type returns t in the service's case.
+// Type returns t in Route 53's case.
 func Type(t types.RRType) types.RRType {
 	if grammarOf(t) != nil {
 		return t

@@ -13,13 +13,13 @@ const (
 	maxName  = 253
 )
 
-// A Name is a valid, absolute domain name. Two spellings of one name are ==.
+// A Name is a valid, absolute domain name. Two forms of one name are ==.
 // The zero Name is no name: it prints as "", and every name is In it.
 type Name struct {
-	bare string // as listed, less the final dot, so that parsing need not copy
+	bare string // as listed, less the trailing dot, so that parsing need not copy
 }
 
-// ParseName reads a name in any case, with or without its final dot and
+// ParseName reads a name in any case, with or without its trailing dot and
 // surrounding spaces, with octal escapes, and in Unicode or Punycode. The error
 // is an [*Error].
 func ParseName(s string) (Name, error) {
@@ -46,7 +46,7 @@ func parseName(what, s string) (Name, *Error) {
 	return Name{bare}, nil
 }
 
-// checkLabels returns the rule that a name in listed spelling breaks, if any.
+// checkLabels returns the rule that a name in listed form breaks, if any.
 func checkLabels[T string | []byte](bare T) (Rule, string) {
 	if len(bare) == 0 {
 		return rule.NameEmpty, "is empty"
@@ -88,7 +88,7 @@ func checkLengths[T string | []byte](bare T) (Rule, string) {
 }
 
 // Qualify reads a name that may be relative to zone. "@" and "" are the apex. A
-// name with a final dot, or one that already ends in the zone's name, is taken
+// name with a trailing dot, or one that already ends in the zone's name, is taken
 // as it is; any other has the zone's name appended.
 func Qualify(s string, zone Name) (Name, error) {
 	s = strings.TrimSpace(s)
@@ -110,10 +110,10 @@ func (n Name) String() string {
 	return n.bare + "."
 }
 
-// Bare is String without the final dot.
+// Bare is String without the trailing dot.
 func (n Name) Bare() string { return n.bare }
 
-// ASCII returns the name as most other libraries spell it, with "*" and "/" bare
+// ASCII returns the name as most other libraries write it, with "*" and "/" bare
 // and in Punycode: "*.xn--bcher-kva.example.". Only a space, a backslash, a dot
 // within a label and the bytes that do not print keep their escapes. ParseName
 // reads it back.
@@ -158,7 +158,7 @@ func (n Name) IsWildcard() bool {
 	return n.bare == dnsname.Star || strings.HasPrefix(n.bare, dnsname.Star+".")
 }
 
-// Compare orders names alphabetically by their listed spelling.
+// Compare orders names alphabetically by their listed form.
 func (n Name) Compare(m Name) int { return strings.Compare(n.bare, m.bare) }
 
 // MarshalText returns String.

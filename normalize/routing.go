@@ -9,7 +9,7 @@ import (
 	"github.com/r53plan/r53plan/internal/rrset"
 )
 
-// located holds the routing fields that have spellings, flattened: the empty
+// located holds the routing fields that have forms, flattened: the empty
 // string is an absent field, and == compares.
 type located struct {
 	region                          types.ResourceRecordSetRegion
@@ -28,7 +28,7 @@ func isLocated(s *types.ResourceRecordSet) bool {
 		s.CidrRoutingConfig != nil || s.AZAffinity != nil
 }
 
-func locate(s *types.ResourceRecordSet, sp spelling) located {
+func locate(s *types.ResourceRecordSet, style form) located {
 	geo, near := rrset.Get(s.GeoLocation), rrset.Get(s.GeoProximityLocation)
 	at, cidr, az := rrset.Get(near.Coordinates), rrset.Get(s.CidrRoutingConfig), rrset.Get(s.AZAffinity)
 	return located{
@@ -36,7 +36,7 @@ func locate(s *types.ResourceRecordSet, sp spelling) located {
 		continent: upper(rrset.Get(geo.ContinentCode)), country: upper(rrset.Get(geo.CountryCode)),
 		subdivision: upper(rrset.Get(geo.SubdivisionCode)),
 		awsRegion:   lower(rrset.Get(near.AWSRegion)), localZones: lower(rrset.Get(near.LocalZoneGroup)),
-		latitude: degrees(at.Latitude, sp), longitude: degrees(at.Longitude, sp), bias: rrset.Get(near.Bias),
+		latitude: degrees(at.Latitude, style), longitude: degrees(at.Longitude, style), bias: rrset.Get(near.Bias),
 		collection: rrset.Get(cidr.CollectionId), cidrLocation: rrset.Get(cidr.LocationName),
 		azType: azType(az.LocationType), azID: lower(rrset.Get(az.LocationId)),
 	}
@@ -56,9 +56,9 @@ func (l located) store(s *types.ResourceRecordSet) {
 	s.AZAffinity = rrset.Present(types.AZAffinity{LocationType: l.azType, LocationId: rrset.Present(l.azID)})
 }
 
-func degrees(p *string, sp spelling) string {
+func degrees(p *string, style form) string {
 	s := strings.TrimSpace(rrset.Get(p))
-	if s == "" || sp == asWritten {
+	if s == "" || style == asWritten {
 		return s
 	}
 	f, err := strconv.ParseFloat(s, 64)

@@ -11,7 +11,7 @@ import (
 
 // appendParams appends the key=value list of an SVCB or HTTPS value. Neither its
 // order nor its quoting has a meaning (RFC 9460, section 2.1).
-func appendParams(dst []byte, s string, sp spelling) (_ []byte, err error) {
+func appendParams(dst []byte, s string, style form) (_ []byte, err error) {
 	params := make([]string, 0, 8)
 	for s != "" {
 		var param string
@@ -21,7 +21,7 @@ func appendParams(dst []byte, s string, sp spelling) (_ []byte, err error) {
 		}
 		params = append(params, param)
 	}
-	if sp == canonical {
+	if style == canonical {
 		slices.SortStableFunc(params, func(a, b string) int {
 			a, _, _ = strings.Cut(a, "=")
 			b, _, _ = strings.Cut(b, "=")
@@ -29,7 +29,7 @@ func appendParams(dst []byte, s string, sp spelling) (_ []byte, err error) {
 		})
 	}
 	for _, param := range params {
-		dst, err = appendParam(append(dst, ' '), param, sp)
+		dst, err = appendParam(append(dst, ' '), param, style)
 		if err != nil {
 			return dst, err
 		}
@@ -37,7 +37,7 @@ func appendParams(dst []byte, s string, sp spelling) (_ []byte, err error) {
 	return dst, nil
 }
 
-func appendParam(dst []byte, param string, sp spelling) (_ []byte, err error) {
+func appendParam(dst []byte, param string, style form) (_ []byte, err error) {
 	key, value, _ := strings.Cut(param, "=")
 	key = strings.ToLower(key)
 	if key == "" || strings.Trim(key, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" {
@@ -46,22 +46,22 @@ func appendParam(dst []byte, param string, sp spelling) (_ []byte, err error) {
 	start := len(dst)
 	dst = append(dst, key...)
 	if value != "" && value != `""` {
-		dst, err = appendParamValue(append(dst, '='), key, value, sp)
+		dst, err = appendParamValue(append(dst, '='), key, value, style)
 	}
-	if sp == asWritten && dnsname.ASCII(param) && text.Escape(param) == param {
+	if style == asWritten && dnsname.ASCII(param) && text.Escape(param) == param {
 		dst = append(dst[:start], param...)
 	}
 	return dst, err
 }
 
-// appendParamValue appends a value between quotes. It undoes escapes before it respells
+// appendParamValue appends a value between quotes. It undoes escapes before it rewrites
 // the values that are addresses or a number.
-func appendParamValue(dst []byte, key, value string, sp spelling) (_ []byte, err error) {
+func appendParamValue(dst []byte, key, value string, style form) (_ []byte, err error) {
 	start := len(dst)
 	if value[0] == '"' {
-		dst, _, err = appendQuoted(dst, value, sp)
+		dst, _, err = appendQuoted(dst, value, style)
 	} else {
-		dst, _, err = appendString(dst, value, sp, false)
+		dst, _, err = appendString(dst, value, style, false)
 	}
 	if err != nil || key != "ipv6hint" && key != "port" {
 		return dst, err
@@ -73,9 +73,9 @@ func appendParamValue(dst []byte, key, value string, sp spelling) (_ []byte, err
 	list := []byte{'"'}
 	for item := range strings.SplitSeq(string(dst[start+1:len(dst)-1]), ",") {
 		var invalid error
-		list, invalid = kind.append(list, item, sp)
+		list, invalid = kind.append(list, item, style)
 		if invalid != nil {
-			return dst, nil // the service is the judge of it
+			return dst, nil // Route 53 is the judge of it
 		}
 		list = append(list, ',')
 	}

@@ -51,12 +51,12 @@ func UnquoteTXT(value string) (string, error) {
 	return string(out), nil
 }
 
-func appendTXT(dst []byte, s string, sp spelling) ([]byte, error) {
+func appendTXT(dst []byte, s string, style form) ([]byte, error) {
 	if s[0] != '"' {
 		if strings.Contains(s, `"`) || strings.Count(s, `\`) != strings.Count(s, `\;`) {
 			return dst, errAmbiguous
 		}
-		dst, _, err := appendString(dst, s, sp, true)
+		dst, _, err := appendString(dst, s, style, true)
 		return dst, err
 	}
 	for {
@@ -64,7 +64,7 @@ func appendTXT(dst []byte, s string, sp spelling) ([]byte, error) {
 		if err != nil {
 			return dst, err
 		}
-		dst, _, err = appendString(dst, body, sp, true)
+		dst, _, err = appendString(dst, body, style, true)
 		if err != nil || rest == "" {
 			return dst, err
 		}
@@ -72,7 +72,7 @@ func appendTXT(dst []byte, s string, sp spelling) ([]byte, error) {
 		if s[0] != '"' {
 			return dst, errOutside
 		}
-		if sp == canonical || len(s) < len(rest) {
+		if style == canonical || len(s) < len(rest) {
 			dst = append(dst, ' ')
 		}
 	}
@@ -92,7 +92,7 @@ func cutQuoted(s string) (body, rest string, err error) {
 }
 
 // appendString appends body between quotes, and counts the bytes it stands for.
-func appendString(dst []byte, body string, sp spelling, split bool) (_ []byte, size int, err error) {
+func appendString(dst []byte, body string, style form, split bool) (_ []byte, size int, err error) {
 	dst = append(dst, '"')
 	if len(body) <= maxString && needsNoEscape(body) {
 		return append(append(dst, body...), '"'), len(body), nil
@@ -105,7 +105,7 @@ func appendString(dst []byte, body string, sp spelling, split bool) (_ []byte, s
 		if split && size > 0 && size%maxString == 0 {
 			dst = append(dst, `" "`...)
 		}
-		if n > 1 && sp == asWritten && printable(body[1]) {
+		if n > 1 && style == asWritten && printable(body[1]) {
 			dst = append(dst, body[:n]...)
 		} else {
 			dst = appendChar(dst, c)

@@ -15,12 +15,12 @@ import (
 	"github.com/r53plan/r53plan/normalize/rule"
 )
 
-// spelling chooses between the two outputs of one parser.
-type spelling bool
+// form chooses between the two outputs of one parser.
+type form bool
 
 const (
-	asWritten spelling = false // the caller's text, changed only where the service needs it
-	canonical spelling = true  // one text for each meaning
+	asWritten form = false // the caller's text, changed only where Route 53 needs it
+	canonical form = true  // one text for each meaning
 )
 
 // A field is one element of a value's syntax.
@@ -96,7 +96,7 @@ func grammarOf(t types.RRType) *grammar {
 	return nil
 }
 
-// Value returns the canonical spelling of one value. A value of a type that
+// Value returns the canonical form of one value. A value of a type that
 // this package does not know is only trimmed. The error is an [*Error].
 func Value(t types.RRType, value string) (string, error) {
 	var buf [dnsname.Room]byte
@@ -110,7 +110,7 @@ func Value(t types.RRType, value string) (string, error) {
 	return string(out), nil
 }
 
-func appendValue(dst []byte, t types.RRType, value string, sp spelling) ([]byte, *Error) {
+func appendValue(dst []byte, t types.RRType, value string, style form) ([]byte, *Error) {
 	s := strings.TrimSpace(value)
 	g := grammarOf(t)
 	switch {
@@ -121,7 +121,7 @@ func appendValue(dst []byte, t types.RRType, value string, sp spelling) ([]byte,
 	case g == nil:
 		return append(dst, s...), nil
 	}
-	dst, err := g.append(dst, s, sp)
+	dst, err := g.append(dst, s, style)
 	if err == nil {
 		return dst, nil
 	}
@@ -134,28 +134,28 @@ func appendValue(dst []byte, t types.RRType, value string, sp spelling) ([]byte,
 	return dst, e
 }
 
-func (g *grammar) append(dst []byte, s string, sp spelling) (_ []byte, err error) {
+func (g *grammar) append(dst []byte, s string, style form) (_ []byte, err error) {
 	var previous, token string
 	for i, f := range g.fields {
 		switch {
 		case f == txt:
-			return appendTXT(dst, s, sp)
+			return appendTXT(dst, s, style)
 		case f == svcParams:
-			return appendParams(dst, s, sp)
+			return appendParams(dst, s, style)
 		case s == "":
 			return dst, errors.New("has too few fields")
 		case i > 0:
 			dst = append(dst, ' ')
 		}
 		if f == hex {
-			return appendHex(dst, s, sp)
+			return appendHex(dst, s, style)
 		}
 		previous = token
 		token, s, err = cutField(s, f == quoted || f == charString)
 		if err != nil {
 			return dst, err
 		}
-		dst, err = f.append(dst, token, sp)
+		dst, err = f.append(dst, token, style)
 		if err != nil {
 			return dst, err
 		}
@@ -189,7 +189,7 @@ func cutField(s string, quotes bool) (token, rest string, err error) {
 	return s, "", nil
 }
 
-func (f field) append(dst []byte, token string, sp spelling) ([]byte, error) {
+func (f field) append(dst []byte, token string, style form) ([]byte, error) {
 	switch f {
 	case ip4, ip6:
 		addr, err := netip.ParseAddr(token)
@@ -198,7 +198,7 @@ func (f field) append(dst []byte, token string, sp spelling) ([]byte, error) {
 			return dst, errors.New("is not an IPv4 address")
 		case f == ip6 && (err != nil || !addr.Is6() || addr.Zone() != ""):
 			return dst, errors.New("is not an IPv6 address")
-		case f == ip6 && sp == canonical: // an IPv4 address that parses has one spelling
+		case f == ip6 && style == canonical: // an IPv4 address that parses has one form
 			return addr.AppendTo(dst), nil
 		}
 	case u8, u16, u32:
@@ -207,20 +207,20 @@ func (f field) append(dst []byte, token string, sp spelling) ([]byte, error) {
 		if err != nil {
 			return dst, fmt.Errorf("has %s where a number from 0 to %d belongs", text.Quote(token), uint64(1)<<bits-1)
 		}
-		if sp == canonical {
+		if style == canonical {
 			return strconv.AppendUint(dst, n, 10), nil
 		}
 	case tag:
 		if strings.Trim(token, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789") != "" {
 			return dst, errors.New("has a tag that is not letters and digits")
 		}
-		if sp == canonical {
+		if style == canonical {
 			return appendLower(dst, token), nil
 		}
 	case host:
-		return appendHost(dst, token, sp)
+		return appendHost(dst, token, style)
 	default:
-		dst, size, err := appendQuoted(dst, token, sp)
+		dst, size, err := appendQuoted(dst, token, style)
 		if f == charString && size > maxString {
 			err = errors.New("has a string of over 255 bytes")
 		}
@@ -229,7 +229,7 @@ func (f field) append(dst []byte, token string, sp spelling) ([]byte, error) {
 	return append(dst, token...), nil
 }
 
-func appendQuoted(dst []byte, token string, sp spelling) (_ []byte, size int, err error) {
+func appendQuoted(dst []byte, token string, style form) (_ []byte, size int, err error) {
 	if token[0] != '"' {
 		return dst, 0, fmt.Errorf("needs quotes around %s", text.Quote(token))
 	}
@@ -237,17 +237,17 @@ func appendQuoted(dst []byte, token string, sp spelling) (_ []byte, size int, er
 	if err != nil || rest != "" {
 		return dst, 0, errOutside
 	}
-	return appendString(dst, body, sp, false)
+	return appendString(dst, body, style, false)
 }
 
-func appendHost(dst []byte, token string, sp spelling) ([]byte, error) {
+func appendHost(dst []byte, token string, style form) ([]byte, error) {
 	if token == "." {
 		return append(dst, '.'), nil
 	}
 	start := len(dst)
 	bare := strings.TrimSuffix(token, ".")
 	if len(bare) <= maxLabel && dnsname.Plain(bare) {
-		if sp == asWritten {
+		if style == asWritten {
 			return append(dst, token...), nil
 		}
 		return append(append(dst, bare...), '.'), nil
@@ -259,19 +259,19 @@ func appendHost(dst []byte, token string, sp spelling) ([]byte, error) {
 	if _, cause := checkLabels(dst[start:]); cause != "" {
 		return dst, errors.New(cause)
 	}
-	if sp == asWritten && dnsname.ASCII(token) {
+	if style == asWritten && dnsname.ASCII(token) {
 		return append(dst[:start], token...), nil
 	}
 	return append(dst, '.'), nil
 }
 
 // appendHex joins the digits, which zone files break into words.
-func appendHex(dst []byte, s string, sp spelling) ([]byte, error) {
+func appendHex(dst []byte, s string, style form) ([]byte, error) {
 	for word := range strings.FieldsSeq(s) {
 		if strings.Trim(word, "0123456789abcdefABCDEF") != "" {
 			return dst, fmt.Errorf("has %s where hexadecimal digits belong", text.Quote(word))
 		}
-		if sp == canonical {
+		if style == canonical {
 			dst = appendLower(dst, word)
 		} else {
 			dst = append(dst, word...)

@@ -1,9 +1,14 @@
-// Package policy says which routing policy a Route 53 record set has, and
-// whether the service would hold a set, a group (the sets of one name and type)
-// or all the sets at one name.
+// Package policy checks record sets against Route 53's rules, without planning anything. Most
+// programs need only [CheckSet], which checks one record set by itself:
 //
-// Every function takes sets in any spelling that package normalize accepts, does
-// no I/O, and leaves its input alone.
+//	toSend, violations := policy.CheckSet(zoneName, recordSet)
+//
+// Use [CheckName] to check that the record sets at one name can exist together, and [Classify]
+// to tell which routing policy a record set has. Package changeset makes these checks itself,
+// so its callers need none of them.
+//
+// Every function takes record sets in any form that package normalize accepts, does no I/O,
+// and does not modify its input.
 package policy
 
 import (
@@ -18,7 +23,7 @@ import (
 // A Kind is a routing policy.
 type Kind uint8
 
-// The kinds. Unknown is a set with several policies, or with an identifier and
+// The kinds. Unknown is a record set with several policies, or with an identifier and
 // no policy that this package knows.
 const (
 	Unknown Kind = iota
@@ -31,7 +36,7 @@ const (
 	Multivalue
 	CIDR
 	AZAffinity
-	TrafficPolicy // the set belongs to a traffic policy instance
+	TrafficPolicy // the record set belongs to a traffic policy instance
 )
 
 var kindNames = [...]string{

@@ -11,12 +11,12 @@ import (
 	"github.com/r53plan/r53plan/normalize/rule"
 )
 
-// CheckName checks that sets, which all have one name, can exist together: a
+// CheckName checks that record sets, which all have one name, can exist together: a
 // CNAME is alone, and each group follows its policy's rules. To check one group,
 // pass only its members.
 //
-// The sets are admitted in order, as if created one by one, so a conflict is
-// reported on the later set. Put the sets that already exist first. What
+// The record sets are admitted in order, as if created one by one, so a conflict is
+// reported on the later record set. Put the record sets that already exist first. What
 // [CheckSet] finds is not reported again.
 func CheckName(sets []types.ResourceRecordSet) []Violation {
 	if len(sets) < 2 {
@@ -33,7 +33,7 @@ func CheckName(sets []types.ResourceRecordSet) []Violation {
 
 type nameCheck struct {
 	sets  []types.ResourceRecordSet
-	first int // the first set admitted
+	first int // the first record set admitted
 	found violations
 }
 
@@ -57,15 +57,15 @@ func (c *nameCheck) conflict(i, other int, r normalize.Rule, format string, args
 	return v
 }
 
-// label names a set among those of its name.
+// label names a record set among those of its name.
 func (c *nameCheck) label(i int) string {
 	if id := rrset.Get(c.sets[i].SetIdentifier); id != "" {
-		return "set " + text.Quote(id)
+		return "record set " + text.Quote(id)
 	}
-	return "set"
+	return "record set"
 }
 
-// admit returns the groups with set i in its own, unless it conflicts.
+// admit returns the groups with record set i in its own, unless it conflicts.
 func (c *nameCheck) admit(groups []group, i int) []group {
 	s := &c.sets[i]
 	t, kind := normalize.Type(s.Type), classify(s)
@@ -90,8 +90,8 @@ func (c *nameCheck) admit(groups []group, i int) []group {
 			return groups
 		}
 	}
-	const mostRemembered = 1000 // only a doubtful limit lets a group grow past this
-	if len(g.members) < mostRemembered {
+	const maxRemembered = 1000 // only a doubtful limit lets a group grow past this
+	if len(g.members) < maxRemembered {
 		g.members = append(g.members, m)
 	}
 	if g.firstPlain < 0 && hasTTL(s) {
@@ -104,7 +104,7 @@ func hasTTL(s *types.ResourceRecordSet) bool {
 	return s.TTL != nil && (s.AliasTarget == nil || len(s.ResourceRecords) > 0)
 }
 
-// checkJoining finds why a set cannot join a group.
+// checkJoining finds why a record set cannot join a group.
 func (c *nameCheck) checkJoining(g *group, m member, kind Kind) {
 	i := m.index
 	s, first := &c.sets[i], &c.sets[g.first]
@@ -112,33 +112,33 @@ func (c *nameCheck) checkJoining(g *group, m member, kind Kind) {
 		c.conflict(i, g.first, rule.TrafficPolicy, "a traffic policy instance holds this name and type")
 		return
 	}
-	if twin := slices.IndexFunc(g.members, func(o member) bool { return o.id == m.id }); twin >= 0 {
-		c.conflict(i, g.members[twin].index, rule.KeyTwice, "another set has the same name, type and identifier")
+	if same := slices.IndexFunc(g.members, func(o member) bool { return o.id == m.id }); same >= 0 {
+		c.conflict(i, g.members[same].index, rule.KeyTwice, "another record set has the same name, type and identifier")
 		return
 	}
 	if kind != g.kind {
-		c.conflict(i, g.first, rule.GroupOnePolicy, "a %s set cannot share its name and type with the %s %s", kind, g.kind, c.label(g.first)).
+		c.conflict(i, g.first, rule.GroupOnePolicy, "a %s record set cannot share its name and type with the %s %s", kind, g.kind, c.label(g.first)).
 			Fix = "change or remove the other in the same plan"
 		return
 	}
 	if limit := maxMembers(kind); len(g.members) >= limit {
-		c.conflict(i, g.first, rule.PolicyMax, "a %s group holds at most %d sets", kind, limit).Doubtful = kind == AZAffinity
+		c.conflict(i, g.first, rule.PolicyMax, "a name and type can have at most %[2]d %[1]s record sets", kind, limit).Doubtful = kind == AZAffinity
 	}
-	if rival := slices.IndexFunc(g.members, func(o member) bool { return o.slot == m.slot }); rival >= 0 && m.slot != "" {
-		r, holder := slotRule(kind, s), g.members[rival].index
+	if taken := slices.IndexFunc(g.members, func(o member) bool { return o.slot == m.slot }); taken >= 0 && m.slot != "" {
+		r, holder := slotRule(kind, s), g.members[taken].index
 		c.conflict(i, holder, r, "%s is also held by the %s %s", text.Short(m.slot), kind, c.label(holder)).Doubtful = r == rule.OpenSlots
 	}
 	if plain := g.firstPlain; (kind == Weighted || kind == Multivalue) && plain >= 0 && hasTTL(s) && *s.TTL != *c.sets[plain].TTL {
-		v := c.conflict(i, plain, rule.WeightedTTL, "%s sets share one TTL, but this has %d and the %s has %d", kind, *s.TTL, c.label(plain), *c.sets[plain].TTL)
+		v := c.conflict(i, plain, rule.WeightedTTL, "%s record sets share one TTL, but this has %d and the %s has %d", kind, *s.TTL, c.label(plain), *c.sets[plain].TTL)
 		if kind == Multivalue {
 			v.Rule, v.Doubtful = rule.OpenSiblingTTL, true
 		}
 	}
 	if kind == CIDR && rrset.Get(s.CidrRoutingConfig.CollectionId) != rrset.Get(first.CidrRoutingConfig.CollectionId) {
-		c.conflict(i, g.first, rule.CIDRFields, "a group uses one CIDR collection, and the %s has another", c.label(g.first))
+		c.conflict(i, g.first, rule.CIDRFields, "the record sets of one name and type use one CIDR collection, and the %s has another", c.label(g.first))
 	}
 	if kind == Failover && toCloudFront(s) && toCloudFront(first) {
-		c.conflict(i, g.first, rule.OpenSoftRules, "AWS says that both sets of a failover pair cannot point at CloudFront").Doubtful = true
+		c.conflict(i, g.first, rule.OpenSoftRules, "AWS says that both record sets of a failover pair cannot point at CloudFront").Doubtful = true
 	}
 }
 

@@ -26,25 +26,25 @@ var (
 	zoneName     = regexp.MustCompile(`^[a-z]+(-[a-z]+)+-[0-9]+[a-z]$`)
 )
 
-// checkRouting takes a mended set, in which an absent field is nil.
+// checkRouting takes a normalized record set, in which an absent field is nil.
 func (vs *violations) checkRouting(s *types.ResourceRecordSet) {
 	var room [2]Kind
 	kinds := appendKinds(room[:0], s)
 	vs.checkText(rule.PolicyOne, "the set identifier", s.SetIdentifier, 128)
 	switch {
 	case len(kinds) > 1:
-		vs.add(rule.PolicyOne, "the set has more than one routing policy: %s", joinKinds(kinds))
+		vs.add(rule.PolicyOne, "the record set has more than one routing policy: %s", joinKinds(kinds))
 	case len(kinds) == 1 && s.SetIdentifier == nil:
-		vs.add(rule.PolicyOne, "a %s set needs a set identifier", kinds[0])
+		vs.add(rule.PolicyOne, "a %s record set needs a set identifier", kinds[0])
 	case len(kinds) == 0 && s.SetIdentifier != nil:
-		vs.add(rule.PolicyOne, "the set has a set identifier but no routing policy").Fix = "add a weight, region or other policy, or drop the identifier"
+		vs.add(rule.PolicyOne, "the record set has a set identifier but no routing policy").Fix = "add a weight, region or other policy, or drop the identifier"
 	case len(kinds) == 0 && s.HealthCheckId != nil:
-		vs.add(rule.HealthCheckSimple, "a simple set cannot have a health check").Fix = "drop the health check, or give the set a routing policy"
+		vs.add(rule.HealthCheckSimple, "a simple record set cannot have a health check").Fix = "drop the health check, or give the record set a routing policy"
 	}
 	for _, kind := range kinds {
 		unlisted := kind == Geoproximity || kind == CIDR || kind == AZAffinity // AWS lists no types for these
 		if s.Type == types.RRTypeNs || s.Type == types.RRTypeSoa || s.Type == types.RRTypeDs && !unlisted {
-			vs.add(rule.PolicyTypes, "a set of type %s cannot have %s routing", s.Type, kind)
+			vs.add(rule.PolicyTypes, "a record set of type %s cannot have %s routing", s.Type, kind)
 		}
 		vs.checkPolicy(kind, s)
 	}
@@ -63,7 +63,7 @@ func (vs *violations) checkPolicy(kind Kind, s *types.ResourceRecordSet) {
 		vs.checkFailover(s)
 	case Multivalue:
 		if s.AliasTarget != nil || s.Type == types.RRTypeCname {
-			vs.add(rule.MultivalueLimits, "a multivalue set can be neither an alias nor a CNAME")
+			vs.add(rule.MultivalueLimits, "a multivalue record set can be neither an alias nor a CNAME")
 		}
 	case Geolocation:
 		vs.checkGeolocation(s.GeoLocation)
@@ -90,7 +90,7 @@ func (vs *violations) checkFailover(s *types.ResourceRecordSet) {
 		vs.add(rule.FailoverRole, "failover role %s is neither PRIMARY nor SECONDARY", text.Quote(string(s.Failover)))
 	case s.HealthCheckId != nil:
 	case s.AliasTarget == nil:
-		vs.add(rule.FailoverHealth, "a primary failover set that is not an alias needs a health check").Fix = "give it a HealthCheckId"
+		vs.add(rule.FailoverHealth, "a primary failover record set that is not an alias needs a health check").Fix = "give it a HealthCheckId"
 	case !s.AliasTarget.EvaluateTargetHealth:
 		vs.add(rule.FailoverHealth, "a primary alias that has no health check and does not evaluate target health can never fail over").
 			Fix = "set EvaluateTargetHealth, or give it a HealthCheckId"
@@ -126,7 +126,7 @@ func (vs *violations) checkGeoproximity(g *types.GeoProximityLocation) {
 		}
 	}
 	if places != 1 {
-		vs.add(rule.GeoproxFields, "a geoproximity set needs exactly one of an AWS region, a Local Zone group and coordinates")
+		vs.add(rule.GeoproxFields, "a geoproximity record set needs exactly one of an AWS region, a Local Zone group and coordinates")
 	}
 	vs.checkText(rule.GeoproxFields, "the AWS region", g.AWSRegion, 64)
 	vs.checkText(rule.GeoproxFields, "the Local Zone group", g.LocalZoneGroup, 64)

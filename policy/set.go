@@ -20,18 +20,19 @@ const (
 	maxValueLength = 4000
 )
 
-// CheckSet checks one set by itself. It returns the set as [normalize.Mend]
-// spells it, and every rule that this spelling breaks. With the zero Name for
-// zone, the rules about the zone and its apex are not checked.
+// CheckSet checks one record set by itself. It returns the record set as [normalize.Mend]
+// would send it, and every rule that it breaks in that form. With the zero Name for zone, the
+// rules about the zone and its apex are not checked.
 //
-// Whether an alias's target and zone ID fit depends on the rest of the zone, and
-// is left to package changeset.
+// Whether an alias's target and zone ID fit depends on the rest of the zone, and is left to
+// package changeset.
 func CheckSet(zone normalize.Name, s types.ResourceRecordSet) (types.ResourceRecordSet, []Violation) {
 	parsed := normalize.Parse(&s)
 	return parsed.Mended(), CheckParsed(zone, parsed)
 }
 
-// CheckParsed is [CheckSet] for a set that [normalize.Parse] has read.
+// CheckParsed is [CheckSet] for a record set that [normalize.Parse] has read. Use this when
+// you need the parsed form too.
 func CheckParsed(zone normalize.Name, p normalize.Parsed) []Violation {
 	var vs violations
 	for _, e := range p.Errors {
@@ -42,7 +43,7 @@ func CheckParsed(zone normalize.Name, p normalize.Parsed) []Violation {
 		vs.checkOwner(zone, p.Key.Name, s.Type)
 	}
 	if s.TrafficPolicyInstanceId != nil {
-		vs.add(rule.TrafficPolicy, "a set of a traffic policy instance cannot be written").Fix = "change the instance instead"
+		vs.add(rule.TrafficPolicy, "a record set of a traffic policy instance cannot be written").Fix = "change the instance instead"
 		return vs
 	}
 	if s.AliasTarget != nil {
@@ -63,15 +64,15 @@ func (vs *violations) checkOwner(zone, name normalize.Name, t types.RRType) {
 	case t == types.RRTypeCname && name == zone:
 		vs.add(rule.CNAMEApex, "a CNAME cannot be at the zone's apex").Fix = "use an alias of type A or AAAA"
 	case t == types.RRTypeDs && name == zone:
-		vs.add(rule.DSApex, "a DS set cannot be at the zone's apex").Fix = "put it in the parent zone, or give it to the registrar"
+		vs.add(rule.DSApex, "a DS record set cannot be at the zone's apex").Fix = "put it in the parent zone, or give it to the registrar"
 	case t == types.RRTypeSoa && name != zone && zone != normalize.Name{}:
-		vs.add(rule.SOABelowApex, "an SOA set belongs at the zone's apex").Fix = "leave it out; an NS set alone delegates a name"
+		vs.add(rule.SOABelowApex, "an SOA record set belongs at the zone's apex").Fix = "leave it out; an NS record set alone delegates a name"
 	}
 	if !strings.Contains(name.Bare(), `\`) {
 		return
 	}
 	if name.IsWildcard() && t == types.RRTypeNs {
-		vs.add(rule.NSWildcard, "an NS set cannot have a wildcard name")
+		vs.add(rule.NSWildcard, "an NS record set cannot have a wildcard name")
 	}
 	if strings.Contains(strings.TrimPrefix(name.Bare(), dnsname.Star+"."), dnsname.Star) {
 		vs.doubt("'*' is a wildcard only as the whole first label; here it is an ordinary character")
@@ -92,17 +93,17 @@ func (vs *violations) addOutside(zone, name normalize.Name) {
 func (vs *violations) checkPlain(s *types.ResourceRecordSet) {
 	switch ttl := rrset.Get(s.TTL); {
 	case s.TTL == nil:
-		vs.add(rule.SetNoTTL, "the set has no TTL").Fix = "give it one, or set a default TTL"
+		vs.add(rule.SetNoTTL, "the record set has no TTL").Fix = "give it one, or set a default TTL"
 	case ttl < 0 || ttl > math.MaxInt32:
 		vs.add(rule.SetTTL, "TTL %d is not from 0 to %d", ttl, math.MaxInt32)
 	}
 	switch n := len(s.ResourceRecords); {
 	case n == 0:
-		vs.add(rule.SetShape, "the set is empty: it has neither values nor an alias target")
+		vs.add(rule.SetShape, "the record set is empty: it has neither values nor an alias target")
 	case n > 1 && (s.Type == types.RRTypeCname || s.Type == types.RRTypeSoa):
-		vs.add(rule.ValueSize, "a set of type %s holds one value, not %d", s.Type, n)
+		vs.add(rule.ValueSize, "a record set of type %s holds one value, not %d", s.Type, n)
 	case n > maxValues:
-		vs.add(rule.ValueSize, "the set has %d values; the limit is %d", n, maxValues)
+		vs.add(rule.ValueSize, "the record set has %d values; the limit is %d", n, maxValues)
 	}
 	for _, r := range s.ResourceRecords {
 		vs.checkBareHost(s.Type, rrset.Get(r.Value))
@@ -128,14 +129,14 @@ func (vs *violations) checkBareHost(t types.RRType, value string) {
 
 func (vs *violations) checkAlias(s *types.ResourceRecordSet, target normalize.Name) {
 	if len(s.ResourceRecords) > 0 {
-		vs.add(rule.SetShape, "the set has both values and an alias target")
+		vs.add(rule.SetShape, "the record set has both values and an alias target")
 	}
 	if s.Type == types.RRTypeNs || s.Type == types.RRTypeSoa {
-		vs.add(rule.AliasTypes, "a set of type %s cannot be an alias", s.Type)
+		vs.add(rule.AliasTypes, "a record set of type %s cannot be an alias", s.Type)
 	}
 	vs.checkText(rule.AliasZoneID, "the alias's hosted zone ID", s.AliasTarget.HostedZoneId, 32)
 	if isURL(target) {
-		vs.add(rule.AliasShape, "the alias target %s is a URL, which would be stored as a name and never answer", text.Quote(target.ASCII())).
+		vs.add(rule.AliasShape, "the alias target %s is a URL, which would be stored as a name and never resolve", text.Quote(target.ASCII())).
 			Fix = "give the host name alone, with no scheme, port or path"
 	}
 }
@@ -156,7 +157,7 @@ func toCloudFront(s *types.ResourceRecordSet) bool {
 	return awsalias.CloudFront(target.Bare())
 }
 
-// checkText checks an optional field whose text the service does not interpret.
+// checkText checks an optional field whose text Route 53 does not interpret.
 func (vs *violations) checkText(r normalize.Rule, what string, p *string, limit int) {
 	switch {
 	case p == nil:

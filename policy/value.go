@@ -116,7 +116,7 @@ func (vs *violations) checkNameServer(value, canonical string) {
 		return
 	}
 	v := vs.add(rule.GuardAlways, "value %s looks like a Route 53 name server, but is misspelt", text.Quote(value))
-	v.Fix = "copy it from the child zone's NS set, one server to a value, such as ns-2048.awsdns-64.com"
+	v.Fix = "copy it from the child zone's NS record set, one server to a value, such as ns-2048.awsdns-64.com"
 	v.Doubtful = doubtful
 }
 

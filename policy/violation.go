@@ -7,18 +7,18 @@ import (
 	"github.com/r53plan/r53plan/normalize/rule"
 )
 
-// A Violation is a rule that a set breaks.
+// A Violation is a rule that a record set breaks.
 type Violation struct {
 	Rule  normalize.Rule
 	Cause string
 	Fix   string // empty when none is known
 
 	// Doubtful marks a rule that AWS states or implies but has not been seen to
-	// enforce. Warn of it; do not refuse the set.
+	// enforce. Warn of it; do not reject the record set.
 	Doubtful bool
 
-	// Index locates the set in the checked slice, and Other the earlier set that
-	// it conflicts with. For a single set they are 0 and -1.
+	// Index locates the record set in the checked slice, and Other the earlier record set that
+	// it conflicts with. For a single record set they are 0 and -1.
 	Index, Other int
 }
 

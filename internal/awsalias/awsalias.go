@@ -1,5 +1,5 @@
 // Package awsalias knows the AWS services that an alias can point at. Names are
-// in listed spelling, without the final dot.
+// in listed form, without the trailing dot.
 //
 // Its table, zones.txt, lacks the newest regions and services, so a name or an
 // ID that is absent from it may well be right.
@@ -14,7 +14,7 @@ import (
 const Dualstack = "dualstack."
 
 // ZoneID returns the hosted zone that an AWS target's name lies in. The evidence is
-// good enough to fill in a missing ID, since Route 53 refuses a wrong one.
+// good enough to fill in a missing ID, since Route 53 rejects a wrong one.
 func ZoneID(name string) (id string, ok bool) {
 	z := enclosing(name)
 	if z == nil || z.evidence == disputed {
@@ -23,7 +23,7 @@ func ZoneID(name string) (id string, ok bool) {
 	return z.id, true
 }
 
-// CertainZoneID is ZoneID where the evidence is good enough to refuse any other ID
+// CertainZoneID is ZoneID where the evidence is good enough to reject any other ID
 // for the name. Compare the result with the [Current] form of that ID.
 func CertainZoneID(name string) (id string, ok bool) {
 	z := enclosing(name)
@@ -34,7 +34,7 @@ func CertainZoneID(name string) (id string, ok bool) {
 }
 
 // Domain returns the domain of the service zone that a current or legacy ID names,
-// or "". No ID has two. If sure, the evidence is good enough to refuse a target that
+// or "". No ID has two. If sure, the evidence is good enough to reject a target that
 // is neither that domain nor below it.
 func Domain(id string) (domain string, sure bool) {
 	z := byID[id]

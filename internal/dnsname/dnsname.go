@@ -1,4 +1,4 @@
-// Package dnsname respells names the way Route 53 lists them. It works in the
+// Package dnsname rewrites names the way Route 53 lists them. It works in the
 // caller's buffer, so that matching a respelled name allocates nothing.
 package dnsname
 
@@ -14,13 +14,13 @@ import (
 	"github.com/r53plan/r53plan/internal/text"
 )
 
-// Star is the listed spelling of "*".
+// Star is the listed form of "*".
 const Star = `\052`
 
 // Room is a buffer size that holds any valid name without escapes.
 const Room = 256
 
-// The strict profiles refuse labels such as "_dmarc", which DNS allows.
+// The strict profiles reject labels such as "_dmarc", which DNS allows.
 var unicodeLabels = idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false))
 
 // bare maps each byte that is listed without an escape to its listed form.
@@ -35,7 +35,7 @@ var bare = func() (t [256]byte) {
 	return t
 }()
 
-// Trim removes surrounding spaces and one final dot.
+// Trim removes surrounding spaces and one trailing dot.
 func Trim(s string) string {
 	return strings.TrimSuffix(strings.TrimSpace(s), ".")
 }
@@ -56,7 +56,7 @@ var classes = func() (t [256]uint8) {
 	return t
 }()
 
-// Plain reports whether s is in listed spelling with no escape and no empty label.
+// Plain reports whether s is in listed form with no escape and no empty label.
 // Most names are, and one pass with no branch shows it.
 func Plain(s string) bool {
 	var faults uint8
@@ -69,7 +69,7 @@ func Plain(s string) bool {
 	return faults == 0 && previous != isDot
 }
 
-// Append appends the listed spelling of a trimmed name. It checks characters
+// Append appends the listed form of a trimmed name. It checks characters
 // and escapes, but not lengths.
 func Append(dst []byte, s string) ([]byte, error) {
 	start := len(dst)

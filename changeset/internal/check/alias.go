@@ -29,9 +29,9 @@ func targetExists(v *zone.View, c *zone.Change, target zone.Node) problem.List {
 	}
 	existed, name := v.HasGroup(zone.Before, target, t), v.Name(target)
 	if !existed && v.WildcardHas(zone.After, target, t) {
-		return problem.List{problem.Warn(rule.OpenLoops, c.Key, "only a wildcard answers for the alias target %s, which Route 53 may refuse", problem.Name(name))}
+		return problem.List{problem.Warn(rule.OpenLoops, c.Key, "only a wildcard answers for the alias target %s, which Route 53 may reject", problem.Name(name))}
 	}
-	p := reject(c, rule.AliasTargetExists, "the alias target %s has no set of type %s", problem.Name(name), text.Short(string(t)))
+	p := reject(c, rule.AliasTargetExists, "the alias target %s has no record set of type %s", problem.Name(name), text.Short(string(t)))
 	return problem.List{p.RelatedTo(normalize.Key{Name: name, Type: t}).BlockedIf(!existed)}
 }
 
@@ -70,7 +70,7 @@ type culprits struct {
 	inBranch map[normalize.Name]*zone.Change // the first write at or beneath each name
 }
 
-// find returns the change that ends the answers for an alias, or nil.
+// find returns the change that leaves an alias without its target, or nil.
 func (b *culprits) find(alias zone.Pointer) *zone.Change {
 	v, target, t := b.view, alias.Target, alias.Type
 	switch {

@@ -18,7 +18,7 @@ func linkedService(v *zone.View) problem.List {
 	if v.LinkedService == "" {
 		return nil
 	}
-	p := problem.RefusePlan(rule.LinkedService, "the zone belongs to %s, and Route 53 refuses changes from anyone else", text.Short(v.LinkedService))
+	p := problem.RefusePlan(rule.LinkedService, "the zone belongs to %s, and Route 53 rejects changes from anyone else", text.Short(v.LinkedService))
 	return problem.List{p.WithFix("make the change through that service")}
 }
 
@@ -42,7 +42,8 @@ func protections(v *zone.View) problem.List {
 	return found
 }
 
-// activeRecords can only warn: whether a set still gets queries is not in the listing.
+// activeRecords warns of removals that the two ACTIVE guardrails may reject. It cannot be
+// sure, because the planner does not know which record sets still get queries.
 func activeRecords(v *zone.View) problem.List {
 	if !v.Guards(types.ChangeGuardrailNameActiveRecordCheck) && !v.Guards(types.ChangeGuardrailNameActiveDelegationCheck) {
 		return nil
@@ -58,9 +59,9 @@ func activeRecords(v *zone.View) problem.List {
 			switch {
 			case !v.Guards(guard) || !v.HasGroup(zone.Before, n, t):
 			case !v.HasGroup(zone.After, n, t):
-				found = append(found, problem.Warn(rule.Guardrail, group, "the plan deletes every set of this group, which %s refuses while the group gets queries", guard))
+				found = append(found, problem.Warn(rule.Guardrail, group, "the plan deletes every record set of this name and type, which %s rejects while they get queries", guard))
 			case losesLocation(v, n, t):
-				found = append(found, problem.Warn(rule.Guardrail, group, "the plan leaves a location with no set that is sure to stand in, which %s refuses while it gets queries", guard))
+				found = append(found, problem.Warn(rule.Guardrail, group, "the plan removes a location that no other record set is sure to cover, which %s rejects while it gets queries", guard))
 			}
 		}
 	}
@@ -78,8 +79,8 @@ func changedTypes(v *zone.View, n zone.Node) []types.RRType {
 	return ts
 }
 
-// occlusion refuses whichever comes second: a set at or under a delegation, or a
-// delegation over existing sets.
+// occlusion rejects whichever comes second: a record set at or under a delegation, or a
+// delegation over existing record sets.
 func occlusion(v *zone.View) problem.List {
 	if !v.Guards(types.ChangeGuardrailNameNsOcclusionCheck) || !v.Delegates() {
 		return nil
@@ -87,7 +88,7 @@ func occlusion(v *zone.View) problem.List {
 	var found problem.List
 	report := func(c *zone.Change, hidden normalize.Key, delegation zone.Node) {
 		p := reject(c, rule.Guardrail, "the delegation %s would hide %s, which NS_OCCLUSION_CHECK forbids", problem.Name(v.Name(delegation)), hidden)
-		found = append(found, p.WithFix("put the set in the delegated zone, and remove it here"))
+		found = append(found, p.WithFix("put the record set in the delegated zone, and remove it here"))
 	}
 	hiding := newHiding(v)
 	for n := range v.Changed() {

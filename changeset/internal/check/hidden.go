@@ -11,7 +11,7 @@ import (
 	"github.com/r53plan/r53plan/normalize/rule"
 )
 
-// hiding finds the sets that a delegation hides.
+// hiding finds the record sets that a delegation hides.
 type hiding struct {
 	view *zone.View
 	// servers has, by side and delegation, the names of its servers within the zone.
@@ -22,7 +22,7 @@ func newHiding(v *zone.View) *hiding {
 	return &hiding{v, [2]map[zone.Node]map[zone.Node]bool{{}, {}}}
 }
 
-// hides reports whether a delegation at or above n hides its sets of a type. It does not
+// hides reports whether a delegation at or above n hides its record sets of a type. It does not
 // hide its own NS, a DS at its name, or glue: the addresses of its servers.
 func (h *hiding) hides(side zone.Side, delegation, n zone.Node, t types.RRType) bool {
 	if zone.AddressTypes.Has(zone.TypeOf(t)) {
@@ -31,15 +31,15 @@ func (h *hiding) hides(side zone.Side, delegation, n zone.Node, t types.RRType) 
 	return delegation != n || t != types.RRTypeNs && t != types.RRTypeDs
 }
 
-// find returns the delegation that keeps resolvers from the sets of a type at n. They
-// never get past the highest.
+// find returns the delegation that hides the record sets of a type at n. It is the highest
+// one, because resolvers never get past that.
 func (h *hiding) find(side zone.Side, n zone.Node, t types.RRType) (zone.Node, bool) {
 	delegation, delegated := h.view.Delegation(side, n)
 	return delegation, delegated && h.hides(side, delegation, n, t)
 }
 
-// findAny is find as NS_OCCLUSION_CHECK is worded, where a delegation that is itself hidden
-// counts too.
+// findAny is find for NS_OCCLUSION_CHECK, which also counts a delegation that is itself
+// hidden.
 func (h *hiding) findAny(side zone.Side, n zone.Node, t types.RRType) (zone.Node, bool) {
 	v := h.view
 	highest, delegated := v.Delegation(side, n)
@@ -69,7 +69,7 @@ func (h *hiding) serversOf(side zone.Side, delegation zone.Node) map[zone.Node]b
 	return servers
 }
 
-// keptBeneath yields the sets with no change at or under a changed delegation that are
+// keptBeneath yields the record sets with no change at or under a changed delegation that are
 // hidden afterwards, each with the delegation that hides it.
 func (h *hiding) keptBeneath(delegation zone.Node) iter.Seq2[normalize.Key, zone.Node] {
 	return func(yield func(normalize.Key, zone.Node) bool) {
@@ -86,11 +86,12 @@ func (h *hiding) keptBeneath(delegation zone.Node) iter.Seq2[normalize.Key, zone
 
 func hiddenBy(v *zone.View, key normalize.Key, delegation zone.Node) problem.Problem {
 	name := v.Name(delegation)
-	return problem.Warn(rule.AnswerHidden, key, "the delegation %s hides this set, so it never answers", problem.Name(name)).
+	return problem.Warn(rule.AnswerHidden, key, "the delegation %s hides this set, so it never resolves", problem.Name(name)).
 		WithFix("put it in the delegated zone").RelatedTo(normalize.Key{Name: name, Type: types.RRTypeNs})
 }
 
-// newlyHidden finds the sets that the changes put under a delegation, whichever comes second.
+// newlyHidden finds the record sets that the changes put under a delegation, whichever comes
+// second.
 func newlyHidden(v *zone.View) problem.List {
 	if !v.Delegates() {
 		return nil
@@ -139,7 +140,7 @@ func mayHideMore(v *zone.View, h *hiding, delegation zone.Node) bool {
 	return !v.IsDelegation(zone.Before, delegation) || len(h.serversOf(zone.Before, delegation)) > 0
 }
 
-// notHidden leaves out the warnings about sets that will never answer anyway.
+// notHidden leaves out the warnings about record sets that a delegation hides anyway.
 func notHidden(v *zone.View, warnings problem.List) problem.List {
 	if len(warnings) == 0 || !v.Delegates() {
 		return warnings

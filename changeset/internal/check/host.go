@@ -11,12 +11,12 @@ import (
 	"github.com/r53plan/r53plan/normalize/rule"
 )
 
-// needsHost reports whether a set of a type is useless unless its host answers.
+// needsHost reports whether a record set of a type is useless unless its host resolves.
 func needsHost(t types.RRType) bool {
 	return t == types.RRTypeCname || zone.NeedsAddress(t)
 }
 
-// isHostless reports whether the host that a set points at has no answer.
+// isHostless reports whether the host that a record set points at has no answer.
 func isHostless(v *zone.View, side zone.Side, owner normalize.Name, p zone.Pointer) bool {
 	host := v.Name(p.Target)
 	switch {
@@ -99,7 +99,7 @@ func mayBeUnlisted(v *zone.View, host zone.Node) bool {
 	return v.IsExcerpt() && (types == 0 || types == zone.CNAMEType)
 }
 
-// doubledName returns the name of a set, or one that it points at, that has the zone's
+// doubledName returns the name of a record set, or one that it points at, that has the zone's
 // name twice, as when a full name is taken for a relative one.
 func doubledName(v *zone.View, owner normalize.Name, pointers []zone.Pointer) (normalize.Name, bool) {
 	if isDoubled(owner, v.Apex) {

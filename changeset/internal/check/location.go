@@ -19,7 +19,7 @@ func isLocated(s *zone.Set) bool {
 	return kind == policy.Geolocation || kind == policy.CIDR || kind == policy.AZAffinity
 }
 
-// isForSome reports whether a set answers only the clients of its own location.
+// isForSome reports whether a record set answers only the clients of its own location.
 func isForSome(s *zone.Set) bool {
 	switch policy.Classify(*s) {
 	case policy.Geolocation:
@@ -32,7 +32,7 @@ func isForSome(s *zone.Set) bool {
 	return false
 }
 
-// A reach says, of the groups at a name, which clients they answer.
+// A reach says which clients the record sets at a name answer, by type.
 type reach struct {
 	all       zone.Types // these have a member for every client
 	noDefault zone.Types // these are routed by geolocation or CIDR, and do not

@@ -8,8 +8,8 @@ import (
 	"github.com/r53plan/r53plan/policy"
 )
 
-// coexistence checks that the sets at each changed name can exist together. Only
-// written sets are blamed.
+// coexistence checks that the record sets at each changed name can exist together. Only
+// written record sets are blamed.
 func coexistence(v *zone.View, claims []zone.Claim) problem.List {
 	var found problem.List
 	var members []zone.Member
@@ -44,7 +44,8 @@ func cannotClash(v *zone.View, n zone.Node) bool {
 	return v.Count(zone.After, n) == types.Len() && (types == zone.CNAMEType || !types.Has(zone.CNAMEType))
 }
 
-// isMalformed reports whether a written set's own problem would only echo through its group.
+// isMalformed reports whether a written record set has a problem of its own that would only be
+// reported again as a conflict with others at its name.
 func isMalformed(m zone.Member) bool {
 	if m.Change == nil || !m.Change.Invalid {
 		return false
@@ -60,7 +61,7 @@ func conflict(v policy.Violation, c *zone.Change, other zone.Member, claims []zo
 	}
 	p.Blocked = other.Change == nil && !claims[other.Listed].Mentioned()
 	if p.Blocked && claims[other.Listed].Foreign {
-		p.Fix = other.Key.String() + " is not among the sets that this plan may change"
+		p.Fix = other.Key.String() + " is not among the record sets that this plan may change"
 	}
 	return p
 }

@@ -7,15 +7,15 @@ import (
 	"github.com/r53plan/r53plan/normalize/rule"
 )
 
-// Removals refuses changes that look like the work of a source that has failed, or is
-// the wrong one. Empty says that the source wants no set at all.
+// Removals rejects changes that remove so much that the desired record sets are probably
+// incomplete, or are another zone's. Empty says that none is desired at all.
 func Removals(v *zone.View, claims []zone.Claim, empty bool, cfg *option.Config) problem.List {
 	const fewestOfManaged, percentOfManaged, fewestOfZone = 10, 30, 3
 	if empty {
 		if cfg.Allows(problem.EmptyDesired) || !removesAny(v) {
 			return nil
 		}
-		return problem.List{problem.RefusePlan(rule.EmptyDesired, "desired is empty, so the plan would delete every managed set").LiftedBy(problem.EmptyDesired)}
+		return problem.List{problem.RefusePlan(rule.EmptyDesired, "desired is empty, so the plan would delete every managed record set").LiftedBy(problem.EmptyDesired)}
 	}
 	lost := lostGroups(v)
 	if lost < fewestOfZone || cfg.Allows(problem.MassRemoval) {
@@ -32,7 +32,7 @@ func Removals(v *zone.View, claims []zone.Claim, empty bool, cfg *option.Config)
 		return nil
 	}
 	v.NeedWhole() // the record sets that were not read may make the share smaller
-	return problem.List{p.WithFix("check that the source is whole, and is this zone's").LiftedBy(problem.MassRemoval)}
+	return problem.List{p.WithFix("check that the desired record sets are complete, and are for this zone").LiftedBy(problem.MassRemoval)}
 }
 
 func removesAny(v *zone.View) bool {
@@ -44,7 +44,8 @@ func removesAny(v *zone.View) bool {
 	return false
 }
 
-// lostGroups leaves out the names that gain another type, as from CNAME to A.
+// lostGroups counts the names and types that lose all their record sets. It leaves out the
+// names that gain another type, as from CNAME to A.
 func lostGroups(v *zone.View) int {
 	lost := 0
 	for n := range v.Changed() {

@@ -1,5 +1,5 @@
-// Package problem is what the planner's stages find: reasons to refuse, and warnings.
-// Package changeset publishes them.
+// Package problem holds what the planner's stages find: reasons to reject a change, and
+// warnings. Package changeset converts them to its own Problem.
 package problem
 
 import (
@@ -90,7 +90,7 @@ func (p Problem) LiftedBy(a Allowance) Problem {
 	return p
 }
 
-// BlockedIf returns p marked as one that another owner's change may lift.
+// BlockedIf returns p marked as one that another owner's change may solve.
 func (p Problem) BlockedIf(blocked bool) Problem {
 	p.Blocked = blocked
 	return p
@@ -126,8 +126,8 @@ func (l List) StopsPlan() bool {
 	return slices.ContainsFunc(l, func(p Problem) bool { return p.Severity == StopsPlan })
 }
 
-// Sorted returns the problems by key, with causes ahead of what only follows from
-// them, and without repeats.
+// Sorted returns the problems by key and without repeats. Those that only follow from another
+// problem come last.
 func (l List) Sorted() List {
 	sorted := slices.Clone(l)
 	slices.SortStableFunc(sorted, compare)
@@ -144,13 +144,13 @@ func compare(a, b Problem) int {
 	return cmp.Or(a.Key.Compare(b.Key), a.Index-b.Index, cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Cause, b.Cause))
 }
 
-// Name spells a name for a message, as Key.String does.
+// Name writes a name for a message, as Key.String does.
 func Name(n normalize.Name) string { return normalize.Key{Name: n}.String() }
 
-// Set describes a set, or its absence, for a message.
+// Set describes a record set, or its absence, for a message.
 func Set(s *types.ResourceRecordSet) string {
 	if s == nil {
-		return "no such set"
+		return "no such record set"
 	}
 	return "[" + text.Short(rrset.Describe(s)) + "]"
 }

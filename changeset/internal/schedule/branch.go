@@ -5,15 +5,15 @@ import (
 	"github.com/r53plan/r53plan/normalize"
 )
 
-// A branch is a subtree that exists on one side only, where a wildcard answers for it
-// on the other. Its first name hides the wildcard from all the rest.
+// A branch is a subtree that exists on one side only, while a wildcard answers for it on the
+// other. As soon as one of its names exists, the wildcard stops answering for all of them.
 type branch struct {
 	zone.Cover
-	bond // the least that keeps every answer
+	edgeGroup // the fewest edges that keep every name resolving
 }
 
-// addWildcards has a wildcard ready before the names that it takes over from are
-// removed, and keeps the names of a branch from losing it too soon.
+// addWildcards creates a wildcard before the names that it replaces are removed, and keeps the
+// names of a branch from losing their wildcard before they have record sets of their own.
 func (b *builder) addWildcards() {
 	v := b.view
 	if !v.MayHaveWildcards() {
@@ -41,61 +41,61 @@ func (b *builder) addWildcards() {
 	}
 }
 
-// addBranch serves the changed names that one wildcard covers on one side.
+// addBranch orders the changed names that one wildcard covers on one side.
 func (b *builder) addBranch(side zone.Side, cover zone.Cover, names []zone.Node) {
 	if len(names) < 2 {
 		return
 	}
-	least := b.orderBranch(bond{}, side.Other(), cover.Branch, names, b.view.Answers(side, cover.Wildcard))
-	b.wishes = append(b.wishes, bond{names[0], ring(names)})
-	if len(least.edges) > 0 {
-		b.branches = append(b.branches, branch{cover, least})
+	required := b.orderBranch(edgeGroup{}, side.Other(), cover.Branch, names, b.view.Answers(side, cover.Wildcard))
+	b.softEdges = append(b.softEdges, edgeGroup{names[0], ring(names)})
+	if len(required.edges) > 0 {
+		b.branches = append(b.branches, branch{cover, required})
 	}
 }
 
-// orderBranch adds to a bond the order of the names under top, which exists on one side
-// only. Those that answer a type in need go first, together, unless the branch has a
-// wildcard of its own that can answer for them meanwhile.
-func (b *builder) orderBranch(least bond, side zone.Side, top normalize.Name, names []zone.Node, need zone.Types) bond {
+// orderBranch adds the edges that order the names under top, which exists on one side only.
+// The names that must keep resolving for a type in need go first, together, unless the branch
+// has a wildcard of its own that can answer for them meanwhile.
+func (b *builder) orderBranch(required edgeGroup, side zone.Side, top normalize.Name, names []zone.Node, need zone.Types) edgeGroup {
 	v := b.view
-	var relieved zone.Types
+	var byInner zone.Types
 	inner, hasInner := v.WildcardUnder(side, top)
 	if hasInner {
-		relieved = v.Answers(side, inner) &^ v.DeadEnds(side, inner)
+		byInner = v.Answers(side, inner) &^ v.DeadEnds(side, inner)
 	}
 	var first []zone.Node
 	for _, n := range names {
 		atStake := need & zone.Shared(need, v.Answers(side, n))
 		if v.Name(n) != top && n != inner {
-			atStake &^= relieved
+			atStake &^= byInner
 		}
 		if atStake != 0 {
 			first = append(first, n)
 		}
 	}
 	if len(first) == 0 {
-		return least
+		return required
 	}
 
 	opened := b.milestone()
 	for _, n := range first {
-		least.name = n
-		least.edges = append(least.edges, edge(side, vertex(n), opened))
+		required.name = n
+		required.edges = append(required.edges, edge(side, vertex(n), opened))
 	}
 	for _, n := range names {
-		least.edges = append(least.edges, edge(side, opened, vertex(n)))
+		required.edges = append(required.edges, edge(side, opened, vertex(n)))
 	}
-	if !need.Has(relieved) {
-		return least
+	if !need.Has(byInner) {
+		return required
 	}
 	// Each child's first name hides the inner wildcard from the rest of that child.
 	children, below := byChild(v, top, names)
 	for _, child := range children {
 		if len(below[child]) > 1 {
-			least = b.orderBranch(least, side, child, below[child], need&relieved)
+			required = b.orderBranch(required, side, child, below[child], need&byInner)
 		}
 	}
-	return least
+	return required
 }
 
 // byChild sorts names under top by the child of top that they are at or under.

@@ -30,7 +30,8 @@ func (b *builder) addDelegations() {
 	}
 }
 
-// addUndelegated serves a name that is a delegation on the other side only.
+// addUndelegated orders a name that is a delegation only on the other side, and the names
+// beneath it.
 func (b *builder) addUndelegated(side zone.Side, delegation zone.Node) {
 	beneath := b.view.Beneath(delegation)
 	for _, n := range beneath {
@@ -40,11 +41,11 @@ func (b *builder) addUndelegated(side zone.Side, delegation zone.Node) {
 		}
 	}
 	changed := slices.DeleteFunc(slices.Clone(beneath), func(n zone.Node) bool { return !b.view.IsChanged(n) })
-	b.wishes = append(b.wishes, bond{delegation, ring(changed)})
+	b.softEdges = append(b.softEdges, edgeGroup{delegation, ring(changed)})
 }
 
 // addOcclusion keeps every batch's result clear of NS_OCCLUSION_CHECK: what is beneath
-// a delegation leaves no later than its NS set is written, and comes no earlier than
+// a delegation leaves no later than its NS record set is written, and comes no earlier than
 // the old one goes.
 func (b *builder) addOcclusion(delegation zone.Node) {
 	v := b.view

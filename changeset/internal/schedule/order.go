@@ -11,22 +11,23 @@ import (
 // has its new answers".
 type vertex = int32
 
-// An order is the graph of what must be sent no later than what. The vertices of a
-// cycle share a batch.
+// An order is the graph of what must be sent no later than what. The vertices of a cycle share
+// a batch.
 //
-// Each rule is written for the side after, as "ready first". Its mirror image on the
-// side before, with the edges reversed, is "gone last".
+// Each rule is written once, for the side after: a target is ready before anything points at
+// it. On the side before the same rule has its edges reversed: a target is removed after
+// everything that pointed at it.
 type order struct {
-	vertices int32
-	needed   []graph.Edge
-	branches []branch // needed, unless WildcardGap is allowed
-	wishes   []bond   // given up if they do not fit
-	tied     map[zone.Node]vertex
+	vertices  int32
+	needed    []graph.Edge
+	branches  []branch    // needed, unless WildcardGap is allowed
+	softEdges []edgeGroup // dropped if the names that they join do not fit one batch
+	tied      map[zone.Node]vertex
 }
 
-// A bond is edges that are kept or given up together.
-type bond struct {
-	name  zone.Node // any changed name that they bind
+// An edgeGroup is a list of edges that are kept or dropped together.
+type edgeGroup struct {
+	name  zone.Node // any changed name that the edges join
 	edges []graph.Edge
 }
 
@@ -35,7 +36,7 @@ func (o *order) graph() graph.Graph {
 	for _, b := range o.branches {
 		lists = append(lists, b.edges)
 	}
-	for _, w := range o.wishes {
+	for _, w := range o.softEdges {
 		lists = append(lists, w.edges)
 	}
 	return graph.New(int(o.vertices), lists...)
@@ -47,7 +48,7 @@ type purpose uint8
 const (
 	// forBatches assumes that every change is sent, sooner or later.
 	forBatches purpose = iota
-	// forSkipping allows for any name to stay as it is, and go on needing all that it needs now.
+	// forSkipping allows for any name to be skipped, and so to keep needing all that it needs now.
 	forSkipping
 )
 

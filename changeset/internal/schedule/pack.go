@@ -21,7 +21,7 @@ type packer struct {
 	writes, growing, removals pool // growing is used only if the quota is near
 	nearQuota, passedQuota    bool
 	left, writesLeft          int
-	spare                     int32 // sets that the zone can still gain
+	spare                     int32 // record sets that the zone can still gain
 
 	load   load  // of the batch being filled
 	batch  int32 // its number
@@ -44,7 +44,7 @@ func pack(v *zone.View, us units, limits option.Limits) ([]Place, problem.List) 
 	if !k.passedQuota {
 		return k.places, nil
 	}
-	warning := problem.Warn(rule.LimitZone, normalize.Key{}, "between batches the zone holds more than %d sets, as no removal can safely go earlier", quota)
+	warning := problem.Warn(rule.LimitZone, normalize.Key{}, "between batches the zone holds more than %d record sets, as no removal can safely go earlier", quota)
 	return k.places, problem.List{warning}
 }
 

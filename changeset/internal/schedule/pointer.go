@@ -30,9 +30,9 @@ func (b *builder) addPointers(n zone.Node) {
 	}
 }
 
-// addHost orders a set and a host that it points at on one side only. If the name has
-// no answer of the set's type on the other side, none is at stake, and the order is only
-// a wish. A delegation always has the names beneath it at stake.
+// addHost orders a record set and a host that it points at on one side only. If the name does
+// not resolve for that type on the other side, nothing can break, and the edges are soft. They
+// are never soft for a delegation, which affects every name beneath it.
 func (b *builder) addHost(side zone.Side, n zone.Node, p zone.Pointer) {
 	atStake := zone.NSType | b.view.Types(side.Other(), n) | b.view.Answers(side.Other(), n)
 	if b.purpose == forSkipping || atStake.Has(zone.TypeOf(p.Type)) {
@@ -40,7 +40,7 @@ func (b *builder) addHost(side zone.Side, n zone.Node, p zone.Pointer) {
 		return
 	}
 	edges := b.await(nil, side, vertex(n), p.Target, askedOf(p))
-	b.wishes = append(b.wishes, bond{n, edges})
+	b.softEdges = append(b.softEdges, edgeGroup{n, edges})
 }
 
 // askedOf returns the types that a client asks a host for.
@@ -55,7 +55,7 @@ func askedOf(host zone.Pointer) zone.Types {
 func (b *builder) addLeaving(n zone.Node, p zone.Pointer) {
 	v, types := b.view, b.reliesOn(zone.Before, n)
 	if p.Kind == zone.Alias {
-		// An alias needs its very group, however else the name may answer.
+		// An alias needs a record set of its own type, even if the name resolves in another way.
 		source, ok := v.Source(zone.Before, p.Target)
 		if ok && v.HasGroup(zone.Before, source, p.Type) && !v.HasGroup(zone.After, source, p.Type) {
 			b.need(zone.Before, vertex(source), vertex(n))
@@ -67,9 +67,9 @@ func (b *builder) addLeaving(n zone.Node, p zone.Pointer) {
 	b.mustAwait(zone.Before, vertex(n), p.Target, types)
 }
 
-// reliesOn returns the types for which a name relies on others, on one side. What it is
-// about to lose anyway holds up no removal: that would tie it to a target that trades
-// one type for another.
+// reliesOn returns the types for which a name relies on other names, on one side. A type that
+// the name is about to lose anyway delays no removal, because that would tie the name to a
+// target that changes its type.
 func (b *builder) reliesOn(side zone.Side, n zone.Node) zone.Types {
 	if side == zone.After || b.purpose == forSkipping {
 		return zone.AllTypes

@@ -8,8 +8,8 @@ import (
 	"github.com/r53plan/r53plan/normalize/rule"
 )
 
-// A group is the sets of one type at a name or, with no type, all the sets there, as a
-// CNAME reaches them.
+// A group is the record sets of one type at a name or, with no type, all the record sets
+// there, as a CNAME reaches them.
 type group struct {
 	name zone.Node
 	typ  zone.Types
@@ -32,9 +32,9 @@ type link struct {
 	pointer zone.Pointer
 }
 
-// rank puts one side's changed aliases and CNAMEs above their targets, through unchanged
-// sets too. It leaves out those at the end of a chain, which are the lowest. For the side
-// after, it also finds loops.
+// rank gives each changed alias and CNAME of one side a higher rank than its target, following
+// unchanged record sets too. It leaves out those at the end of a chain, which rank lowest. For
+// the side after, it also finds loops.
 func rank(v *zone.View, side zone.Side) (map[int]int64, problem.List) {
 	if !v.Points() {
 		return nil, nil
@@ -118,13 +118,13 @@ func reaches(v *zone.View, side zone.Side, p zone.Pointer) (group, bool) {
 	return group{name: source}, ok
 }
 
-// loop refuses the loops that the service is known to: a set that points at itself,
-// and a cycle of aliases, which no order could create.
+// loop rejects the loops that Route 53 is known to reject: a record set that points at itself,
+// and a cycle of aliases, which no order could create. It warns of any other.
 func loop(v *zone.View, l link, ofAliases bool) problem.Problem {
 	c, target := &v.Changes[l.change], v.Name(l.pointer.Target)
 	if target == c.Key.Name || l.pointer.Kind == zone.Alias && ofAliases {
 		p := problem.Refuse(rule.AliasLoop, c.Key, int(c.Index), "its target %s leads back to it, in a loop", problem.Name(target))
 		return p.RelatedTo(normalize.Key{Name: target})
 	}
-	return problem.Warn(rule.OpenLoops, c.Key, "its target %s leads back to it, in a loop that Route 53 may refuse", problem.Name(target))
+	return problem.Warn(rule.OpenLoops, c.Key, "its target %s leads back to it, in a loop that Route 53 may reject", problem.Name(target))
 }

@@ -45,7 +45,7 @@ func (b *builder) await(edges []graph.Edge, side zone.Side, waiting vertex, targ
 	return edges
 }
 
-// mustAwait is await for edges that are never given up.
+// mustAwait is await for edges that are never dropped.
 func (b *builder) mustAwait(side zone.Side, waiting vertex, target zone.Node, types zone.Types) {
 	var room [4]graph.Edge // not b.needed itself, which grows on the way
 	edges := b.await(room[:0], side, waiting, target, types)
@@ -105,7 +105,7 @@ func keepsAddress(v *zone.View, host zone.Node) bool {
 	return true
 }
 
-// whenGone returns the milestone from which a branch that a wildcard covers has no sets.
+// whenGone returns the milestone from which a branch that a wildcard covers has no record sets.
 func (b *builder) whenGone(side zone.Side, branch normalize.Name) vertex {
 	key := sidedName{side, branch}
 	if _, ok := b.gone[key]; !ok {
@@ -114,8 +114,9 @@ func (b *builder) whenGone(side zone.Side, branch normalize.Name) vertex {
 	return b.gone[key]
 }
 
-// matters reports whether what points at a changed name must mind when it changes. A
-// change of values alone matters only if their hosts answer on this side and not the other.
+// matters reports whether the record sets that point at a changed name must be ordered against
+// its change. A change of values alone matters only if their hosts resolve on this side and
+// not on the other.
 func matters(v *zone.View, q question) bool {
 	if q.types.Has(zone.HostTypes) {
 		workHereOnly := v.DeadEnds(q.side.Other(), q.name) &^ v.DeadEnds(q.side, q.name)

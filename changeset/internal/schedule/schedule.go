@@ -37,7 +37,7 @@ func (s *Schedule) Method(change int) zone.Method {
 }
 
 // Rank orders a batch: DELETEs by falling rank before, and writes by rising rank after.
-// It is 0 for a set that is neither an alias nor a CNAME into the zone.
+// It is 0 for a record set that is neither an alias nor a CNAME into the zone.
 func (s *Schedule) Rank(v *zone.View, side zone.Side, change int) int64 {
 	if own := v.PointersOf(side, change); len(own) == 0 || own[0].Kind == zone.Host {
 		return 0

@@ -14,7 +14,7 @@ import (
 // safeOrder is the part of the order that no plan may break.
 func safeOrder(v *zone.View, cfg *option.Config, p purpose) (*order, graph.Graph) {
 	o := newOrder(v, cfg, p)
-	o.wishes = nil
+	o.softEdges = nil
 	if cfg.Allows(problem.WildcardGap) {
 		o.branches = nil
 	}
@@ -34,15 +34,15 @@ func Order(v *zone.View, cfg *option.Config) (vertices int32, needed []graph.Edg
 			needed = append(needed, b.edges...)
 		}
 	}
-	for _, w := range o.wishes {
+	for _, w := range o.softEdges {
 		soft = append(soft, w.edges)
 	}
 	return o.vertices, needed, soft
 }
 
-// Skip gives up the names that have problems, and all that must be sent no earlier
-// than they are. What remains is the start of a safe order, so it is safe too. Skip
-// returns those changes, and a problem for each name that has none of its own.
+// Skip drops the names that have problems, and all names that must be sent no earlier than
+// they are. What remains is the start of a safe order, so it is safe too. Skip returns those
+// changes, and a problem for each dropped name that has none of its own.
 func Skip(v *zone.View, problems problem.List, cfg *option.Config) (kept []zone.Change, held problem.List) {
 	o, g := safeOrder(v, cfg, forSkipping)
 	causes := make([]normalize.Name, o.vertices) // the name with a problem that holds each up
@@ -86,21 +86,21 @@ func Skip(v *zone.View, problems problem.List, cfg *option.Config) (kept []zone.
 	return slices.Clip(kept), held
 }
 
-// GiveUp returns a problem for each name of the changes that skipping has left, for when
-// it keeps uncovering more problems.
+// GiveUp returns a problem for each name that is left. It is for when each round of skipping
+// uncovers more problems.
 func GiveUp(left []zone.Change) problem.List {
 	var held problem.List
 	for i, c := range left {
 		if i == 0 || c.Key.Name != left[i-1].Key.Name {
 			p := problem.Refuse(rule.Dependency, c.Key, int(c.Index), "the name is left as it is, because skipping others keeps uncovering more problems")
-			held = append(held, p.WithFix("mend the first of them"))
+			held = append(held, p.WithFix("fix the first of those problems"))
 		}
 	}
 	return held
 }
 
-// Verify finds the names that batches from elsewhere send too early. Batch has the
-// batch of each change.
+// Verify finds the changes that an edited plan sends too early. Batch returns the batch of
+// each change.
 func Verify(v *zone.View, batch func(normalize.Key) int, cfg *option.Config) problem.List {
 	_, g := safeOrder(v, cfg, forBatches)
 	of, count := g.Components()

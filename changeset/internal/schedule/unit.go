@@ -18,7 +18,7 @@ import (
 // only milestones has no names.
 type unit struct {
 	elements, chars, changes int32
-	growth                   int32 // how many sets the zone gains
+	growth                   int32 // how many record sets the zone gains
 	hasNames                 bool
 	writes                   bool // it has a write, or one has to wait for it
 }
@@ -34,20 +34,20 @@ type units struct {
 	all   []unit
 }
 
-// findUnits gives up the bonds that it may until every unit fits a batch, and reports
-// the units that still do not.
+// findUnits drops the edges that may be dropped until every unit fits a batch, and reports the
+// units that still do not.
 func (s *Schedule) findUnits(v *zone.View, cfg *option.Config, p purpose) (units, problem.List) {
 	o := newOrder(v, cfg, p)
 	var found problem.List
 	for {
 		us := s.measureUnits(v, o.graph())
 		sizeAt := func(n zone.Node) zone.Size { return us.all[us.of[n]].size() }
-		tooBig := func(b bond) bool { return !Fits(sizeAt(b.name), cfg.Limits) }
-		tooWide := func(b branch) bool { return tooBig(b.bond) }
+		tooBig := func(b edgeGroup) bool { return !Fits(sizeAt(b.name), cfg.Limits) }
+		tooWide := func(b branch) bool { return tooBig(b.edgeGroup) }
 		upserts := s.oversizedUpserts(v, us, cfg.Limits)
 		switch {
-		case slices.ContainsFunc(o.wishes, tooBig):
-			o.wishes = slices.DeleteFunc(o.wishes, tooBig)
+		case slices.ContainsFunc(o.softEdges, tooBig):
+			o.softEdges = slices.DeleteFunc(o.softEdges, tooBig)
 		case len(upserts) > 0:
 			for _, i := range upserts {
 				s.methods[i] = zone.DeleteAndCreate
@@ -115,7 +115,7 @@ func oversized(v *zone.View, us units, limits option.Limits) problem.List {
 		if v.Guards(types.ChangeGuardrailNameNsOcclusionCheck) && slices.ContainsFunc(names, func(n zone.Node) bool {
 			return v.IsDelegation(zone.Before, n) != v.IsDelegation(zone.After, n)
 		}) {
-			fix = "NS_OCCLUSION_CHECK ties a delegation to the sets beneath it, so turn it off for this plan; two plans would leave those names unanswered in between"
+			fix = "NS_OCCLUSION_CHECK ties a delegation to the record sets beneath it, so turn it off for this plan; two plans would stop those names from resolving in between"
 		}
 		broken, need := excess(us.all[u].size(), limits)
 		first := v.FirstChange(names[0])

@@ -32,7 +32,7 @@ func Config(edit func(*option.Config)) *option.Config {
 	return option.Collect([]option.Option{option.New(edit)})
 }
 
-// View returns the view of going from one list of sets to another, with no checks.
+// View returns the view of going from one list of record sets to another, with no checks.
 func View(before, after []zt.Set) *zone.View {
 	l := Listing(before...)
 	recorder := zone.NewRecorder(l)

@@ -9,7 +9,7 @@ import (
 	"github.com/r53plan/r53plan/normalize"
 )
 
-// This file is the planner's model of who answers a query: the name's own sets, a
+// This file is the planner's model of who answers a query: the name's own record sets, a
 // wildcard, or the servers of a delegation.
 
 // Upward yields name and those of its ancestors that lie below the apex.
@@ -23,7 +23,7 @@ func (v *View) Upward(name normalize.Name) iter.Seq[normalize.Name] {
 	}
 }
 
-// exists reports whether name has sets at or beneath it. Such a name is hidden from
+// exists reports whether name has record sets at or beneath it. Such a name is hidden from
 // wildcards (RFC 4592, section 2.2).
 func (v *View) exists(side Side, name normalize.Name) bool {
 	if v.typesAt(side, name) != 0 {
@@ -95,12 +95,13 @@ func (v *View) hasWildcardAbove(side Side, name normalize.Name) bool {
 // A Cover is a wildcard that answers for a name.
 type Cover struct {
 	Wildcard Node
-	// Branch is the highest name above it that does not exist. Any set at or beneath
+	// Branch is the highest name above it that does not exist. Any record set at or beneath
 	// Branch would end the cover.
 	Branch normalize.Name
 }
 
-// Cover returns the wildcard that answers for a name, if one does.
+// Cover returns the wildcard that answers for a name, if one does. It assumes that Route 53
+// follows RFC 4592.
 func (v *View) Cover(side Side, n Node) (Cover, bool) {
 	if v.Types(side, n) != 0 || !v.MayHaveWildcards() || !v.hasWildcardAbove(side, v.Name(n)) {
 		return Cover{}, false
@@ -119,7 +120,7 @@ func (v *View) Cover(side Side, n Node) (Cover, bool) {
 	return Cover{wildcard, branch}, ok
 }
 
-// Source returns the name whose sets answer for n: itself, or a wildcard.
+// Source returns the name whose record sets answer for n: itself, or a wildcard.
 func (v *View) Source(side Side, n Node) (Node, bool) {
 	if v.Types(side, n) != 0 {
 		return n, true
@@ -128,13 +129,13 @@ func (v *View) Source(side Side, n Node) (Node, bool) {
 	return cover.Wildcard, ok
 }
 
-// WildcardHas reports whether a wildcard answers for a name with a set of a type.
+// WildcardHas reports whether a wildcard answers for a name with a record set of a type.
 func (v *View) WildcardHas(side Side, n Node, t types.RRType) bool {
 	cover, ok := v.Cover(side, n)
 	return ok && v.HasGroup(side, cover.Wildcard, t)
 }
 
-// HasTarget reports whether an alias's target has a set of its type, or a wildcard for one.
+// HasTarget reports whether an alias's target has a record set of its type, or a wildcard for one.
 func (v *View) HasTarget(side Side, alias Pointer) bool {
 	return v.HasGroup(side, alias.Target, alias.Type) || v.WildcardHas(side, alias.Target, alias.Type)
 }
@@ -159,12 +160,12 @@ func (v *View) DelegationAbove(side Side, n Node) (Node, bool) {
 	return v.Node(highest), true
 }
 
-// IsDelegation reports whether a name below the apex has an NS set.
+// IsDelegation reports whether a name below the apex has an NS record set.
 func (v *View) IsDelegation(side Side, n Node) bool {
 	return v.Types(side, n).Has(NSType) && v.Name(n) != v.Apex
 }
 
-// DelegationChange returns the first change of an NS set at a name below the apex, or nil.
+// DelegationChange returns the first change of an NS record set at a name below the apex, or nil.
 func (v *View) DelegationChange(n Node) *Change {
 	if !v.IsDelegation(Before, n) && !v.IsDelegation(After, n) {
 		return nil
@@ -185,7 +186,7 @@ func (v *View) Delegation(side Side, n Node) (Node, bool) {
 	return n, v.IsDelegation(side, n)
 }
 
-// Beneath returns the names with sets on either side that are at or under a changed
+// Beneath returns the names with record sets on either side that are at or under a changed
 // name which is a delegation on either side. They are sorted.
 func (v *View) Beneath(delegation Node) []Node {
 	v.needSubtree(v.Name(delegation))
@@ -228,7 +229,7 @@ func (v *View) Answers(side Side, n Node) Types {
 	if answers.done {
 		return answers.value
 	}
-	answers.done = true // with no types so far, which is what a loop answers
+	answers.done = true // set first, so that a loop ends and resolves to nothing
 	found := AllTypes
 	for _, p := range v.Followed(side, source) {
 		found &= v.Answers(side, p.Target)
@@ -237,8 +238,8 @@ func (v *View) Answers(side Side, n Node) Types {
 	return found
 }
 
-// DeadEnds returns the types of query whose answers at a name point at a host that has
-// no address, as an MX does when its mail server is gone.
+// DeadEnds returns the types at a name whose values point at a host that has no address, as an
+// MX does when its mail server is gone.
 func (v *View) DeadEnds(side Side, n Node) Types {
 	source, ok := v.Source(side, n)
 	if !ok || !v.Types(side, source).Has(HostTypes|CNAMEType) {
@@ -248,7 +249,7 @@ func (v *View) DeadEnds(side Side, n Node) Types {
 	if dead.done {
 		return dead.value
 	}
-	dead.done = true // which ends a loop
+	dead.done = true // set first, so that a loop ends
 	var found Types
 	for _, p := range v.Hosts(side, source) {
 		if !v.Answers(side, p.Target).Has(AddressTypes) {

@@ -9,15 +9,16 @@ import (
 	"github.com/r53plan/r53plan/normalize"
 )
 
-// A Change is one key whose set differs.
+// A Change is one key whose record set is to be created, updated or removed.
 type Change struct {
 	Key normalize.Key
-	// Records has, by side, the set as listed and as it is to be sent. It is the zero
+	// Records has, by side, the record set as listed and as it is to be sent. It is the zero
 	// Record where there is none.
 	Records [2]Record
 	// Listed is the index in the listing, and Index that in the caller's list; or None.
 	Listed, Index int32
-	// Invalid marks a change with a problem of its own. It stands in for what was meant.
+	// Invalid marks a change that has a problem of its own. It is kept so that the other changes
+	// are judged as if it had been valid.
 	Invalid bool
 	// Asked is how the caller of Patch was going to send the change.
 	Asked Method
@@ -33,19 +34,19 @@ const (
 	DeleteAndUpsert        // conditional, and needs no permission to CREATE
 )
 
-// Has reports whether the key has a set on a side.
+// Has reports whether the key has a record set on a side.
 func (c *Change) Has(side Side) bool { return c.Records[side].Set != nil }
 
-// Set returns the set on a side, or nil.
+// Set returns the record set on a side, or nil.
 func (c *Change) Set(side Side) *Set { return c.Records[side].Set }
 
 // IsIdle reports whether the change leaves its key as it is listed.
 func (c *Change) IsIdle() bool { return c.Set(Before) == c.Set(After) }
 
-// A Record is a set with what the later stages need of it. That is read once, while
-// the set is in the cache, so that they seldom go back to it.
+// A Record is a record set with the facts that the later stages need. They are computed once,
+// while the record set is in the processor's cache.
 type Record struct {
-	// Set is borrowed. If it is to be sent, it is mended but for its name.
+	// Set belongs to the caller. One that is to be sent is normalized, except for its name.
 	Set *Set
 	// Frozen is the plan's copy, which is the only one that the planner makes.
 	Frozen   rrset.Frozen
@@ -55,7 +56,7 @@ type Record struct {
 	points   bool // at a name in the zone
 }
 
-// Size is SizeOf the record's set.
+// Size is SizeOf the record's record set.
 func (r *Record) Size() Size {
 	if r.Set == nil {
 		return Size{}
@@ -72,7 +73,7 @@ type Recorder struct {
 // NewRecorder returns a Recorder for a listing.
 func NewRecorder(l *Listing) Recorder { return Recorder{listing: l} }
 
-// Listed returns the record of a listed set, or the zero Record for None.
+// Listed returns the record of a listed record set, or the zero Record for None.
 func (r *Recorder) Listed(i int32) Record {
 	if i == None {
 		return Record{}
@@ -81,7 +82,7 @@ func (r *Recorder) Listed(i int32) Record {
 	return r.record(normalize.Type(s.Type), s, r.freezer.Freeze(s))
 }
 
-// Written returns the record of a set that is to be sent.
+// Written returns the record of a record set that is to be sent.
 func (r *Recorder) Written(key normalize.Key, s *Set) Record {
 	return r.record(key.Type, s, r.freezer.FreezeAs(key.Name.Bare(), s))
 }

@@ -34,6 +34,11 @@ func (c *Coverage) AddSubtree(name normalize.Name) {
 	c.subtrees[name] = true
 }
 
+// Clone returns a Coverage that can grow without changing c.
+func (c *Coverage) Clone() Coverage {
+	return Coverage{next: maps.Clone(c.next), subtrees: maps.Clone(c.subtrees)}
+}
+
 // HasName reports whether every record set at a name has been read.
 func (c *Coverage) HasName(name normalize.Name) bool {
 	_, read := c.next[name]
@@ -55,7 +60,7 @@ func isAtOrBeneath(name normalize.Name, tops map[normalize.Name]bool) bool {
 // Needs are the parts of a zone that the planner asked about and that were not read. A
 // result that was reached with any need is provisional: read them, and plan again.
 type Needs struct {
-	Whole    bool             // if set, the other fields are empty
+	Whole    bool             // if record set, the other fields are empty
 	Names    []normalize.Name // sorted; none lies in one of Subtrees
 	Subtrees []normalize.Name // sorted; none lies in another
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/r53plan/r53plan/normalize"
 )
 
-// A Listing indexes a zone's current sets by name and by key. It does not change
-// once it is made.
+// A Listing indexes a zone's current record sets by name and by key. Its contents do not
+// change once it is made.
 type Listing struct {
 	Details
 	// SkipAliasScan keeps a partial listing from asking for the whole zone to learn what
@@ -22,24 +22,24 @@ type Listing struct {
 
 	partial *partial // nil for a whole zone
 	sets    []Set
-	entries []entry // one for each set
-	// The first set at a name is in the table under that name, and the others under
+	entries []entry // one for each record set
+	// The first record set at a name is in the table under that name, and the others under
 	// their keys. So no search grows with the size of a group.
 	table     table
 	unnamed   []int32
 	soas      []int32
 	wildcards []normalize.Name
-	delegates bool // some name below the apex has an NS set
-	copied    bool // sets is no longer the caller's slice
+	delegates bool // some name below the apex has an NS record set
+	copied    bool // record sets is no longer the caller's slice
 }
 
 type entry struct {
-	name  normalize.Name // zero for a set that is not indexed
-	next  int32          // another set at this name, or None
-	types Types          // all those at the name, for its first set; otherwise none
+	name  normalize.Name // zero for a record set that is not indexed
+	next  int32          // another record set at this name, or None
+	types Types          // all those at the name, for its first record set; otherwise none
 }
 
-// NewListing indexes sets. It leaves out those with no valid name, and repeats of a key.
+// NewListing indexes record sets. It leaves out those with no valid name, and repeats of a key.
 func NewListing(details Details, sets []Set) *Listing {
 	l := &Listing{Details: details, sets: sets, entries: make([]entry, len(sets)), table: newTable(len(sets))}
 	for i := range int32(len(sets)) {
@@ -76,8 +76,8 @@ func (l *Listing) add(i int32, name normalize.Name) {
 	}
 
 	id := rrset.Get(l.sets[i].SetIdentifier)
-	if twin := l.findAt(first, t, id); twin != None {
-		l.keepOne(twin, i)
+	if same := l.findAt(first, t, id); same != None {
+		l.keepOne(same, i)
 		return
 	}
 	l.table.add(l.hashKey(first, t, id), i)
@@ -86,8 +86,8 @@ func (l *Listing) add(i int32, name normalize.Name) {
 	l.entries[first].types |= bit
 }
 
-// keepOne settles a key that is listed twice, as pages are not one snapshot. It
-// chooses by the text, so that the order of the listing does not matter.
+// keepOne chooses between two record sets with one key, which can happen when the zone changes
+// between pages. It chooses by their text, so that their order does not matter.
 func (l *Listing) keepOne(indexed, repeat int32) {
 	if rrset.CompareText(&l.sets[indexed], &l.sets[repeat]) <= 0 {
 		return
@@ -127,7 +127,7 @@ func (l *Listing) lookUp(bare string) int32 {
 	return findName(l, l.table.hash(bare), bare).index()
 }
 
-// findAt returns the set with a type and identifier at the name of first, or None.
+// findAt returns the record set with a type and identifier at the name of first, or None.
 func (l *Listing) findAt(first int32, t types.RRType, id string) int32 {
 	matches := func(i int32) bool {
 		s := &l.sets[i]
@@ -144,12 +144,12 @@ func (l *Listing) findAt(first int32, t types.RRType, id string) int32 {
 	}).index()
 }
 
-// Find returns the index of the set with a key, or None.
+// Find returns the index of the record set with a key, or None.
 func (l *Listing) Find(k normalize.Key) int32 {
 	return l.findAt(l.first(k.Name), k.Type, k.SetID)
 }
 
-// FindLike returns the index of the set with the key of s, which is in any spelling,
+// FindLike returns the index of the record set with the key of s, which is in any form,
 // or None. It allocates nothing, and parses only a name that is not found as written.
 func (l *Listing) FindLike(s *Set) int32 {
 	if l.partial != nil {
@@ -172,10 +172,10 @@ func (l *Listing) FindLike(s *Set) int32 {
 	return l.findAt(first, s.Type, rrset.Get(s.SetIdentifier))
 }
 
-// Len returns the number of sets that were given, indexed or not.
+// Len returns the number of record sets that were given, indexed or not.
 func (l *Listing) Len() int { return len(l.sets) }
 
-// Set returns the set at an index, or nil for None.
+// Set returns the record set at an index, or nil for None.
 func (l *Listing) Set(i int32) *Set {
 	if i == None {
 		return nil
@@ -183,7 +183,7 @@ func (l *Listing) Set(i int32) *Set {
 	return &l.sets[i]
 }
 
-// Key returns the key of a set. It has no name if the set is not indexed.
+// Key returns the key of a record set. It has no name if the record set is not indexed.
 func (l *Listing) Key(i int32) normalize.Key {
 	s := &l.sets[i]
 	return normalize.Key{Name: l.entries[i].name, Type: normalize.Type(s.Type), SetID: rrset.Get(s.SetIdentifier)}
@@ -205,7 +205,7 @@ func (l *Listing) Known(yield func(int32) bool) {
 	}
 }
 
-// At yields the indexes of the sets at a name, in no fixed order.
+// At yields the indexes of the record sets at a name, in no fixed order.
 func (l *Listing) At(name normalize.Name) iter.Seq[int32] { return l.from(l.first(name)) }
 
 func (l *Listing) from(first int32) iter.Seq[int32] {
@@ -218,19 +218,19 @@ func (l *Listing) from(first int32) iter.Seq[int32] {
 	}
 }
 
-// Has reports whether any set is at a name.
+// Has reports whether any record set is at a name.
 func (l *Listing) Has(name normalize.Name) bool { return l.first(name) != None }
 
-// Unnamed returns the indexes of the sets whose names do not parse.
+// Unnamed returns the indexes of the record sets whose names do not parse.
 func (l *Listing) Unnamed() []int32 { return l.unnamed }
 
-// SOAs returns the indexes of the SOA sets.
+// SOAs returns the indexes of the SOA record sets.
 func (l *Listing) SOAs() []int32 { return l.soas }
 
-// OfTrafficPolicy reports whether a traffic policy instance holds a set.
+// OfTrafficPolicy reports whether a traffic policy instance holds a record set.
 func (l *Listing) OfTrafficPolicy(i int32) bool {
 	return rrset.Get(l.sets[i].TrafficPolicyInstanceId) != ""
 }
 
-// Removable reports whether the planner would ever delete a set.
+// Removable reports whether the planner would ever delete a record set.
 func (l *Listing) Removable(i int32) bool { return !l.OfTrafficPolicy(i) && !l.IsApexSet(l.Key(i)) }

@@ -14,9 +14,9 @@ import (
 	"github.com/r53plan/r53plan/normalize"
 )
 
-// A Pointer is a set's reference to a name in its own zone.
+// A Pointer is a record set's reference to a name in its own zone.
 type Pointer struct {
-	Type   types.RRType // of the set that points
+	Type   types.RRType // of the record set that points
 	Target Node
 	Kind   Kind
 }
@@ -51,7 +51,23 @@ func AliasName(s *Set) normalize.Name {
 // AliasZone returns the current, bare zone ID of an alias.
 func AliasZone(s *Set) string { return normalize.ZoneID(rrset.Get(s.AliasTarget.HostedZoneId)) }
 
-// AppendPointers appends the pointers of any set of type t.
+// HostsOf returns the valid names, in any zone, that the values of a record set of type t point at.
+func HostsOf(t types.RRType, s *Set) []normalize.Name {
+	if !TypeOf(t).Has(HostTypes | CNAMEType) {
+		return nil
+	}
+	var hosts []normalize.Name
+	for _, r := range s.ResourceRecords {
+		host := dnsname.HostIn(t, rrset.Get(r.Value))
+		name, err := normalize.ParseName(host)
+		if err == nil && host != "." {
+			hosts = append(hosts, name)
+		}
+	}
+	return hosts
+}
+
+// AppendPointers appends the pointers of any record set of type t.
 func (v *View) AppendPointers(pointers []Pointer, t types.RRType, s *Set) []Pointer {
 	var room [4]normalize.Name
 	targets, kind := v.appendTargets(room[:0], t, s)
@@ -92,7 +108,7 @@ func (v *View) isChangedName(name normalize.Name) bool {
 	return changed
 }
 
-// appendTargets appends the names in the zone that a set of type t points at.
+// appendTargets appends the names in the zone that a record set of type t points at.
 func (d *Details) appendTargets(targets []normalize.Name, t types.RRType, s *Set) ([]normalize.Name, Kind) {
 	if s.AliasTarget != nil {
 		target, ok := d.inZone(rrset.Get(s.AliasTarget.DNSName))
@@ -124,8 +140,9 @@ func (d *Details) inZone(host string) (normalize.Name, bool) {
 	return name, err == nil && name.In(d.Apex)
 }
 
-// HoldsTarget reports whether an alias's target is in this zone. One under the zone's
-// name can be in an AWS service's all the same, if this is a private zone named after it.
+// HoldsTarget reports whether an alias's target is in this zone. A target under the zone's
+// name can still be in an AWS service's zone, if this is a private zone named after that
+// service.
 func (d *Details) HoldsTarget(target normalize.Name, alias *Set) bool {
 	switch {
 	case d.Apex == normalize.Name{} || !target.In(d.Apex):
@@ -138,7 +155,7 @@ func (d *Details) HoldsTarget(target normalize.Name, alias *Set) bool {
 	return !awsalias.Known(AliasZone(alias)) && !strings.Contains(target.Bare(), ".vpce.")
 }
 
-// findPointers numbers what the changed sets point at.
+// findPointers numbers what the changed record sets point at.
 func (v *View) findPointers() {
 	for i := range v.Changes {
 		c := &v.Changes[i]
@@ -177,7 +194,7 @@ func (v *View) KeepsPointer(side Side, change int, p Pointer) bool {
 	return found
 }
 
-// Points reports whether any changed set has a pointer.
+// Points reports whether any changed record set has a pointer.
 func (v *View) Points() bool { return len(v.pointers) > 0 }
 
 // Followed returns the aliases and CNAMEs at a name, sorted and without repeats.
@@ -207,7 +224,7 @@ func (v *View) Followed(side Side, n Node) []Pointer {
 	return found
 }
 
-// Hosts returns the hosts that the sets at a name point at, sorted and without repeats.
+// Hosts returns the hosts that the record sets at a name point at, sorted and without repeats.
 func (v *View) Hosts(side Side, n Node) []Pointer {
 	if !v.Types(side, n).Has(HostTypes) {
 		return nil
@@ -233,7 +250,8 @@ func (v *View) Follows(side Side, n Node, p Pointer) bool {
 	return found
 }
 
-// comparePointers goes by names, as their numbers can depend on the order of the listing.
+// comparePointers orders pointers by their targets' names, because a Node can depend on the
+// order of the input.
 func (v *View) comparePointers(a, b Pointer) int {
 	return cmp.Or(cmp.Compare(a.Type, b.Type), v.Name(a.Target).Compare(v.Name(b.Target)), cmp.Compare(a.Kind, b.Kind))
 }

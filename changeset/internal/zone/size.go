@@ -4,7 +4,7 @@ import (
 	"github.com/r53plan/r53plan/internal/rrset"
 )
 
-// A Size is what a set, or some changes, count against the limits of a batch.
+// A Size is what a record set, or some changes, count against the limits of a batch.
 type Size struct{ Elements, Chars, Changes int }
 
 // Plus returns the sum of two sizes.
@@ -28,8 +28,8 @@ func SizeOf(s *Set) Size {
 	return size
 }
 
-// Cost returns the size of replacing one set by another. For an UPSERT it takes the
-// dearest reading of how the service counts.
+// Cost returns the size of replacing one record set by another. AWS does not say exactly how
+// an UPSERT is counted, so Cost takes the larger of the possible readings.
 func Cost(old, next Size, method Method) Size {
 	replaced := Size{Elements: max(old.Elements, next.Elements), Chars: max(old.Chars, next.Chars)}
 	switch method {

@@ -12,9 +12,9 @@ import (
 // any other name gets the next number when it is first asked for.
 type Node int32
 
-// A View answers what a zone holds before and after some changes. Its answers never
-// change. It works them out on first use, as most plans need few of them, and so it is
-// not safe for concurrent use.
+// A View tells what a zone holds before and after some changes. Its results never change. It
+// computes them on first use, as most plans need few of them, and so it is not safe for
+// concurrent use.
 type View struct {
 	*Listing
 	// Changes is sorted by key, and has each key once.
@@ -22,19 +22,19 @@ type View struct {
 
 	nodes     []node
 	changed   int      // how many of the nodes are changed names
-	touched   []uint64 // a bit for each listed set that has a change
+	touched   []uint64 // a bit for each listed record set that has a change
 	delegates bool     // on either side
 
-	changedTable table                   // finds the changed names
-	unchanged    map[normalize.Name]Node // finds the others,
-	otherNames   []normalize.Name        // which are these
+	changedTable table                   // finds the Node of a changed name
+	unchanged    map[normalize.Name]Node // finds the Node of any other name
+	otherNames   []normalize.Name        // the unchanged names, in the order of their Nodes
 
 	pointers []Pointer // those of the changes
 	spans    [2][]span // in pointers, by side and then by change; nil if none points
 	memos    map[Node]*memo
 
 	wildcards map[normalize.Name]normalize.Name // on either side, by parent
-	interior  [2]map[normalize.Name]bool        // by side, the names with sets beneath them
+	interior  [2]map[normalize.Name]bool        // by side, the names with record sets beneath them
 	beneath   map[Node][]Node
 }
 
@@ -43,7 +43,7 @@ type span struct{ from, to int32 }
 type node struct {
 	first   int32 // in the listing, or None
 	changes span
-	kept    int32 // how many listed sets have no change; known for changed names only
+	kept    int32 // how many listed record sets have no change; known for changed names only
 	types   [2]Types
 }
 
@@ -117,7 +117,7 @@ func (v *View) listedTypes(first int32) Types {
 	return v.entries[first].types
 }
 
-// Touched reports whether a listed set has a change.
+// Touched reports whether a listed record set has a change.
 func (v *View) Touched(listed int32) bool {
 	return v.touched != nil && v.touched[listed/64]&(1<<(listed%64)) != 0
 }
@@ -210,10 +210,10 @@ func (v *View) memoOf(n Node) *memo {
 	return v.memos[n]
 }
 
-// Types returns the types that a name has sets of.
+// Types returns the types that a name has record sets of.
 func (v *View) Types(side Side, n Node) Types { return v.nodes[n].types[side] }
 
-// Count returns the number of sets at a changed name.
+// Count returns the number of record sets at a changed name.
 func (v *View) Count(side Side, n Node) int {
 	count := int(v.nodes[n].kept)
 	for _, c := range v.ChangesAt(n) {
@@ -234,7 +234,7 @@ func (v *View) typesAt(side Side, name normalize.Name) Types {
 	return v.listedTypes(v.first(name))
 }
 
-// HasGroup reports whether a name has a set of a type.
+// HasGroup reports whether a name has a record set of a type.
 func (v *View) HasGroup(side Side, n Node, t types.RRType) bool {
 	bit := TypeOf(t)
 	if has := v.Types(side, n).Has(bit); !has || bit != unknownType {
@@ -248,15 +248,15 @@ func (v *View) HasGroup(side Side, n Node, t types.RRType) bool {
 	return false
 }
 
-// A Member is a set on one side.
+// A Member is a record set on one side.
 type Member struct {
 	Key    normalize.Key
 	Set    *Set
-	Change *Change // nil if the set has no change
+	Change *Change // nil if the record set has no change
 	Listed int32
 }
 
-// Members yields the sets at a name: those with no change in no fixed order, and then
+// Members yields the record sets at a name: those with no change in no fixed order, and then
 // the others by key.
 func (v *View) Members(side Side, n Node) iter.Seq[Member] {
 	return func(yield func(Member) bool) {

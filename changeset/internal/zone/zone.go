@@ -1,6 +1,7 @@
-// Package zone is what the planner knows of a zone: a [Listing] of its current sets,
-// the [Change] of each key that differs, and a read-only [View] of the zone before and
-// after those changes.
+// Package zone holds what the planner knows of a zone: a [Listing], which indexes its current
+// record sets; the [Change] of each key that differs; and a read-only [View] of the zone
+// before and after those changes. A Listing may cover only a part of the zone, and then
+// records its [Needs].
 package zone
 
 import (
@@ -13,19 +14,19 @@ import (
 	"github.com/r53plan/r53plan/normalize"
 )
 
-// Set is the SDK's record set. The stages borrow the caller's sets and never write to them.
+// Set is the SDK's record set. The stages borrow the caller's record sets and never write to them.
 type Set = types.ResourceRecordSet
 
-// SameSet reports whether two sets at one key mean the same. Nil is no set.
+// SameSet reports whether two record sets at one key mean the same. Nil is no record set.
 func SameSet(a, b *Set) bool { return a == b || a != nil && b != nil && normalize.EqualData(a, b) }
 
-// GroupOf returns the key that stands for all the sets of a name and type.
+// GroupOf returns the key that stands for a group: all the record sets of one name and type.
 func GroupOf(k normalize.Key) normalize.Key { return normalize.Key{Name: k.Name, Type: k.Type} }
 
 // None stands for no index.
 const None = -1
 
-// Details are the facts about a zone that its listing does not show.
+// Details are the facts about a zone that its record sets do not show.
 type Details struct {
 	Apex          normalize.Name // zero only in the preview of a zone that has no name yet
 	ID            string         // bare; may be empty
@@ -33,7 +34,7 @@ type Details struct {
 	Undescribed   bool // GetHostedZone was not called, so Private may be wrong
 	Protections   []types.ResourceRecordSetProtection
 	Guardrails    []types.ChangeGuardrailName
-	SetCount      int
+	SetCount      int // the size of the zone, if some record sets were not read; may be 0
 	LinkedService string
 }
 
@@ -47,8 +48,8 @@ func (d *Details) IsApexSet(k normalize.Key) bool {
 	return (k.Type == types.RRTypeNs || k.Type == types.RRTypeSoa) && k.Name == d.Apex
 }
 
-// A Side is the zone before the changes or after them. Most rules of order hold for
-// both, mirrored.
+// A Side is the zone before the changes or after them. Most rules of order hold for both
+// sides, with the direction reversed.
 type Side uint8
 
 // The sides.
@@ -57,19 +58,20 @@ const (
 	After
 )
 
-// Sides is for ranging over.
+// Sides lists both sides, for loops.
 var Sides = [...]Side{Before, After}
 
 // Other returns the opposite side.
 func (s Side) Other() Side { return 1 - s }
 
-// A Claim is what the caller has said of a listed set.
+// A Claim says whether the caller owns one of the zone's record sets, and where the caller's
+// input mentions it.
 type Claim struct {
 	Index   int32 // where the caller's list mentions it, or None
 	Foreign bool  // it is not the caller's
 }
 
-// Mentioned reports whether the caller's list has the set's key.
+// Mentioned reports whether the caller's list has the record set's key.
 func (c Claim) Mentioned() bool { return c.Index != None }
 
 // Types is a set of record types. All the types that Route 53 lacks share one bit.
@@ -100,7 +102,7 @@ const (
 
 var allKnown = types.RRType("").Values()
 
-// TypeOf returns the set of one type, which is in the service's case.
+// TypeOf returns the Types that holds only t, which must be in upper case.
 func TypeOf(t types.RRType) Types {
 	switch t {
 	case types.RRTypeA:
@@ -134,7 +136,7 @@ func TypeOf(t types.RRType) Types {
 // IsKnown reports whether Route 53 has a type, as far as the SDK knows.
 func IsKnown(t types.RRType) bool { return TypeOf(t) != unknownType }
 
-// Has reports whether the two sets share a type.
+// Has reports whether the two Types have a type in common.
 func (ts Types) Has(other Types) bool { return ts&other != 0 }
 
 // Shared returns the types of query that two sets of types both serve. A client that looks
