@@ -41,7 +41,8 @@ func TestMeaning(t *testing.T) {
 	traffic := zt.Set{Name: new(zt.Full("tp")), Type: "A", TrafficPolicyInstanceId: new("i")}
 	overlong := zt.A(strings.Repeat(strings.Repeat("a", 60)+".", 3)+strings.Repeat("b", 59), 1)
 	runRows(t, []row{
-		{why: "a bare label", desired: sets{zt.A("www.", 1)}, refused: "www name-in-zone", mentions: "did you mean www.example.com.?"},
+		{why: "a bare label", desired: sets{zt.With(zt.A("www", 1), func(s *zt.Set) { s.Name = new("www") })}, refused: "www name-in-zone", mentions: "did you mean www.example.com.?"},
+		{why: "a name with its trailing dot is not relative", desired: sets{zt.A("www.example.net.", 1)}, refused: "www.example.net name-in-zone", mentions: "outside the zone example.com. [name-in-zone]"},
 		{why: "@", desired: sets{zt.A("@.", 1)}, refused: `\100 name-in-zone`, mentions: "write example.com."},
 		{why: "no TTL", desired: sets{noTTL(a)}, refused: "a set-no-ttl"},
 		{why: "a default TTL", current: sets{a}, desired: sets{noTTL(a), noTTL(zt.A("b", 1)), lb}, opts: with(changeset.DefaultTTL(60)), plan: "+b +lb"},
@@ -169,7 +170,7 @@ func TestOwnership(t *testing.T) {
 		{why: "by keys", current: sets{a, b}, desired: sets{zt.A("c", 1)}, opts: with(own(a)), plan: "-a +c"},
 		{why: "no keys", current: sets{a}, opts: with(changeset.Own())},
 		{why: "a sibling", current: sets{mine, theirs}, desired: sets{zt.Latency(zt.A("f", 1), "mine", "us-east-1")}, opts: with(own(mine)),
-			refused: "f group-one-policy", mentions: "f.example.com. A 'theirs' is not among the sets"},
+			refused: "f group-one-policy", mentions: "f.example.com. A 'theirs' is not among the record sets"},
 		{why: "someone's alias", current: sets{a, zt.Alias("x", "A", "a")}, opts: with(own(a)), refused: "a safe-dangling-alias"},
 		{why: "someone's key, even if equal", current: sets{a}, desired: sets{a}, opts: with(own()), refused: "a not-owned"},
 		{why: "adopted", current: sets{a, b}, desired: sets{zt.A("a", 2)}, opts: with(own(), changeset.Allow(changeset.Adoption)), plan: "-a +a"},

@@ -58,7 +58,7 @@ func ExampleAllow() {
 	plan, _ := changeset.Diff(example, current, nil, changeset.Allow(changeset.EmptyDesired))
 	fmt.Println(plan.Steps()[0].Reason)
 	// Output:
-	// desired is empty, so the plan would delete every managed set [safe-empty-desired]
+	// desired is empty, so the plan would delete every managed record set [safe-empty-desired]
 	// removed
 }
 
@@ -217,7 +217,7 @@ func ExampleAudit() {
 	})
 	fmt.Println(findings)
 	// Output:
-	// key._domainkey.mail.example.com. TXT: the delegation mail.example.com. hides this set, so it never answers; put it in the delegated zone [answer-hidden]
+	// key._domainkey.mail.example.com. TXT: the delegation mail.example.com. hides this record set, so it never resolves; put it in the delegated zone [answer-hidden]
 }
 
 func ExamplePlan_Check() {
@@ -231,7 +231,7 @@ func ExamplePlan_Check() {
 	// Output:
 	// [false] <nil>
 	// [true] <nil>
-	// [false] www.example.com. A: the plan expects [TTL 300: 192.0.2.1], but the zone has no such set [delete-exact]
+	// [false] www.example.com. A: the plan expects [TTL 300: 192.0.2.1], but the zone has no such record set [delete-exact]
 }
 
 func ExamplePlan_Render() {

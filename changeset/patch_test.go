@@ -31,7 +31,7 @@ func TestPatchOfOneKey(t *testing.T) {
 		{why: "CREATE over another set", current: listed, changes: create(a2), refused: "a create-exists"},
 		{why: "a write and its DELETE", current: listed, changes: changes(create(a2), remove(a1)), plan: "-a +a"},
 		{why: "with the DELETE's proviso", current: listed, changes: changes(upsert(a2), remove(a3)), refused: "a delete-exact", mentions: "changes[1]"},
-		{why: "which a set that is gone fails", current: sets{b}, changes: changes(remove(a1), create(a2)), refused: "a delete-exact", mentions: "no such set"},
+		{why: "which a set that is gone fails", current: sets{b}, changes: changes(remove(a1), create(a2)), refused: "a delete-exact", mentions: "no such record set"},
 		{why: "already replaced", current: listed, changes: changes(remove(a3), create(a1))},
 		{why: "UPSERT", current: listed, changes: upsert(a2, zt.A("c", 1)), plan: "~a ~c"},
 		{why: "an UPSERT and its DELETE", current: listed, changes: changes(upsert(a2), remove(a1)), plan: "-a ~a"},

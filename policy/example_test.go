@@ -29,7 +29,7 @@ func ExampleCheckName() {
 		{Type: "A", SetIdentifier: new("eu"), Region: "eu-west-1"},
 	})
 	fmt.Println(found[0].Index, found[0].Cause)
-	// Output: 1 a latency set cannot share its name and type with the failover set 'us'
+	// Output: 1 a latency record set cannot share its name and type with the failover record set 'us'
 }
 
 func ExampleSlot() {

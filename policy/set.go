@@ -40,7 +40,7 @@ func CheckParsed(zone normalize.Name, p normalize.Parsed) []Violation {
 	}
 	s := p.Set
 	if p.Key.Name != (normalize.Name{}) {
-		vs.checkOwner(zone, p.Key.Name, s.Type)
+		vs.checkOwner(zone, p.Key.Name, s)
 	}
 	if s.TrafficPolicyInstanceId != nil {
 		vs.add(rule.TrafficPolicy, "a record set of a traffic policy instance cannot be written").Fix = "change the instance instead"
@@ -57,10 +57,11 @@ func CheckParsed(zone normalize.Name, p normalize.Parsed) []Violation {
 	return vs
 }
 
-func (vs *violations) checkOwner(zone, name normalize.Name, t types.RRType) {
+func (vs *violations) checkOwner(zone, name normalize.Name, s *types.ResourceRecordSet) {
+	t := s.Type
 	switch {
 	case !name.In(zone):
-		vs.addOutside(zone, name)
+		vs.addOutside(zone, name, rrset.Get(s.Name))
 	case t == types.RRTypeCname && name == zone:
 		vs.add(rule.CNAMEApex, "a CNAME cannot be at the zone's apex").Fix = "use an alias of type A or AAAA"
 	case t == types.RRTypeDs && name == zone:
@@ -79,13 +80,14 @@ func (vs *violations) checkOwner(zone, name normalize.Name, t types.RRType) {
 	}
 }
 
-func (vs *violations) addOutside(zone, name normalize.Name) {
+func (vs *violations) addOutside(zone, name normalize.Name, written string) {
 	if name.Bare() == `\100` {
 		vs.add(rule.NameInZone, "'@' is an ordinary character to Route 53, not the apex").Fix = "write " + zone.String()
 		return
 	}
 	v := vs.add(rule.NameInZone, "the name is outside the zone %s", zone)
-	if full, err := normalize.Qualify(name.Bare(), zone); err == nil {
+	// A name with a trailing dot is left as it is, and then there is nothing to suggest.
+	if full, err := normalize.Qualify(written, zone); err == nil && full != name {
 		v.Fix = "names are absolute: did you mean " + text.Escape(full.Unicode()) + "?"
 	}
 }

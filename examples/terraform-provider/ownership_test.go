@@ -134,7 +134,7 @@ func TestSiblingsThatTerraformOrdersChangeNothing(t *testing.T) {
 	w.setUp(oneEach(evaluating(routed("a", `failover = "PRIMARY"`)), evaluating(routed("b", `failover = "SECONDARY"`))))
 	w.configure(oneEach(evaluating(routed("a", `region = "us-east-1"`)), evaluating(routed("b", `region = "eu-west-1"`), "depends_on = [r53plan_record.r0]")))
 	earlier := len(w.batches())
-	w.wantFailure("apply", "Error: Cannot change the record sets", "www.example.com. A 'b' is not among the sets that this plan may change")
+	w.wantFailure("apply", "Error: Cannot change the record sets", "www.example.com. A 'b' is not among the record sets that this plan may change")
 	w.wantRequests(w.batches()[earlier:], 0)
 }
 

@@ -86,7 +86,7 @@ func (h *hiding) keptBeneath(delegation zone.Node) iter.Seq2[normalize.Key, zone
 
 func hiddenBy(v *zone.View, key normalize.Key, delegation zone.Node) problem.Problem {
 	name := v.Name(delegation)
-	return problem.Warn(rule.AnswerHidden, key, "the delegation %s hides this set, so it never resolves", problem.Name(name)).
+	return problem.Warn(rule.AnswerHidden, key, "the delegation %s hides this record set, so it never resolves", problem.Name(name)).
 		WithFix("put it in the delegated zone").RelatedTo(normalize.Key{Name: name, Type: types.RRTypeNs})
 }
 

@@ -51,7 +51,7 @@ func TestSortedPutsCausesFirstAndDropsRepeats(t *testing.T) {
 
 func TestWording(t *testing.T) {
 	for got, want := range map[string]string{
-		Name(zt.Key(zt.A("*")).Name): "*.example.com.", Set(nil): "no such set", Set(new(zt.A("a", 1))): "[TTL 60: 192.0.2.1]",
+		Name(zt.Key(zt.A("*")).Name): "*.example.com.", Set(nil): "no such record set", Set(new(zt.A("a", 1))): "[TTL 60: 192.0.2.1]",
 	} {
 		if got != want {
 			t.Errorf("got %q, want %q", got, want)
