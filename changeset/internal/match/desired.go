@@ -44,9 +44,15 @@ func Desired(l *zone.Listing, desired []zone.Set, cfg *option.Config) Result {
 	return result
 }
 
+// wantsNothing reports whether desired has nothing for this zone but the apex NS and SOA. An
+// unusable name counts only if it means one that the zone has, or if its meaning is unclear.
 func wantsNothing(l *zone.Listing, desired []zone.Set) bool {
 	return !slices.ContainsFunc(desired, func(s zone.Set) bool {
-		key, _ := normalize.KeyOf(s) // an invalid name is not the apex
+		key, err := normalize.KeyOf(s)
+		if err != nil || !key.Name.In(l.Apex) {
+			meant, plain := MeantName(rrset.Get(s.Name), l.Apex)
+			return !plain || l.Has(meant)
+		}
 		return !l.IsApexSet(key)
 	})
 }

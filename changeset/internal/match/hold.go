@@ -27,7 +27,7 @@ func holdForUnusableNames(l *zone.Listing, changes []zone.Change, unusable []*zo
 	found := holdMeantRemovals(l.Apex, changes, unusable)
 	unclearTypes := map[types.RRType]bool{}
 	for _, s := range unusable {
-		if meant, plain := meantName(rrset.Get(s.Name), l.Apex); !plain && !l.Has(meant) {
+		if meant, plain := MeantName(rrset.Get(s.Name), l.Apex); !plain && !l.Has(meant) {
 			unclearTypes[s.Type] = true
 		}
 	}
@@ -56,7 +56,7 @@ func holdForUnusableNames(l *zone.Listing, changes []zone.Change, unusable []*zo
 func holdMeantRemovals(apex normalize.Name, changes []zone.Change, unusable []*zone.Set) problem.List {
 	var found problem.List
 	for _, s := range unusable {
-		meant, _ := meantName(rrset.Get(s.Name), apex)
+		meant, _ := MeantName(rrset.Get(s.Name), apex)
 		atName := changesAt(changes, meant)
 		if slices.ContainsFunc(atName, func(c zone.Change) bool { return !c.Has(zone.After) }) {
 			found = append(found, hold(atName, "the unusable name "+text.Quote(rrset.Get(s.Name))+" appears to mean it")...)
@@ -65,10 +65,10 @@ func holdMeantRemovals(apex normalize.Name, changes []zone.Change, unusable []*z
 	return found
 }
 
-// meantName returns the name in the zone that an unusable name would be without its empty
+// MeantName returns the name in the zone that an unusable name would be without its empty
 // labels and stray punctuation, and with the zone's name or the dot before it added. Plain
-// reports that it can mean nothing else, as "www" and "www..example.com" cannot.
-func meantName(unusable string, apex normalize.Name) (meant normalize.Name, plain bool) {
+// reports that it can mean nothing else, as "www", "api.eu" and "www..example.com" cannot.
+func MeantName(unusable string, apex normalize.Name) (meant normalize.Name, plain bool) {
 	labels := strings.FieldsFunc(unusable, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`.,;"'`, r) })
 	joined := strings.Join(labels, ".")
 	name, err := normalize.ParseName(joined)
@@ -79,7 +79,10 @@ func meantName(unusable string, apex normalize.Name) (meant normalize.Name, plai
 		joined = front
 	}
 	meant, err = normalize.Qualify(joined, apex)
-	return meant, err == nil && len(labels) == 1
+	// With the zone's first label, as in www.example.con, it is more likely a mistyped full name.
+	ownLabel, _, _ := strings.Cut(apex.Bare(), ".")
+	looksFull := strings.HasSuffix(unusable, ".") || looksForeign(joined, apex) || slices.Contains(strings.Split(name.Bare(), "."), ownLabel)
+	return meant, err == nil && (len(labels) == 1 || len(labels) > 1 && !looksFull)
 }
 
 // changesAt returns those of the sorted changes that are at a name.
