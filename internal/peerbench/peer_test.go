@@ -1,55 +1,63 @@
 package peerbench
 
 import (
+	"cmp"
 	"runtime"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
-	"sigs.k8s.io/external-dns/endpoint"
-	"sigs.k8s.io/external-dns/plan"
 
 	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/internal/rrset"
 	zt "github.com/r53plan/r53plan/internal/zonetest"
 )
 
-// A contestant plans one prepared input, and returns how many sets it would write.
+// A contestant plans one prepared input, and returns how many record sets it would change.
 type contestant func() int
+
+// A tally counts the changes of some batches.
+type tally struct{ writes, deletes int }
+
+func (t *tally) add(batch types.ChangeBatch) {
+	for _, c := range batch.Changes {
+		if c.Action == types.ChangeActionDelete {
+			t.deletes++
+		} else {
+			t.writes++
+		}
+	}
+}
+
+// recordSets returns how many record sets change. No workload both writes and removes some.
+func (t tally) recordSets() int { return cmp.Or(t.writes, t.deletes) }
 
 var zone = changeset.Zone{Name: zt.Name, ID: zt.ID}
 
 func diff(current, desired []zt.Set) contestant {
-	return func() int { return countWrites(changeset.Diff(zone, current, desired)) }
+	var opts []changeset.Option
+	if len(desired) == 0 {
+		opts = append(opts, changeset.Allow(changeset.EmptyDesired|changeset.MassRemoval))
+	}
+	return func() int { return countChanged(must(changeset.Diff(zone, current, desired, opts...))) }
 }
 
-func countWrites(p *changeset.Plan, err error) (writes int) {
-	if err != nil {
-		panic(err)
-	}
+func countChanged(p *changeset.Plan) int {
+	var sent tally
 	for _, batch := range p.Batches() {
-		for _, c := range batch.Changes {
-			if c.Action != types.ChangeActionDelete {
-				writes++
-			}
-		}
+		sent.add(batch)
 	}
-	return writes
+	return sent.recordSets()
 }
 
-// patch sends the first ten sets of desired that differ as UPSERTs.
+// patch sends the first ten record sets of desired that differ as UPSERTs.
 func patch(current, desired []zt.Set) contestant {
-	p, err := changeset.Diff(zone, current, desired)
-	if err != nil {
-		panic(err)
-	}
 	var changes []types.Change
-	for _, step := range p.Steps()[:10] {
+	for _, step := range must(changeset.Diff(zone, current, desired)).Steps()[:10] {
 		changes = append(changes, types.Change{Action: types.ChangeActionUpsert, ResourceRecordSet: step.After})
 	}
-	return func() int { return countWrites(changeset.Patch(zone, current, changes)) }
+	return func() int { return countChanged(must(changeset.Patch(zone, current, changes))) }
 }
 
 // floor joins by the keys' text and compares the fields' text, and does nothing else.
@@ -77,77 +85,31 @@ func floor(current, desired []zt.Set) contestant {
 				writes++
 			}
 		}
-		return writes
+		return writes + max(len(index)-len(desired), 0)
 	}
 }
 
-func externalDNS(current, desired []zt.Set) contestant {
-	convert := func(sets []zt.Set) (endpoints []*endpoint.Endpoint) {
-		for _, s := range sets {
-			targets := rrset.Values(&s)
-			if s.AliasTarget != nil {
-				targets = []string{*s.AliasTarget.DNSName}
-			}
-			e := endpoint.NewEndpointWithTTL(strings.Clone(*s.Name), string(s.Type), endpoint.TTL(rrset.Get(s.TTL)), targets...)
-			if s.AliasTarget != nil {
-				e.WithProviderSpecific("alias", "true")
-				if s.AliasTarget.EvaluateTargetHealth {
-					e.WithProviderSpecific("aws/evaluate-target-health", "true")
-				}
-			}
-			if s.Weight != nil {
-				e.WithSetIdentifier(*s.SetIdentifier).WithProviderSpecific("aws/weight", rrset.Number(s.Weight))
-			}
-			endpoints = append(endpoints, e)
-		}
-		return endpoints
-	}
-	p := &plan.Plan{
-		Current: convert(current), Desired: convert(desired), Policies: []plan.Policy{&plan.SyncPolicy{}},
-		ManagedRecords: []string{"A", "AAAA", "CNAME", "TXT", "MX"},
-	}
-	return func() int {
-		changes := p.Calculate().Changes
-		return len(changes.Create) + len(changes.UpdateNew)
-	}
-}
+var contestantNames = []string{"diff", "floor", "peer", "peer+records"}
 
-type workload struct {
-	name           string
-	sets, step     int
-	fresh, respell bool
-}
-
-var workloads = []workload{
-	{name: "10", sets: 10, step: 10},
-	{name: "10k", sets: 10_000, step: 100},
-	{name: "10k-respelled", sets: 10_000, step: 100, respell: true},
-	{name: "10k-new", sets: 10_000, step: 100, fresh: true},
-	{name: "10k-all-changed", sets: 10_000, step: 1},
-	{name: "10k-new-respelled", sets: 10_000, step: 100, fresh: true, respell: true},
-	{name: "100k", sets: 100_000, step: 100},
-}
-
-// contestants returns Diff, the floor and the peer. The last two always get the
-// plain spelling: the floor would otherwise miss every key and compare nothing.
-func (w workload) contestants() [3]contestant {
-	current := zt.Mixed(w.sets)
-	plain, desired := zt.Desired(current, w.step, false), zt.Desired(current, w.step, w.respell)
-	if w.fresh {
-		current = nil
+// contestants returns those of contestantNames. Only Diff gets names in other forms: the
+// floor would miss every key, and compare nothing.
+func (w workload) contestants() (all []contestant, differing int) {
+	current, desired, differing := w.input()
+	asListed := desired
+	if w.respell {
+		w.respell = false
+		_, asListed, _ = w.input()
 	}
-	return [3]contestant{diff(current, desired), floor(current, plain), externalDNS(current, plain)}
+	peer, peerWithRecords := externalDNS(current, asListed)
+	return []contestant{diff(current, desired), floor(current, asListed), peer, peerWithRecords}, differing
 }
 
 func TestContestantsFindTheSameChanges(t *testing.T) {
-	for _, w := range workloads[:len(workloads)-1] {
-		want := w.sets / w.step
-		if w.fresh {
-			want = w.sets
-		}
-		for i, run := range w.contestants() {
-			if got := run(); got != want {
-				t.Errorf("%s: contestant %d finds %d changes, want %d", w.name, i, got, want)
+	for _, w := range workloads(1000) {
+		contestants, want := w.contestants()
+		for i, run := range contestants {
+			if got := []int{run(), run()}; got[0] != want || got[1] != want {
+				t.Errorf("%s: %s finds %v changes in two runs, want %d", w.name, contestantNames[i], got, want)
 			}
 		}
 	}
@@ -177,15 +139,16 @@ func race(b *testing.B, sets int, contestants ...contestant) (medians []float64)
 }
 
 func BenchmarkPeers(b *testing.B) {
-	for _, w := range workloads {
+	for _, w := range workloads(10_000) {
 		b.Run(w.name, func(b *testing.B) {
-			contestants := w.contestants()
-			median := race(b, w.sets, contestants[:]...)
-			for i, name := range []string{"diff", "floor", "peer"} {
+			contestants, _ := w.contestants()
+			median := race(b, w.sets, contestants...)
+			for i, name := range contestantNames {
 				b.ReportMetric(median[i], name+"-ns/set")
 			}
 			b.ReportMetric(median[0]/median[1], "x-floor")
 			b.ReportMetric(median[2]/median[0], "x-faster-than-peer")
+			b.ReportMetric(median[3]/median[0], "x-faster-than-peer+records")
 
 			var before, after runtime.MemStats
 			runtime.ReadMemStats(&before)
