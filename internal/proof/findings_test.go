@@ -37,10 +37,10 @@ func findingsIn(problems changeset.Problems) findings {
 	fs := findings{}
 	for _, p := range problems {
 		f := finding{rule: p.Rule, key: fmt.Sprintf("%s %s %s", p.Key.Name, p.Key.Type, p.Key.SetID)}
-		if p.Rule == rule.AnswerNoHost {
+		if p.Rule == rule.AnswerNoHost || p.Rule == rule.AnswerHostCNAME {
 			f.host = p.Related[0].Name.String()
 		}
-		if strings.HasPrefix(string(p.Rule), "answer-") {
+		if strings.HasPrefix(string(p.Rule), "answer-") && p.Rule != rule.AnswerWildcardEnded {
 			fs[f] = true
 		}
 	}
@@ -58,6 +58,7 @@ func modelFindings(sets []zt.Set) findings {
 		fs[finding{rule: rule.AnswerNoDefault, key: groupText(s)}] = !slices.ContainsFunc(z.At(*s.Name), func(m zt.Set) bool { return m.Type == s.Type && isForAll(m) })
 		for _, host := range hosts(s) {
 			fs[finding{rule.AnswerNoHost, key, host}] = lacksHost(z, s, host)
+			fs[finding{rule.AnswerHostCNAME, key, host}] = hostIsCNAME(z, s, host)
 		}
 	}
 	maps.DeleteFunc(fs, func(_ finding, found bool) bool { return !found })
@@ -82,6 +83,15 @@ func lacksHost(z *dnstest.Zone, s zt.Set, host string) bool {
 	return (s.Type == "MX" || s.Type == "SRV" || s.Type == "NS") && !r.HasAddress(host)
 }
 
+func hostIsCNAME(z *dnstest.Zone, s zt.Set, host string) bool {
+	needsAddress := s.Type == "MX" || s.Type == "SRV" || s.Type == "NS"
+	return needsAddress && !lacksHost(z, s, host) && z.Delegation(host) == nil && hasCNAME(z.Source(host))
+}
+
+func hasCNAME(sets []zt.Set) bool {
+	return slices.ContainsFunc(sets, func(s zt.Set) bool { return s.Type == "CNAME" })
+}
+
 // visible leaves out what else is wrong with a set that is hidden.
 func (fs findings) visible(sets []zt.Set) findings {
 	out, z := maps.Clone(fs), dnstest.NewZone(zt.Name, sets)
@@ -93,7 +103,7 @@ func (fs findings) visible(sets []zt.Set) findings {
 	return out
 }
 
-var eachFinding = shares{string(rule.AnswerHidden): 2, string(rule.AnswerNoHost): 10, string(rule.AnswerDoubledZone): 2, string(rule.AnswerNoDefault): 0.5}
+var eachFinding = shares{string(rule.AnswerHidden): 2, string(rule.AnswerNoHost): 10, string(rule.AnswerHostCNAME): 2, string(rule.AnswerDoubledZone): 2, string(rule.AnswerNoDefault): 0.5}
 
 func TestAuditAgreesWithTheModel(t *testing.T) {
 	check(t, eachFinding, func(d dice) {
@@ -121,7 +131,9 @@ func TestWarnsOfExactlyWhatThePlanCauses(t *testing.T) {
 			hadDefault := slices.ContainsFunc(tr.current, func(s zt.Set) bool {
 				return groupText(s) == f.key && isForAll(s) && (s.AZAffinity == nil || s.AZAffinity.LocationType == "Global")
 			})
-			return before[f] || f.rule == rule.AnswerNoDefault && !hadDefault
+			// A host that gains an address through a CNAME is better off than it was.
+			improves := f.rule == rule.AnswerHostCNAME && before[finding{rule.AnswerNoHost, f.key, f.host}]
+			return before[f] || improves || f.rule == rule.AnswerNoDefault && !hadDefault
 		})
 		got := findingsIn(plan.Warnings())
 		if !maps.Equal(got, want) {
@@ -129,6 +141,44 @@ func TestWarnsOfExactlyWhatThePlanCauses(t *testing.T) {
 		}
 		for f := range got {
 			tr.count(string(f.rule))
+		}
+	})
+}
+
+// endedAddresses returns the names that a wildcard gives an address before, and that lose
+// it only because they come to exist.
+func endedAddresses(current, target []zt.Set) (names []string) {
+	before, after := dnstest.NewZone(zt.Name, current), dnstest.NewZone(zt.Name, target)
+	for _, name := range after.Names() {
+		wildcard := before.Source(name)
+		if slices.Contains(before.Names(), name) || len(wildcard) == 0 || strings.HasPrefix(name, `\052`) {
+			continue
+		}
+		had := before.Delegation(name) == nil && dnstest.Across(before).HasAddress(name)
+		wildcardStays := len(after.At(*wildcard[0].Name)) > 0 && dnstest.Across(after).HasAddress(*wildcard[0].Name)
+		if had && wildcardStays && !hasCNAME(after.At(name)) && !dnstest.Across(after).HasAddress(name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func TestWarnsOfEachAddressThatANewNameEnds(t *testing.T) {
+	eachWay(t, shares{"warned": 2}, func(tr *trial) {
+		plan := tr.plan(tr.ask(tr.target))
+		if plan == nil {
+			return
+		}
+		var got []string
+		for _, w := range plan.Warnings() {
+			if w.Rule == rule.AnswerWildcardEnded {
+				got = append(got, w.Related[0].Name.String())
+				tr.count("warned")
+			}
+		}
+		slices.Sort(got)
+		if want := endedAddresses(tr.current, tr.target); !slices.Equal(got, want) {
+			tr.Fatalf("the plan warns that %v lose their addresses, and %v do\n%v", got, want, plan)
 		}
 	})
 }

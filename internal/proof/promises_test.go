@@ -43,7 +43,7 @@ func TestPromises(t *testing.T) {
 // inverse returns nil if undoing an UPSERT that shrank a set needs more than a batch holds.
 func (tr *trial) inverse(plan *changeset.Plan) *changeset.Plan {
 	inverse, err := plan.Inverse()
-	if err != nil && (!tr.squeezed() || !tr.upsert || !strings.Contains(err.Error(), "in one batch")) {
+	if err != nil && (!tr.squeezed() || !tr.upsert && tr.way != byUpsert || !strings.Contains(err.Error(), "in one batch")) {
 		tr.Fatalf("no inverse: %v", err)
 	}
 	return inverse
@@ -119,12 +119,13 @@ func (tr *trial) checkGuarded(plan *changeset.Plan) {
 	if len(steps) == 0 {
 		return
 	}
+	mayUpsert := tr.upsert || tr.way == byUpsert
 	for _, batch := range plan.Batches() {
 		for _, c := range batch.Changes {
 			key := zt.Key(*c.ResourceRecordSet)
 			step := steps[slices.IndexFunc(steps, func(s changeset.Step) bool { return s.Key == key })]
 			apex := key.Name.String() == zt.Name && (key.Type == "NS" || key.Type == "SOA")
-			if step.Unguarded != (c.Action == types.ChangeActionUpsert) || step.Unguarded && (step.Before == nil || !tr.upsert && !apex) {
+			if step.Unguarded != (c.Action == types.ChangeActionUpsert) || step.Unguarded && !mayUpsert && !apex {
 				tr.Fatalf("%s is sent as %s\n%v", key, c.Action, plan)
 			}
 		}

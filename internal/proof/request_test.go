@@ -7,6 +7,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/internal/rrset"
 	"github.com/r53plan/r53plan/internal/strictzone"
 	zt "github.com/r53plan/r53plan/internal/zonetest"
 )
@@ -86,16 +87,32 @@ func (tr *trial) ask(target []zt.Set) request {
 	}
 	removed, replaced, written := differences(tr.current, target)
 	if len(target) > 0 && tr.oneIn(4) { // a write that is repeated, or has nothing to do
-		written = append(written, pick(tr.dice, target...))
+		extra := pick(tr.dice, target...)
+		// A CREATE that is already applied cannot go with other changes at its name.
+		nameChanges := slices.ContainsFunc(slices.Concat(removed, written), func(s zt.Set) bool { return *s.Name == *extra.Name })
+		isRepeat := slices.ContainsFunc(written, func(s zt.Set) bool { return keyText(&s) == keyText(&extra) })
+		if tr.way == byUpsert || isRepeat || !nameChanges {
+			written = append(written, extra)
+		}
 	}
 	changes := append([]types.Change{}, zt.Deletes(tr.respell(removed)...)...)
 	if tr.way == byUpsert {
-		changes = append(changes, zt.Upserts(tr.respellValid(written)...)...)
+		changes = append(changes, zt.Upserts(withoutDualstack(tr.respellValid(written))...)...)
 	} else {
 		changes = append(changes, zt.Deletes(tr.respell(replaced)...)...)
 		changes = append(changes, zt.Creates(tr.respellValid(written)...)...)
 	}
 	return request{changes: shuffled(tr.dice, changes)}
+}
+
+// withoutDualstack undoes the one change of form that an UPSERT writes.
+func withoutDualstack(sets []zt.Set) []zt.Set {
+	for i, s := range sets {
+		if s.AliasTarget != nil && strings.HasPrefix(strings.ToLower(rrset.Get(s.AliasTarget.DNSName)), "dualstack.") {
+			sets[i] = zt.With(s, func(s *zt.Set) { s.AliasTarget.DNSName = new((*s.AliasTarget.DNSName)[len("dualstack."):]) })
+		}
+	}
+	return sets
 }
 
 // respellValid leaves damaged sets as they are, as another spelling might mend them.

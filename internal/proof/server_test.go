@@ -77,7 +77,10 @@ func TestRealServerAgrees(t *testing.T) {
 		})
 	}
 	t.Logf("%d plans: %v", *serverPlans, counts)
-	for _, kind := range []string{"states between batches", "lasting answers", string(rule.AnswerNoHost), string(rule.AnswerHidden)} {
+	for _, kind := range []string{
+		"states between batches", "lasting answers",
+		string(rule.AnswerNoHost), string(rule.AnswerHidden), string(rule.AnswerHostCNAME), string(rule.AnswerWildcardEnded),
+	} {
 		if counts[kind] == 0 {
 			t.Errorf("the plans have no %s", kind)
 		}
@@ -143,6 +146,12 @@ func (p servedPlan) holds(server nsd, w *changeset.Problem) (holds, isAboutAnswe
 	case rule.AnswerHidden:
 		reply := server.ask(onServer(after, w.Key.Name.String()), w.Key.Type)
 		return !reply.Authoritative && len(reply.Answer) == 0, true
+	case rule.AnswerWildcardEnded:
+		name := w.Related[0].Name.String()
+		return resolvesAny(p.first, name, "A", "AAAA") && !resolvesAny(after, name, "A", "AAAA"), true
+	case rule.AnswerHostCNAME:
+		reply := server.ask(onServer(after, w.Related[0].Name.String()), types.RRTypeCname)
+		return len(reply.Answer) > 0, true
 	case rule.AnswerNoHost:
 		host := w.Related[0].Name
 		switch {
