@@ -22,6 +22,9 @@ type ZoneInput struct {
 	Options []Option
 	// ReadOnly says that the zone is not to be planned. It shows what the others lead to.
 	ReadOnly bool
+	// Err says that the zone could not be read, or that its desired record sets are not known.
+	// The zone gets no plan, and the others do not rely on it. Current may then be nil.
+	Err error
 }
 
 // DiffZones is [Diff] for several zones. Use this when one zone delegates to another, or has
@@ -40,7 +43,8 @@ func DiffZones(zones []ZoneInput) ZonePlans {
 	alone := make(ZonePlans, len(zones))
 	tooMuchRemoved := map[int]error{}
 	for i, z := range zones {
-		if z.ReadOnly {
+		if z.ReadOnly || z.Err != nil {
+			alone[i].Err = z.Err
 			continue
 		}
 		alone[i].Plan, alone[i].Err = z.diff(z.Desired)
@@ -80,7 +84,10 @@ func accountOf(zones []ZoneInput, plans ZonePlans) *account.Account {
 	members := make([]account.Zone, len(zones))
 	for i, z := range zones {
 		listing, _ := z.Zone.list(z.Current) // The zone's own plan or audit reports an invalid name.
-		members[i] = account.Zone{Listing: listing, Plan: plans[i].Plan.inner(), Config: option.Collect(z.Options), Failed: plans[i].Err != nil}
+		members[i] = account.Zone{
+			Listing: listing, Plan: plans[i].Plan.inner(), Config: option.Collect(z.Options),
+			Failed: plans[i].Err != nil, Unread: z.Err != nil && z.Current == nil,
+		}
 	}
 	return account.New(members)
 }
@@ -134,7 +141,7 @@ func annotate(zones []ZoneInput, plans ZonePlans) ZonePlans {
 		}
 		p := plans[i].Plan.inner().WithoutWarnings(func(w *problem.Problem) bool {
 			_, moved := moves[i][w.Key]
-			return moved && w.Rule != rule.AnswerNoHost
+			return moved && (w.Rule == rule.ACMValidation || w.Rule == rule.OwnerMark)
 		})
 		plans[i].Plan = (*Plan)(p.WithMoves(moves[i]).WithWarnings(warnings[i]))
 	}
@@ -144,12 +151,13 @@ func annotate(zones []ZoneInput, plans ZonePlans) ZonePlans {
 // A ZoneAudit is what [AuditZones] finds in one zone.
 type ZoneAudit struct {
 	Findings Problems
-	// Err is the error of [Audit] for the zone, which then has no findings.
+	// Err is the zone's own Err or that of its audit, and then it has no findings.
 	Err error
 }
 
-// AuditZones is [Audit] for several zones, of which it uses Zone and Current. The results are
-// by the same indexes. Besides each zone's own findings it reports:
+// AuditZones audits several zones together. It judges a zone's Desired as [AuditDesired]
+// does or, if that is nil, its Current as [Audit] does. The results are by the same indexes.
+// Besides each zone's own findings it reports:
 //
 //   - a delegation whose name servers are not those of the child zone;
 //   - a public zone that its parent does not delegate to;
@@ -158,17 +166,31 @@ type ZoneAudit struct {
 // A delegation to a zone that is not among them is normal, and a private zone needs none.
 func AuditZones(zones []ZoneInput) []ZoneAudit {
 	audits := make([]ZoneAudit, len(zones))
-	var valid []ZoneInput
-	var indexes []int
+	judged := make([]ZoneInput, len(zones))
 	for i, z := range zones {
-		audits[i].Findings, audits[i].Err = Audit(z.Zone, z.Current)
-		if audits[i].Err == nil {
-			valid, indexes = append(valid, z), append(indexes, i)
+		sets, findings, err := z.audit()
+		audits[i] = ZoneAudit{findings, err}
+		judged[i] = ZoneInput{Zone: z.Zone, Current: sets}
+		if err != nil {
+			judged[i] = ZoneInput{Zone: z.Zone, Err: err}
 		}
 	}
-	for at, found := range accountOf(valid, make(ZonePlans, len(valid))).Audit() {
-		audit := &audits[indexes[at]]
-		audit.Findings = append(audit.Findings, publish(found.Sorted())...)
+	for i, found := range accountOf(judged, make(ZonePlans, len(zones))).Audit() {
+		if audits[i].Err == nil {
+			audits[i].Findings = append(audits[i].Findings, publish(found.Sorted())...)
+		}
 	}
 	return audits
+}
+
+func (z ZoneInput) audit() (judged []types.ResourceRecordSet, findings Problems, err error) {
+	switch {
+	case z.Err != nil:
+		return nil, nil, z.Err
+	case z.Desired != nil:
+		findings, err = AuditDesired(z.Zone, z.Desired, z.Options...)
+		return z.Desired, findings, err
+	}
+	findings, err = Audit(z.Zone, z.Current)
+	return z.Current, findings, err
 }

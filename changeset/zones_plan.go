@@ -16,7 +16,7 @@ type ZonePlan struct {
 	// Wait is not zero if the zone loses its delegation and the plan skips its removals for
 	// that reason. They are safe this long after the last stage is INSYNC.
 	Wait time.Duration
-	// Err says why the zone has no plan. It is [Problems].
+	// Err says why the zone has no plan. It is [Problems], unless the zone's input had an error.
 	Err error
 }
 

@@ -21,6 +21,8 @@ const (
 	otherApex  = "example.org."
 )
 
+var errDenied = errors.New("denied")
+
 func ownServers(apex string) zt.Set {
 	return zt.Plain(apex, "NS", "ns."+strings.ReplaceAll(apex, ".", "-")+"x.example.net.")
 }
@@ -62,6 +64,7 @@ func TestDiffZones(t *testing.T) {
 	type sets = []zt.Set
 	www, app, db := zt.A("www", 1), zt.A("app.dev", 2), zt.A("db.dev", 3)
 	delegation := zt.TTL(ownServers(childApex), 3600)
+	validation := zt.CNAME("_"+strings.Repeat("a", 32)+".dev", "_"+strings.Repeat("b", 32)+".xyz.acm-validations.aws.")
 	invalid := zt.Plain("db.dev", "A", "no address")
 	for why, c := range map[string]struct {
 		zones []changeset.ZoneInput
@@ -127,6 +130,21 @@ func TestDiffZones(t *testing.T) {
 				zoneInput(otherApex, sets{zt.Plain(otherApex, "MX", "1 mx.example.com.")}, sets{zt.Plain(otherApex, "MX", "1 mx.example.com.")}),
 			},
 			[]string{"0 example.com.: DELETE mx.example.com. A", "warning answer-no-host example.org. MX"},
+		},
+		"nothing relies on a zone that could not be read": {
+			[]changeset.ZoneInput{
+				{Zone: changeset.Zone{Name: parentApex}, Err: errDenied},
+				zoneInput(childApex, sets{app, db}, sets{db, zt.A("new.dev", 1)}),
+				zoneInput(otherApex, nil, sets{zt.CNAME("www.example.org.", "www")}),
+			},
+			[]string{
+				"0 dev.example.com.: CREATE new.dev.example.com. A",
+				"skipped skip-dependency app.dev.example.com. A", "skipped skip-dependency www.example.org. CNAME",
+			},
+		},
+		"a certificate's validation that moves is no warning": {
+			[]changeset.ZoneInput{zoneInput(parentApex, sets{www, validation}, sets{www, delegation}), zoneInput(childApex, sets{validation}, sets{validation})},
+			[]string{"0 example.com.: DELETE " + zt.Key(validation).String(), "0 example.com.: CREATE dev.example.com. NS"},
 		},
 		"ties can leave no safe order": {
 			[]changeset.ZoneInput{
@@ -235,11 +253,14 @@ func TestAuditZones(t *testing.T) {
 		"a public CNAME to a private name": {
 			zones{public(parentApex), private(parentApex, zt.A("app.dev", 1)), public(otherApex, toApp)}, []string{"2 answer-no-host www.example.org. CNAME"},
 		},
+		"a CNAME into a zone that could not be read": {
+			zones{{Zone: changeset.Zone{Name: parentApex}, Err: errDenied}, public(otherApex, zt.CNAME("www.example.org.", "www")), public(childApex)}, nil,
+		},
 		"a private CNAME to a private name": {zones{public(parentApex), private(parentApex, zt.A("app.dev", 1)), private(otherApex, toApp)}, nil},
 	} {
 		var got []string
 		for i, audit := range changeset.AuditZones(c.zones) {
-			if audit.Err != nil {
+			if !errors.Is(audit.Err, c.zones[i].Err) {
 				t.Fatal(audit.Err)
 			}
 			got = append(got, byRule(fmt.Sprint(i), audit.Findings)...)

@@ -23,6 +23,8 @@ type Zone struct {
 	Config *option.Config
 	// Failed says that the zone was to change and has no plan, so nothing may rely on its changes.
 	Failed bool
+	// Unread says that the zone's record sets are not known. Any of its names may resolve.
+	Unread bool
 }
 
 // An Account answers how names resolve across its zones, before and after their plans. It

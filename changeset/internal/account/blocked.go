@@ -69,14 +69,15 @@ func (b *orderBuilder) addBlocked(q question) {
 }
 
 // addBlockedPointers blocks a name that would start to point at a target that is missing
-// because its change is skipped.
+// because its change is skipped, or that may be missing from a zone that was not read.
 func (b *orderBuilder) addBlockedPointers(p place) {
 	if !b.incomplete {
 		return
 	}
 	before := p.zone.pointers(zone.Before, p.name)
 	for _, pointer := range p.zone.pointers(zone.After, p.name) {
-		if slices.Contains(before, pointer) || !b.account.isDangling(zone.After, p.zone, pointer) {
+		unread := slices.ContainsFunc(b.account.targets(p.zone, pointer), func(t place) bool { return t.zone.Unread })
+		if slices.Contains(before, pointer) || !unread && !b.account.isDangling(zone.After, p.zone, pointer) {
 			continue
 		}
 		if cause, found := b.leftUndone(zone.After, p); found {

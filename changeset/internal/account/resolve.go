@@ -93,6 +93,9 @@ func (a *Account) step(side zone.Side, p place) *step {
 }
 
 func (a *Account) findStep(side zone.Side, p place) *step {
+	if p.zone.Unread {
+		return &step{delegated: true, referrals: placesIn(a.highestBelow(p.zone.apex(), p.name), p.name)}
+	}
 	v := p.zone.view
 	n := v.Node(p.name)
 	if delegation, delegated := v.Delegation(side, n); delegated {
