@@ -258,6 +258,7 @@ func TestSkipInvalid(t *testing.T) {
 		{why: "or one that does not", current: sets{zt.A("old", 1)}, desired: sets{named("a.eu", ok), ok}, opts: with(skip), plan: "-old +ok", skipped: "a.eu name-in-zone"},
 		{why: "which leaves desired empty", current: sets{zt.A("old", 1)}, desired: sets{named("www", ok)}, opts: with(skip), refused: "safe-empty-desired, www name-in-zone"},
 		{why: "a mistyped zone is unclear", current: sets{zt.A("www", 1)}, desired: sets{named("www.example.con", ok)}, opts: with(skip), skipped: "www.example.con name-in-zone, www skip-dependency"},
+		{why: "so is an empty name", current: append(zt.Apex(), zt.A("www", 1)), desired: sets{named("", ok)}, opts: with(skip), skipped: "name-empty, www skip-dependency"},
 		{why: "an unclear one holds every removal", current: sets{zt.A("www", 1)}, desired: sets{named("www.exmaple.com", ok)}, opts: with(skip), skipped: "www.exmaple.com name-in-zone, www skip-dependency"},
 		{why: "tied to a bad name", desired: sets{zt.A("a..b", 1), ok}, opts: with(skip, changeset.Tie(zt.Full("a..b"), zt.Full("ok"))), skipped: "name-empty-label, ok skip-dependency"},
 		{why: "a tie with a bad name of its own", desired: sets{zt.A("a", 1), ok}, opts: with(skip, changeset.Tie("a", "x..y")), plan: "+ok", skipped: "option, a skip-dependency"},

@@ -10,10 +10,13 @@ import (
 
 // Place describes the region, role or location that a set answers for.
 func Place(s *types.ResourceRecordSet) string {
-	var parts []string
+	place := make([]byte, 0, 64)
 	add := func(label, value string) {
 		if value != "" {
-			parts = append(parts, label+" "+value)
+			place = append(place, ", "...)
+			place = append(place, label...)
+			place = append(place, ' ')
+			place = append(place, value...)
 		}
 	}
 	geo, near := Get(s.GeoLocation), Get(s.GeoProximityLocation)
@@ -31,7 +34,7 @@ func Place(s *types.ResourceRecordSet) string {
 	add("location", Get(cidr.LocationName))
 	add("level", string(az.LocationType))
 	add("location", Get(az.LocationId))
-	return strings.Join(parts, ", ")
+	return strings.TrimPrefix(string(place), ", ")
 }
 
 // Routing describes every routing field of a set; it is empty for a simple one.

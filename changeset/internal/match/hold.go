@@ -27,7 +27,9 @@ func holdForUnusableNames(l *zone.Listing, changes []zone.Change, unusable []*zo
 	found := holdMeantRemovals(l.Apex, changes, unusable)
 	unclearTypes := map[types.RRType]bool{}
 	for _, s := range unusable {
-		if meant, plain := MeantName(rrset.Get(s.Name), l.Apex); !plain && !l.Has(meant) {
+		meant, plain := MeantName(rrset.Get(s.Name), l.Apex)
+		// The apex always exists, so that is no sign that an empty name means it.
+		if !plain && (meant == l.Apex || !l.Has(meant)) {
 			unclearTypes[s.Type] = true
 		}
 	}
