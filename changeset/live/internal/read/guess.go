@@ -34,7 +34,12 @@ func (l *lister) guesses(apex sortedName, size int) []service.Position {
 		if i+1 < len(pages) {
 			g.end = sortKey(pages[i+1].from.Name)
 		}
-		guesses = slices.Concat(guesses, g.nextBranch(apex), g.extrapolate(apex))
+		branch := g.branch()
+		if len(branch) > len(apex.key) {
+			// The next branch starts a sequence of its own. "0" is the first plain character after a dot.
+			guesses = append(guesses, g.at(strings.TrimSuffix(branch, ".")+"0", math.Inf(1))...)
+		}
+		guesses = append(guesses, g.extrapolate(apex)...)
 	}
 	slices.SortStableFunc(guesses, func(a, b guess) int { return cmp.Compare(b.worth, a.worth) })
 
@@ -98,21 +103,19 @@ func (g gap) at(key string, worth float64) []guess {
 	return []guess{{name, worth}}
 }
 
-// nextBranch guesses just past the subtree that the gap starts in, if all the keys before it
-// lie there too. Extrapolating within that subtree would never leave it.
-func (g gap) nextBranch(apex sortedName) []guess {
+// branch returns the key of the smallest subtree that holds all the keys before the gap.
+func (g gap) branch() string {
 	shared := g.start()[:sharedLength(g.before[0], g.start())]
-	dot := strings.LastIndexByte(shared, '.')
-	if dot < len(apex.key) {
-		return nil
-	}
-	return g.at(shared[:dot]+"0", math.Inf(1)) // "0" is the first plain character after the dot.
+	return shared[:strings.LastIndexByte(shared, '.')+1]
 }
 
 // extrapolate makes up to two guesses, each at least a page and a half from its neighbours.
 // Their distance grows with that of the earlier guesses, so a large zone is crossed quickly.
 func (g gap) extrapolate(apex sortedName) []guess {
 	const leastPages, usualPages, mostParts = 1.5, 3.0, 3.0
+	if !strings.HasPrefix(g.earlier, g.branch()) {
+		g.earlier = g.before[0] // The distance from another branch says nothing of this one.
+	}
 	s := newScale(g, len(apex.key))
 	start := s.value(g.start())
 	perPage := (start - s.value(g.before[0])) * service.PageSize / float64(len(g.before)-1)

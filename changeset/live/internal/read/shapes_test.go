@@ -57,7 +57,6 @@ var shapes = map[string]shape{
 	"sparse numbers":    func(_ int, r *rand.Rand) string { return fmt.Sprint(100000 + r.IntN(900000)) },
 	"letter and number": func(i int, _ *rand.Rand) string { return fmt.Sprintf("%c%d", 'a'+i%26, i) },
 
-	// The constants in guess.go were chosen without these.
 	"UUIDs": func(_ int, r *rand.Rand) string { return fmt.Sprintf("%08x-%04x.tenants", r.Uint32(), r.IntN(1<<16)) },
 	"dates": func(i int, _ *rand.Rand) string {
 		return fmt.Sprintf("build-%d-%02d-%02d-%d", 2020+i/1344, 1+i/112%12, 1+i/4%28, i%4)

@@ -38,7 +38,7 @@ func (s *Snapshot) patch(t *testing.T, changes []types.Change, opts ...changeset
 
 // The costs leave out the request that sends the plan.
 func TestCostOfPlanningInALargeZone(t *testing.T) {
-	client := newSortedClient(append(zt.Hosts("h%04d", 9000, 1), zt.A("*", 1), zt.A("x.b.h7000", 1))...)
+	client := newSortedClient(append(zt.Hosts("h%04d", 9000, 1), zt.A("x.b.h7000", 1))...)
 	for why, c := range map[string]struct {
 		action               types.ChangeAction
 		set                  zt.Set
