@@ -32,6 +32,16 @@ func (l layout) pages() int {
 	return pagesFor(l.size)
 }
 
+// resize records the zone's size, if that is known. A small zone needs nothing else.
+func (l *layout) resize(size int) {
+	switch {
+	case size > service.PageSize:
+		l.size = size
+	case size > 0:
+		*l = layout{size: size}
+	}
+}
+
 func pagesFor(sets int) int { return (sets + service.PageSize - 1) / service.PageSize }
 
 // layoutOf spaces the starts a little under a page apart, so that one request still reaches

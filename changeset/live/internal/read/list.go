@@ -35,17 +35,21 @@ func (s *Snapshot) FetchAll(ctx context.Context) error {
 	if s.whole {
 		return nil
 	}
-	_, l := s.z.cached()
 	lister := newLister(s.z.api, s.pages)
-	if err := lister.fill(ctx, l, sorted(s.apex)); err != nil {
+	if err := s.fill(ctx, lister); err != nil {
 		return err
 	}
 	all, err := lister.join()
 	if err != nil {
 		return err
 	}
-	found := layoutOf(all)
-	s.z.update(func(_ *Details, l *layout) { *l = found })
+	s.z.update(func(_ *Details, l *layout) {
+		if s.pageByPage {
+			l.resize(len(all))
+		} else {
+			*l = layoutOf(all)
+		}
+	})
 
 	if len(s.runs) > 0 {
 		all = slices.DeleteFunc(all, func(set types.ResourceRecordSet) bool { return s.coverage.HasName(parseName(rrset.Get(set.Name))) })
@@ -53,6 +57,33 @@ func (s *Snapshot) FetchAll(ctx context.Context) error {
 	s.sets, s.whole = append(all, s.sets...), true
 	s.coverage, s.pages, s.runs, s.listing = zone.Coverage{}, nil, nil, nil
 	return nil
+}
+
+// fill requests pages in rounds. The first round starts at the page boundaries that the last
+// read found. Each later one continues every page that is not yet joined to another, and
+// adds some guesses.
+func (s *Snapshot) fill(ctx context.Context, l *lister) error {
+	_, last := s.z.cached()
+	for round := 0; ; round++ {
+		_, stop, err := l.follow(service.Position{})
+		if err != nil || stop == nil {
+			return err
+		}
+		starts := []service.Position{*stop}
+		switch {
+		case s.pageByPage:
+		case round == 0 && last.starts != nil:
+			starts = append(starts, last.starts...)
+		default:
+			for _, p := range l.unjoined() {
+				starts = append(starts, p.Next)
+			}
+			starts = append(starts, l.guesses(sorted(s.apex), last.size)...)
+		}
+		if err := l.request(ctx, l.unread(starts)); err != nil {
+			return err
+		}
+	}
 }
 
 // A lister collects pages until they join up from the start of the zone to its end.
@@ -118,30 +149,6 @@ func (l *lister) follow(from service.Position) (parts [][]types.ResourceRecordSe
 func (l *lister) join() ([]types.ResourceRecordSet, error) {
 	parts, _, err := l.follow(service.Position{})
 	return slices.Concat(parts...), err
-}
-
-// fill requests pages in rounds. The first round starts where the last read found page
-// boundaries. Each later one continues every page that is not yet joined to another, and
-// adds some guesses.
-func (l *lister) fill(ctx context.Context, last layout, apex sortedName) error {
-	starts := last.starts
-	for {
-		_, stop, err := l.follow(service.Position{})
-		if err != nil || stop == nil {
-			return err
-		}
-		var guesses []service.Position
-		if starts == nil {
-			guesses = l.guesses(apex, last.size)
-			for _, p := range l.unjoined() {
-				starts = append(starts, p.Next)
-			}
-		}
-		if err := l.request(ctx, l.unread(slices.Concat([]service.Position{*stop}, starts, guesses))); err != nil {
-			return err
-		}
-		starts = nil
-	}
 }
 
 // unjoined returns the pages whose next position no page holds.

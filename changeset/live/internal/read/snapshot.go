@@ -28,7 +28,8 @@ type Snapshot struct {
 	apex         normalize.Name
 	details      Details
 	freshDetails bool // the details were asked for by this snapshot, so they are not in doubt
-	forReview    bool
+	forReview    bool // a person will see its plans
+	pageByPage   bool // the whole zone is read with one request at a time
 
 	sets     []types.ResourceRecordSet // exactly those at the covered names; never changed in place
 	whole    bool                      // every name is covered, and the fields below are unused
@@ -86,6 +87,14 @@ func (z *Zone) ReadForReview(ctx context.Context, names Names) (*Snapshot, error
 		return nil, err
 	}
 	return s.read(ctx, names, nil)
+}
+
+// ReadPageByPage reads the whole zone in the fewest requests, and caches only its size. Use
+// this when several zones are read side by side, where requests cost more than round trips.
+func (z *Zone) ReadPageByPage(ctx context.Context, forReview bool) (*Snapshot, error) {
+	s := z.newSnapshot()
+	s.forReview, s.pageByPage = forReview, true
+	return s.read(ctx, nil, nil)
 }
 
 func (z *Zone) newSnapshot() *Snapshot {

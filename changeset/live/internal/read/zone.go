@@ -71,7 +71,7 @@ func (z *Zone) Tell(told changeset.Zone) {
 	if told.Protections != nil {
 		z.details.Protections, z.details.protections = slices.Clone(told.Protections), known
 	}
-	z.layout.size = cmp.Or(max(told.SetCount, 0), z.layout.size)
+	z.layout.resize(told.SetCount)
 }
 
 func (d *Details) setZone(described changeset.Zone) {
@@ -148,7 +148,7 @@ func (z *Zone) fetchDescription(ctx context.Context) error {
 		d.zone = knowledgeAfter(err)
 		if err == nil {
 			d.setZone(described)
-			l.size = cmp.Or(described.SetCount, l.size)
+			l.resize(described.SetCount)
 		}
 	})
 	return fatalOnly(ctx, err)

@@ -12,12 +12,14 @@ import (
 	"github.com/r53plan/r53plan/changeset/internal/zone"
 	"github.com/r53plan/r53plan/changeset/live/internal/service"
 	zt "github.com/r53plan/r53plan/internal/zonetest"
+	"github.com/r53plan/r53plan/normalize"
 )
 
 func creating(sets ...zt.Set) []plan.Step {
 	steps := make([]plan.Step, len(sets))
 	for i := range sets {
-		steps[i].Key, steps[i].Sets[zone.After] = zt.Key(sets[i]), &sets[i]
+		steps[i].Key, _ = normalize.KeyOf(sets[i]) // Some recorded names are invalid.
+		steps[i].Sets[zone.After] = &sets[i]
 	}
 	return steps
 }
