@@ -9,12 +9,12 @@ import (
 	"github.com/r53plan/r53plan/normalize"
 )
 
-// Describe returns a function that words the planner's problems with "file:line" in
-// place of their index, as [changeset.Plan.Render] takes. The sets are those that the
+// Describe returns a function that formats the planner's problems with "file:line" in place of
+// their index, for printing or for [changeset.Plan.Render]. The record sets are those that the
 // planner was given: a [File]'s, several files' one after another, or a [Batch]'s.
 //
-// A warning has no index, and gets the place of the last set with its key. A problem
-// about none of the sets gets no place.
+// A warning has no index, and gets the position of the last record set with its key. A problem
+// that concerns none of the record sets gets no position.
 func Describe(sets []types.ResourceRecordSet, positions []Position) func(*changeset.Problem) string {
 	byKey := sync.OnceValue(func() map[normalize.Key]int { return indexByKey(sets) })
 	return func(p *changeset.Problem) string {
@@ -31,7 +31,8 @@ func Describe(sets []types.ResourceRecordSet, positions []Position) func(*change
 	}
 }
 
-// indexByKey also has the key of each group, which has no identifier.
+// indexByKey also indexes each name and type without a set identifier, for the problems that
+// concern all the record sets there.
 func indexByKey(sets []types.ResourceRecordSet) map[normalize.Key]int {
 	index := make(map[normalize.Key]int, len(sets))
 	for i := range sets {

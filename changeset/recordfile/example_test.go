@@ -89,7 +89,7 @@ ftp 600 CNAME www
 	// Output:
 	// db.example:2 www.example.com. 60
 	// db.example:4 ftp.example.com. 600
-	// db.example:2: www.example.com. A has TTLs from 60 to 600; a set has one, and takes the lowest
+	// db.example:2: www.example.com. A has TTLs from 60 to 600; a record set has one, and takes the lowest
 }
 
 func ExampleUndotted() {
@@ -106,7 +106,7 @@ func ExampleUndotted() {
 	}
 	fmt.Println(*sets[0].ResourceRecords[0].Value)
 	// Output:
-	// true export.txt:1: mx.example.net has no final dot, so it may mean mx.example.net. or mx.example.net.example.com.; write the one that you mean
+	// true export.txt:1: mx.example.net has no trailing dot, so it may mean mx.example.net. or mx.example.net.example.com.; write the one that you mean
 	// 10 mx.example.net.
 }
 

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/changeset/recordfile/internal/content"
+	"github.com/r53plan/r53plan/changeset/recordfile/internal/names"
 	"github.com/r53plan/r53plan/internal/dnsname"
 	"github.com/r53plan/r53plan/normalize"
 )
@@ -37,30 +39,30 @@ func FileNames(zones []changeset.Zone, format Format) ([]string, error) {
 		labels[i] = zoneLabel{name: name, visibility: visibilityOf(z)}
 		counts[labels[i]]++
 	}
-	names := make([]string, len(zones))
+	fileNames := make([]string, len(zones))
 	taken := map[string]bool{}
 	for i, label := range labels {
 		// JSON has no comment in which to say that it is not for the private zone of that name.
-		needsPublic := format == JSON && counts[zoneLabel{name: label.name, visibility: private}] > 0
+		needsPublic := format == JSON && counts[zoneLabel{name: label.name, visibility: content.Private}] > 0
 		switch {
 		case counts[label] > 1:
 			label.id = normalize.ZoneID(zones[i].ID)
-		case label.visibility == public && !needsPublic:
+		case label.visibility == content.Public && !needsPublic:
 			label.visibility = ""
 		}
-		names[i] = label.fileName("." + string(format))
-		if taken[strings.ToLower(names[i])] {
+		fileNames[i] = label.fileName("." + string(format))
+		if taken[strings.ToLower(fileNames[i])] {
 			return nil, fmt.Errorf("several zones have the name %s, and need different IDs to get a file each", label.name)
 		}
-		taken[strings.ToLower(names[i])] = true
+		taken[strings.ToLower(fileNames[i])] = true
 	}
-	return names, nil
+	return fileNames, nil
 }
 
 // A zoneLabel is what a file's name says of its zone. Any of its fields may be zero.
 type zoneLabel struct {
 	name       normalize.Name
-	visibility visibility
+	visibility content.Visibility
 	id         string
 }
 
@@ -115,9 +117,9 @@ func parseFileName(name string) zoneLabel {
 	var label zoneLabel
 	if m := labelSuffix.FindStringSubmatch(name); m != nil {
 		name = strings.TrimSuffix(name, m[0])
-		label.visibility, label.id = visibility(strings.ToLower(m[1])), m[2]
+		label.visibility, label.id = content.Visibility(strings.ToLower(m[1])), m[2]
 	}
-	label.name = parsed(percentEscape.ReplaceAllStringFunc(name, func(escape string) string {
+	label.name = names.Parse(percentEscape.ReplaceAllStringFunc(name, func(escape string) string {
 		b, _ := url.PathUnescape(escape) // the pattern matches only valid ones
 		return string(dnsname.AppendOctal(nil, b[0]))
 	}))

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/changeset/recordfile/internal/content"
+	"github.com/r53plan/r53plan/changeset/recordfile/internal/names"
 	"github.com/r53plan/r53plan/internal/textfile"
 	"github.com/r53plan/r53plan/normalize"
 )
@@ -116,14 +118,14 @@ func readEntry(path string, opts []Option) Entry {
 	f, found, loadErr := loadPath(path, withOrigin(opts, ""))
 	label, err := found.label(parseFileName(filepath.Base(path)))
 	if err != nil {
-		return Entry{Path: path, Err: cmp.Or[error](loadErr, inFile(path, err))}
+		return Entry{Path: path, Err: cmp.Or(loadErr, inFile(path, err))}
 	}
 	e := Entry{Path: path, label: label, opts: opts}
-	e.Zone = changeset.Zone{Name: label.name.String(), Private: label.visibility == private}
+	e.Zone = changeset.Zone{Name: label.name.String(), Private: label.visibility == content.Private}
 	if e.Zone.Private || label.id != "" {
-		e.Zone.ID = cmp.Or(label.id, found.notes.zoneID)
+		e.Zone.ID = cmp.Or(label.id, found.notes.ZoneID)
 	}
-	if loadErr != nil || found.zone == noName || f.Partial {
+	if loadErr != nil || found.zone == names.None || f.Partial {
 		_, e.Err = e.Load() // with the origin that the name gives
 	}
 	return e
@@ -132,23 +134,23 @@ func readEntry(path string, opts []Option) Entry {
 // An identity is what a file's content says of its zone. Any of its fields may be zero.
 type identity struct {
 	zone    normalize.Name
-	notes   exportNotes
-	fromSOA visibility
+	notes   content.Notes
+	fromSOA content.Visibility
 }
 
 // label completes what a file's name says with what its content does.
 func (id identity) label(named zoneLabel) (zoneLabel, error) {
 	label := zoneLabel{
 		name:       cmp.Or(id.zone, named.name),
-		visibility: cmp.Or(named.visibility, id.notes.visibility, id.fromSOA),
+		visibility: cmp.Or(named.visibility, id.notes.Visibility, id.fromSOA),
 		id:         named.id,
 	}
 	switch {
-	case label.name == noName:
+	case label.name == names.None:
 		return zoneLabel{}, errors.New("the file has no Origin, $ORIGIN or SOA, and its name is not a zone's; name it like example.com.yaml")
-	case id.notes.visibility != "" && id.notes.visibility != label.visibility:
-		return zoneLabel{}, fmt.Errorf("the file's name says that its zone is %s, but its comment says %q; correct one of them",
-			label.visibility, zoneComment+string(id.notes.visibility))
+	case id.notes.Visibility != "" && id.notes.Visibility != label.visibility:
+		return zoneLabel{}, fmt.Errorf("the file's name says that its zone is %s, but its \"Hosted zone\" comment says %s; correct one of them",
+			label.visibility, id.notes.Visibility)
 	}
 	return label, nil
 }

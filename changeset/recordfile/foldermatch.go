@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/changeset/recordfile/internal/names"
 	"github.com/r53plan/r53plan/normalize"
 )
 
@@ -24,20 +25,20 @@ var ErrNoZone = errors.New("the account has no hosted zone for this file")
 func (f Folder) Match(zones []changeset.Zone) Folder {
 	byName := make(map[normalize.Name][]changeset.Zone, len(zones))
 	for _, z := range zones {
-		name := parsed(z.Name)
+		name := names.Parse(z.Name)
 		byName[name] = append(byName[name], z)
 	}
 	matched := slices.Clone(f)
 	var found []int
 	for i := range matched {
 		e := &matched[i]
-		if e.label.name == noName {
+		if e.label.name == names.None {
 			continue
 		}
 		zone, err := e.chooseZone(byName[e.label.name])
 		if err != nil {
 			e.Zone.ID = ""
-			e.Err = cmp.Or[error](e.Err, inFile(e.Path, err))
+			e.Err = cmp.Or(e.Err, inFile(e.Path, err))
 			continue
 		}
 		e.Zone = zone
@@ -54,7 +55,7 @@ func (f Folder) Offline() Folder {
 	checked := slices.Clone(f)
 	var found []int
 	for i, e := range checked {
-		if e.label.name != noName {
+		if e.label.name != names.None {
 			found = append(found, i)
 		}
 	}
@@ -94,11 +95,11 @@ func (e Entry) namesFor(zones []changeset.Zone) string {
 	if hasRecordExtension(e.Path) {
 		extension = filepath.Ext(e.Path)
 	}
-	var names []string
+	var choices []string
 	for _, z := range zones {
-		names = append(names, zoneLabel{e.label.name, visibilityOf(z), normalize.ZoneID(z.ID)}.fileName(extension))
+		choices = append(choices, zoneLabel{e.label.name, visibilityOf(z), normalize.ZoneID(z.ID)}.fileName(extension))
 	}
-	return strings.Join(names, " or ")
+	return strings.Join(choices, " or ")
 }
 
 // rejectDuplicates sets the Err of those entries, among the indexes, that share a zone.
@@ -119,5 +120,5 @@ func (f Folder) rejectDuplicates(indexes []int) {
 
 func (e *Entry) rejectAsDuplicate(otherPath string) {
 	err := fmt.Errorf("%s is for the zone %s too; keep one file for each zone", filepath.Base(otherPath), e.label.name)
-	e.Err = cmp.Or[error](e.Err, inFile(e.Path, err))
+	e.Err = cmp.Or(e.Err, inFile(e.Path, err))
 }

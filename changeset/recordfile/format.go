@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/r53plan/r53plan/changeset/recordfile/internal/cursor"
 )
 
 // A Format is a notation for record sets.
@@ -53,4 +55,12 @@ func formatOf(name, text string) Format {
 		}
 	}
 	return YAML // only comments
+}
+
+// newCursor parses a text whose format is JSON or YAML.
+func newCursor(format Format, text string) (cursor.Cursor, error) {
+	if format == YAML {
+		return cursor.YAML(text)
+	}
+	return cursor.JSON(text)
 }

@@ -2,12 +2,24 @@ package recordfile
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"strings"
 
 	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/changeset/recordfile/internal/cursor"
+	"github.com/r53plan/r53plan/changeset/recordfile/internal/limit"
 	"github.com/r53plan/r53plan/internal/textfile"
 )
+
+// An entry of a saved plan is a step, a warning or a skipped name. Its items are those of all
+// its lists.
+const (
+	maxPlanEntries = 500_000
+	maxPlanItems   = 2_000_000
+)
+
+var errPlanTooLong = fmt.Errorf("the plan is over the limit of %d steps and problems, or of %d list items in all", maxPlanEntries, maxPlanItems)
 
 // LoadPlan reads a saved plan, as [json.Unmarshal] does, once it is known to be within
 // the limits that bound the work. The name appears in the error, which is an [*Error].
@@ -29,7 +41,7 @@ func LoadPlans(r io.Reader, name string) (changeset.ZonePlans, error) {
 }
 
 func loadSaved(r io.Reader, into json.Unmarshaler) error {
-	data, err := textfile.Read(r, maxBytes, errTooLarge)
+	data, err := textfile.Read(r, limit.Bytes, limit.ErrBytes)
 	if err != nil {
 		return err
 	}
@@ -71,11 +83,11 @@ func writeSaved(w io.Writer, saved json.Marshaler) error {
 // checkPlanLength takes valid JSON. An entry of three bytes costs hundreds once it is
 // decoded, so the size of the file does not bound that.
 func checkPlanLength(data []byte) error {
-	if printedSize(data) > maxBytes {
-		return errTooLarge
+	if printedSize(data) > limit.Bytes {
+		return limit.ErrBytes
 	}
 	var count itemCount
-	count.add(&jsonCursor{src: string(data)}, 0)
+	count.add(cursor.ValidJSON(string(data)), 0)
 	if count.entries > maxPlanEntries || count.all > maxPlanItems {
 		return errPlanTooLong
 	}
@@ -97,27 +109,27 @@ func printedSize(data []byte) int {
 type itemCount struct{ entries, all int }
 
 // add consumes the value at c, whose depth is counted from the plan that holds it.
-func (n *itemCount) add(c *jsonCursor, depth int) {
-	switch c.kind() {
-	case kindList:
-		_ = c.open() // it fails only for YAML
-		for c.more() {
+func (n *itemCount) add(c cursor.Cursor, depth int) {
+	switch c.Kind() {
+	case cursor.List:
+		_ = c.Open() // it fails only for YAML
+		for c.More() {
 			n.all++
 			if depth == 1 {
 				n.entries++
 			}
 			n.add(c, depth+1)
 		}
-	case kindObject:
-		_ = c.open()
-		for c.more() {
-			if key, _ := c.text(); strings.EqualFold(key, "plan") { // one of several zones'
+	case cursor.Object:
+		_ = c.Open()
+		for c.More() {
+			if key, _ := c.Text(); strings.EqualFold(key, "plan") { // one of several zones'
 				n.add(c, 0)
 			} else {
 				n.add(c, depth+1)
 			}
 		}
 	default:
-		c.skip()
+		c.Skip()
 	}
 }

@@ -179,7 +179,7 @@ func TestFaultsAreCapped(t *testing.T) {
 		if len(all) != 51 {
 			t.Fatalf("%s: got %d faults", name, len(all))
 		}
-		wantError(t, all[50], name, 0, "more faults than these 50")
+		wantError(t, all[50], name, 0, "more errors than these 50")
 	}
 }
 

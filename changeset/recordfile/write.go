@@ -11,22 +11,28 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/r53plan/r53plan/changeset"
-	"github.com/r53plan/r53plan/internal/dnsname"
-	"github.com/r53plan/r53plan/internal/rrset"
+	"github.com/r53plan/r53plan/changeset/recordfile/internal/awscli"
+	"github.com/r53plan/r53plan/changeset/recordfile/internal/content"
+	"github.com/r53plan/r53plan/changeset/recordfile/internal/cursor"
+	"github.com/r53plan/r53plan/changeset/recordfile/internal/diag"
+	"github.com/r53plan/r53plan/changeset/recordfile/internal/limit"
+	"github.com/r53plan/r53plan/changeset/recordfile/internal/zonefile"
 	"github.com/r53plan/r53plan/normalize"
 )
 
-// Write writes a zone's sets, sorted, so that [Read] returns sets that plan no
+// Write exports a zone's record sets, sorted, so that [Read] returns record sets that plan no
 // change in that zone. Characters that do not print are escaped.
 //
-// [YAML] is for keeping and for moving to another account. It has an Origin and
-// relative names, and an alias within the zone has no zone ID, for which zone.ID
-// is needed. [JSON] is the AWS CLI's listing, with each set as it is given. A
-// [ZoneFile] holds only simple sets with values.
+// [YAML] is for keeping and for moving to another account. It has an Origin and relative names,
+// and leaves the zone's ID out of the aliases within the zone, for which it needs zone.ID.
+// [JSON] is what the AWS CLI prints, with each record set as it is given. A [ZoneFile] holds
+// only simple record sets with values.
 //
-// If the format would lose anything, or the file would be over the readers'
-// limits, nothing is written. The error then names each set at fault, up to 50,
-// joined as by [errors.Join].
+// YAML and zone files start with a comment that promises an end marker, so that the readers
+// reject a copy that was cut short. Another comment says whether the zone is public or private.
+//
+// If the format would lose anything, or the file would be over the readers' limits, nothing is
+// written. The error then names each record set concerned, up to 50, joined as by [errors.Join].
 func Write(w io.Writer, format Format, zone changeset.Zone, sets []types.ResourceRecordSet) error {
 	return write(w, format, zone, sets, notesFor(zone, sets))
 }
@@ -36,11 +42,11 @@ func Write(w io.Writer, format Format, zone changeset.Zone, sets []types.Resourc
 // no comments, and is written as by Write.
 func WritePartial(w io.Writer, format Format, zone changeset.Zone, sets []types.ResourceRecordSet) error {
 	notes := notesFor(zone, sets)
-	notes.partial = true
+	notes.Partial = true
 	return write(w, format, zone, sets, notes)
 }
 
-func write(w io.Writer, format Format, zone changeset.Zone, sets []types.ResourceRecordSet, notes exportNotes) error {
+func write(w io.Writer, format Format, zone changeset.Zone, sets []types.ResourceRecordSet, notes content.Notes) error {
 	apex, err := normalize.ParseName(zone.Name)
 	if err != nil {
 		return fmt.Errorf("the zone's %w", err)
@@ -49,7 +55,7 @@ func write(w io.Writer, format Format, zone changeset.Zone, sets []types.Resourc
 	if err != nil {
 		return err
 	}
-	if err := tallyOf(sets).check(); err != nil {
+	if err := tallyOf(sets).Check(); err != nil {
 		return err
 	}
 	data, err := encode(enc, apex, sortSets(sets))
@@ -57,13 +63,15 @@ func write(w io.Writer, format Format, zone changeset.Zone, sets []types.Resourc
 		return err
 	}
 	if sign := commentSigns[format]; sign != "" {
-		data = slices.Concat([]byte(notes.header(sign)), data, []byte(sign+" "+endComment+"\n"))
+		data = slices.Concat([]byte(notes.Header(sign)), data, []byte(content.Footer(sign)))
 	}
-	if format == YAML && countMarks(string(data)) > maxYAMLMarks {
-		return errTooManyMarks
+	if format == YAML {
+		if err := cursor.CheckYAMLSize(string(data)); err != nil {
+			return err
+		}
 	}
-	if len(data) > maxBytes {
-		return errTooLarge
+	if len(data) > limit.Bytes {
+		return limit.ErrBytes
 	}
 	_, err = w.Write(data)
 	return err
@@ -71,32 +79,32 @@ func write(w io.Writer, format Format, zone changeset.Zone, sets []types.Resourc
 
 // An encoder appends the parts of a file in one format.
 type encoder interface {
-	begin(dst []byte) []byte
-	set(dst []byte, key normalize.Key, s *types.ResourceRecordSet) ([]byte, error)
-	end(dst []byte, sets int) ([]byte, error)
+	Begin(dst []byte) []byte
+	Set(dst []byte, key normalize.Key, s *types.ResourceRecordSet) ([]byte, error)
+	End(dst []byte, sets int) ([]byte, error)
 }
 
 func encoderFor(format Format, apex normalize.Name, zoneID string) (encoder, error) {
 	switch format {
 	case YAML:
-		return yamlEncoder{apex, zoneID}, nil
+		return awscli.YAMLEncoder{Apex: apex, ZoneID: zoneID}, nil
 	case JSON:
-		return newJSONEncoder(), nil
+		return awscli.NewJSONEncoder(), nil
 	case ZoneFile:
-		return zoneEncoder{apex}, nil
+		return zonefile.Encoder{Apex: apex}, nil
 	}
 	return nil, format.check()
 }
 
-func tallyOf(sets []types.ResourceRecordSet) tally {
-	t := tally{sets: len(sets)}
+func tallyOf(sets []types.ResourceRecordSet) limit.Tally {
+	t := limit.Tally{Sets: len(sets)}
 	for i := range sets {
-		t.values += len(sets[i].ResourceRecords)
+		t.Values += len(sets[i].ResourceRecords)
 	}
 	return t
 }
 
-// A sortedSet is a set with what places it in a file.
+// A sortedSet is a record set with what places it in a file.
 type sortedSet struct {
 	set     *types.ResourceRecordSet
 	key     normalize.Key
@@ -124,49 +132,29 @@ func sortSets(sets []types.ResourceRecordSet) []*sortedSet {
 var typeRanks = map[types.RRType]string{types.RRTypeSoa: "0", types.RRTypeNs: "1"}
 
 func encode(enc encoder, apex normalize.Name, sets []*sortedSet) ([]byte, error) {
-	data := enc.begin(nil)
-	var refused []error
+	data := enc.Begin(nil)
+	var errs []error
 	for i, s := range sets {
 		var err error
 		switch {
 		case s.invalid != nil:
 			err = s.invalid
 		case !s.key.Name.In(apex):
-			err = fmt.Errorf("the set is outside the zone %s", apex)
+			err = fmt.Errorf("the record set is outside the zone %s", apex)
 		case i > 0 && s.key == sets[i-1].key:
-			err = errors.New("the set is given twice")
+			err = errors.New("the record set is given twice")
 		default:
-			data, err = enc.set(data, s.key, s.set)
+			data, err = enc.Set(data, s.key, s.set)
 		}
 		if err != nil {
-			refused = append(refused, fmt.Errorf("%s: %w", s.key, err))
+			errs = append(errs, fmt.Errorf("%s: %w", s.key, err))
 		}
 	}
-	if more := len(refused) - maxFaults; more > 0 {
-		refused = append(refused[:maxFaults], fmt.Errorf("%d more sets cannot be written", more))
+	if more := len(errs) - diag.MaxErrors; more > 0 {
+		errs = append(errs[:diag.MaxErrors], fmt.Errorf("%d more record sets cannot be written", more))
 	}
-	if len(refused) > 0 {
-		return nil, errors.Join(refused...)
+	if len(errs) > 0 {
+		return nil, errors.Join(errs...)
 	}
-	return enc.end(data, len(sets))
+	return enc.End(data, len(sets))
 }
-
-// canonicalValues returns the values of s in one spelling and one order, so that
-// equal zones give equal files. A value that does not parse keeps its text, and
-// the first such fault comes with the result.
-func canonicalValues(rrType types.RRType, s *types.ResourceRecordSet) ([]string, error) {
-	var first error
-	values := rrset.Values(s)
-	for i, value := range values {
-		canonical, err := normalize.Value(rrType, value)
-		if err == nil {
-			values[i] = canonical
-		}
-		first = cmp.Or(first, err)
-	}
-	slices.Sort(values)
-	return slices.Compact(values), first
-}
-
-// starred returns a listed name with the * that people write.
-func starred(name string) string { return strings.ReplaceAll(name, dnsname.Star, "*") }

@@ -136,13 +136,13 @@ func TestWriteRefusals(t *testing.T) {
 		{recordfile.ZoneFile, testZone, []set{a, zt.Alias("b", "A", "a")}, "b.example.com. A: a zone file cannot hold an alias"},
 		{recordfile.ZoneFile, testZone, []set{zt.Weighted(a, "x", 0), zt.Weighted(a, "y", 0)}, "a.example.com. A 'y': a zone file cannot hold a routing policy"},
 		{recordfile.ZoneFile, testZone, []set{zt.With(a, func(s *set) { s.HealthCheckId = new("h") })}, "a health check"},
-		{recordfile.ZoneFile, testZone, []set{trafficPolicySet()}, "a traffic policy's set"},
+		{recordfile.ZoneFile, testZone, []set{trafficPolicySet()}, "a traffic policy's record set"},
 		{recordfile.ZoneFile, testZone, []set{zt.With(a, func(s *set) { s.AliasTarget = &types.AliasTarget{DNSName: new("b")} })}, "all the fields"},
 		{recordfile.ZoneFile, testZone, []set{zt.With(a, func(s *set) { s.TTL = nil })}, "no valid TTL"},
 		{recordfile.ZoneFile, testZone, []set{zt.Plain("a", "A")}, "no values"},
 		{recordfile.ZoneFile, testZone, []set{zt.Plain("a", "NEW", "x")}, "an unknown type"},
 		{recordfile.ZoneFile, testZone, []set{zt.Plain("a", "A", "192.0.2.1\nb A 192.0.2.2")}, "too many fields"},
-		{recordfile.ZoneFile, testZone, zt.Hosts("h%d.example.org.", 60, 1), "10 more sets cannot be written"},
+		{recordfile.ZoneFile, testZone, zt.Hosts("h%d.example.org.", 60, 1), "10 more record sets cannot be written"},
 	} {
 		var out strings.Builder
 		err := recordfile.Write(&out, tt.format, tt.zone, tt.sets)

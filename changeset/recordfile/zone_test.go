@@ -181,7 +181,7 @@ func TestWarningsOfMixedTTLsAreCapped(t *testing.T) {
 	if len(warnings) != 51 {
 		t.Fatalf("got %d warnings", len(warnings))
 	}
-	wantError(t, warnings[50], "a.zone", 1, "10 more sets")
+	wantError(t, warnings[50], "a.zone", 1, "10 more record sets")
 }
 
 func TestOrigin(t *testing.T) {
