@@ -21,7 +21,7 @@ func Removals(v *zone.View, claims []zone.Claim, empty bool, cfg *option.Config)
 	if lost < fewestOfZone || cfg.Allows(problem.MassRemoval) {
 		return nil
 	}
-	managed, all := countGroups(v, claims)
+	managed, all := countGroups(v, claims, lost*100/percentOfManaged)
 	var p problem.Problem
 	switch {
 	case lost >= fewestOfManaged && lost*100 > managed*percentOfManaged:
@@ -57,8 +57,8 @@ func lostGroups(v *zone.View) int {
 }
 
 // countGroups counts the groups that the caller manages, and those of the zone. The
-// apex NS and SOA are neither.
-func countGroups(v *zone.View, claims []zone.Claim) (managed, all int) {
+// apex NS and SOA are neither. It stops once more than enough are managed.
+func countGroups(v *zone.View, claims []zone.Claim, enough int) (managed, all int) {
 	for name := range v.KnownNames {
 		var managedTypes, allTypes zone.Types
 		for i := range v.At(name) {
@@ -71,6 +71,9 @@ func countGroups(v *zone.View, claims []zone.Claim) (managed, all int) {
 			}
 		}
 		managed, all = managed+managedTypes.Len(), all+allTypes.Len()
+		if managed > enough {
+			break
+		}
 	}
 	if v.IsExcerpt() { // each record set that it lacks counts as a group, but for the apex's two
 		all += max(v.SetCount-v.Len()-2, 0)

@@ -13,12 +13,13 @@ import (
 func TestWhatAMarkStandsFor(t *testing.T) {
 	others := []zt.Set{
 		zt.A("@", 1), zt.A("app", 1), zt.Plain("app", "MX", "0 ."), zt.A("my-app", 1), zt.A("app-staging", 1), zt.A("app.dev", 1), zt.A("dev", 1),
-		zt.A("*", 1), zt.Alias("lb", "A", zt.Balancer), zt.CNAME("www", "x.net."), zt.Weighted(zt.A("w", 1), "blue", 1),
+		zt.A("external", 1), zt.A("*", 1), zt.Alias("lb", "A", zt.Balancer), zt.CNAME("www", "x.net."), zt.Weighted(zt.A("w", 1), "blue", 1),
 	}
 	for mark, want := range map[string]string{
 		"app":               "app A, app MX",
 		"a-app":             "app A",
 		"own.a-app":         "app A",
+		"external.a-app":    "app A",
 		"own-a-app":         "app A",
 		"owncname-www":      "www CNAME",
 		"ownwww":            "www CNAME",
