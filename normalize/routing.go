@@ -45,8 +45,10 @@ func locate(s *types.ResourceRecordSet, style form) located {
 // store replaces the routing fields of s, and writes through none of its pointers.
 func (l located) store(s *types.ResourceRecordSet) {
 	s.Region, s.Failover = l.region, l.failover
-	s.GeoLocation = rrset.Present(types.GeoLocation{
-		ContinentCode: rrset.Present(l.continent), CountryCode: rrset.Present(l.country), SubdivisionCode: rrset.Present(l.subdivision),
+	geo := rrset.Get(s.GeoLocation)
+	s.GeoLocation = reusing(s.GeoLocation, types.GeoLocation{
+		ContinentCode: reusing(geo.ContinentCode, l.continent), CountryCode: reusing(geo.CountryCode, l.country),
+		SubdivisionCode: reusing(geo.SubdivisionCode, l.subdivision),
 	})
 	s.GeoProximityLocation = rrset.Present(types.GeoProximityLocation{
 		AWSRegion: rrset.Present(l.awsRegion), LocalZoneGroup: rrset.Present(l.localZones), Bias: rrset.Present(l.bias),
@@ -54,6 +56,14 @@ func (l located) store(s *types.ResourceRecordSet) {
 	})
 	s.CidrRoutingConfig = rrset.Present(types.CidrRoutingConfig{CollectionId: rrset.Present(l.collection), LocationName: rrset.Present(l.cidrLocation)})
 	s.AZAffinity = rrset.Present(types.AZAffinity{LocationType: l.azType, LocationId: rrset.Present(l.azID)})
+}
+
+// reusing is rrset.Present, but returns old if that has the value already.
+func reusing[T comparable](old *T, value T) *T {
+	if rrset.Get(old) == value {
+		return orNil(old)
+	}
+	return rrset.Present(value)
 }
 
 func degrees(p *string, style form) string {

@@ -65,7 +65,9 @@ func (p Parsed) Mended() types.ResourceRecordSet {
 func untouched(normalized, original *types.ResourceRecordSet) bool {
 	a, b := normalized.ResourceRecords, original.ResourceRecords
 	sameList := a == nil && b == nil || len(a) > 0 && &a[0] == &b[0]
-	return sameList && !isLocated(original) &&
+	return sameList &&
+		normalized.Region == original.Region && normalized.Failover == original.Failover && normalized.GeoLocation == original.GeoLocation &&
+		original.GeoProximityLocation == nil && original.CidrRoutingConfig == nil && original.AZAffinity == nil &&
 		normalized.Type == original.Type && normalized.TTL == original.TTL && normalized.AliasTarget == original.AliasTarget &&
 		normalized.SetIdentifier == original.SetIdentifier && normalized.MultiValueAnswer == original.MultiValueAnswer &&
 		normalized.HealthCheckId == original.HealthCheckId && normalized.TrafficPolicyInstanceId == original.TrafficPolicyInstanceId

@@ -110,10 +110,14 @@ func Slot(s types.ResourceRecordSet) string { return slotOf(&s, classify(&s)) }
 func slotOf(s *types.ResourceRecordSet, kind Kind) string {
 	switch kind {
 	case Latency, Failover, Geolocation, Geoproximity, CIDR, AZAffinity:
-		return rrset.Place(new(normalize.Canonical(types.ResourceRecordSet{
-			Name: new("x."), Type: types.RRTypeA, Region: s.Region, Failover: s.Failover, GeoLocation: s.GeoLocation,
+		routing := types.ResourceRecordSet{
+			Name: s.Name, Type: types.RRTypeA, Region: s.Region, Failover: s.Failover, GeoLocation: s.GeoLocation,
 			GeoProximityLocation: s.GeoProximityLocation, CidrRoutingConfig: s.CidrRoutingConfig, AZAffinity: s.AZAffinity,
-		})))
+		}
+		if kind == Geoproximity { // Only coordinates have forms that Parse keeps.
+			routing = normalize.Canonical(routing)
+		}
+		return rrset.Place(normalize.Parse(&routing).Set)
 	default:
 		return ""
 	}

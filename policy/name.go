@@ -80,7 +80,7 @@ func (c *nameCheck) admit(groups []group, i int) []group {
 	at := slices.IndexFunc(groups, func(g group) bool { return g.typ == t })
 	if at < 0 {
 		at = len(groups)
-		groups = append(groups, group{typ: t, kind: kind, first: i, firstPlain: -1, members: make([]member, 0, 2)})
+		groups = append(groups, group{typ: t, kind: kind, first: i, firstPlain: -1, members: make([]member, 0, min(len(c.sets)-i, maxMembers(kind)))})
 	}
 	g, m := &groups[at], member{index: i, id: rrset.Get(s.SetIdentifier), slot: slotOf(s, kind)}
 	if i != g.first {

@@ -10,7 +10,7 @@ import (
 )
 
 // countries are the ISO 3166-1 codes less BV, CX, EH and HM, which Route 53 lacks, and
-// with XK, which it has.
+// with XK, which it has. They are sorted.
 var countries = strings.Fields(`
 	AD AE AF AG AI AL AM AO AQ AR AS AT AU AW AX AZ BA BB BD BE BF BG BH BI BJ BL BM BN BO BQ
 	BR BS BT BW BY BZ CA CC CD CF CG CH CI CK CL CM CN CO CR CU CV CW CY CZ DE DJ DK DM DO DZ

@@ -99,15 +99,16 @@ func (vs *violations) checkFailover(s *types.ResourceRecordSet) {
 
 func (vs *violations) checkGeolocation(g *types.GeoLocation) {
 	continent, country := rrset.Get(g.ContinentCode), rrset.Get(g.CountryCode)
+	_, isCountry := slices.BinarySearch(countries, country)
 	vs.checkText(rule.GeoFields, "the subdivision code", g.SubdivisionCode, 3)
 	switch {
 	case (continent == "") == (country == ""), g.SubdivisionCode != nil && (country == "" || country == "*"):
 		vs.add(rule.GeoFields, "a geolocation is a continent, or a country with an optional subdivision, or the country '*'")
 	case continent != "" && !slices.Contains(continents, continent):
 		vs.add(rule.GeoFields, "continent %s is not one of %v", text.Quote(continent), continents)
-	case country != "" && !countryCode.MatchString(country):
+	case country != "" && !isCountry && !countryCode.MatchString(country):
 		vs.add(rule.GeoFields, "country %s is neither a two-letter code nor '*'", text.Quote(country)).Fix = "use its ISO 3166-1 code, such as US"
-	case country != "" && country != "*" && !slices.Contains(countries, country):
+	case country != "" && country != "*" && !isCountry:
 		fix := "use an ISO 3166-1 code other than BV, CX, EH and HM"
 		if slices.Contains(continents, country) {
 			fix = "give it as the continent"

@@ -69,8 +69,10 @@ func lostDefaults(v *zone.View) problem.List {
 		if v.Types(zone.Before, n) == 0 || !v.ChangesRoutedSet(n) {
 			continue
 		}
-		lost := reachAt(v, zone.Before, n).all & reachAt(v, zone.After, n).noDefault
-		found = append(found, noDefault(v, n, lost, "lose their default")...)
+		if lacking := reachAt(v, zone.After, n).noDefault; lacking != 0 {
+			lost := reachAt(v, zone.Before, n).all & lacking
+			found = append(found, noDefault(v, n, lost, "lose their default")...)
+		}
 	}
 	return found
 }
