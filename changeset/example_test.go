@@ -25,12 +25,14 @@ var example = changeset.Zone{Name: "example.com"}
 func ExampleDiff() {
 	current := []types.ResourceRecordSet{record("www.example.com.", "A", "192.0.2.1")}
 	desired := []types.ResourceRecordSet{record("WWW.example.com", "CNAME", "host.example.net")}
-	plan, err := changeset.Diff(example, current, desired)
+	plan, err := changeset.Diff(changeset.Zone{Name: "example.com"}, current, desired)
 	if err != nil {
 		log.Fatal(err)
 	}
-	for _, change := range plan.Batches()[0].Changes {
-		fmt.Println(change.Action, *change.ResourceRecordSet.Name, change.ResourceRecordSet.Type)
+	for _, batch := range plan.Batches() { // Send each with ChangeResourceRecordSets.
+		for _, change := range batch.Changes {
+			fmt.Println(change.Action, *change.ResourceRecordSet.Name, change.ResourceRecordSet.Type)
+		}
 	}
 	// Output:
 	// DELETE www.example.com. A
@@ -182,7 +184,7 @@ func ExamplePatch() {
 	weighted, simple := record("www.example.com.", "A", "192.0.2.1"), record("WWW.example.com", "A", "192.0.2.2")
 	weighted.SetIdentifier, weighted.Weight = new("blue"), new(int64(1))
 
-	// Route 53 would refuse these in this order.
+	// Route 53 would reject these in this order.
 	plan, err := changeset.Patch(changeset.Zone{Name: "example.com"}, []types.ResourceRecordSet{weighted}, []types.Change{
 		{Action: types.ChangeActionUpsert, ResourceRecordSet: &simple},
 		{Action: types.ChangeActionDelete, ResourceRecordSet: &weighted},
@@ -209,6 +211,28 @@ func ExampleOnly() {
 	// Output:
 	// added new.team.example.com. A
 	// removed old.team.example.com. A
+}
+
+func ExampleKeepOthers() {
+	current := []types.ResourceRecordSet{record("_1f.example.com.", "CNAME", "_2e.acm-validations.aws."), record("old.example.com.", "A", "192.0.2.1")}
+	desired := []types.ResourceRecordSet{record("www.example.com.", "A", "192.0.2.1")}
+	plan, _ := changeset.Diff(example, current, desired, changeset.KeepOthers())
+	for _, step := range plan.Steps() {
+		fmt.Println(step.Reason, step.Key)
+	}
+	// Output:
+	// removed old.example.com. A
+	// added www.example.com. A
+}
+
+func ExampleFilter() {
+	passes, _ := changeset.Filter(example, changeset.Ignore("_*"))
+	for _, key := range normalize.Keys([]types.ResourceRecordSet{record("_dmarc.example.com", "TXT"), record("www.example.com", "A")}) {
+		fmt.Println(key, passes(key))
+	}
+	// Output:
+	// _dmarc.example.com. TXT false
+	// www.example.com. A true
 }
 
 func ExampleAudit() {
