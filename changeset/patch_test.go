@@ -22,21 +22,21 @@ func TestPatchOfOneKey(t *testing.T) {
 	a1, a2, a3, b := zt.A("a", 1), zt.A("a", 2), zt.A("a", 3), zt.A("b", 1)
 	listed := sets{a1, b}
 	runRows(t, []row{
-		{why: "DELETE, in any spelling", current: listed, changes: remove(zt.A("A", 1, 1)), plan: "-a"},
+		{why: "DELETE, in any form", current: listed, changes: remove(zt.A("A", 1, 1)), plan: "-a"},
 		{why: "DELETE of another set", current: listed, changes: remove(a2), refused: "a delete-exact",
-			mentions: "changes[0] a.example.com. A: the set is expected to be [TTL 60: 192.0.2.2], but the zone has [TTL 60: 192.0.2.1]"},
+			mentions: "changes[0] a.example.com. A: the record set is expected to be [TTL 60: 192.0.2.2], but the zone has [TTL 60: 192.0.2.1]"},
 		{why: "DELETE of what is gone", current: sets{b}, changes: remove(a2)},
 		{why: "CREATE", current: sets{b}, changes: create(a1), plan: "+a"},
 		{why: "CREATE of what is there", current: listed, changes: create(zt.A("A", 1))},
 		{why: "CREATE over another set", current: listed, changes: create(a2), refused: "a create-exists"},
 		{why: "a write and its DELETE", current: listed, changes: changes(create(a2), remove(a1)), plan: "-a +a"},
-		{why: "with the DELETE's proviso", current: listed, changes: changes(upsert(a2), remove(a3)), refused: "a delete-exact", mentions: "changes[1]"},
+		{why: "with the DELETE's condition", current: listed, changes: changes(upsert(a2), remove(a3)), refused: "a delete-exact", mentions: "changes[1]"},
 		{why: "which a set that is gone fails", current: sets{b}, changes: changes(remove(a1), create(a2)), refused: "a delete-exact", mentions: "no such record set"},
 		{why: "already replaced", current: listed, changes: changes(remove(a3), create(a1))},
 		{why: "UPSERT", current: listed, changes: upsert(a2, zt.A("c", 1)), plan: "~a ~c"},
 		{why: "an UPSERT and its DELETE", current: listed, changes: changes(upsert(a2), remove(a1)), plan: "-a ~a"},
 		{why: "PreferUpsert", current: listed, changes: changes(remove(a1), create(a2, zt.A("c", 1))), opts: with(changeset.PreferUpsert()), plan: "~a ~c"},
-		{why: "equal twins", current: listed, changes: changes(remove(a1, a1), create(a2), upsert(a2)), plan: "-a +a"},
+		{why: "equal duplicates", current: listed, changes: changes(remove(a1, a1), create(a2), upsert(a2)), plan: "-a +a"},
 		{why: "two writes", changes: upsert(a2, a3), refused: "a key-twice, a key-twice"},
 		{why: "two DELETEs", current: sets{b}, changes: remove(a2, a3), refused: "a key-twice, a key-twice"},
 		{why: "an action in lower case", changes: []types.Change{{Action: "create", ResourceRecordSet: &a1}}, plan: "+a"},
@@ -55,8 +55,8 @@ func TestPatchOfDualstack(t *testing.T) {
 	}
 	runRows(t, []row{
 		{why: "asked for on an A alias", current: sets{bare4}, changes: changes(remove(bare4), create(dual4)), plan: "-v4 +v4", mentions: "→ dualstack."},
-		{why: "and quiet after", current: sets{dual4}, changes: changes(remove(bare4), create(dual4))},
-		{why: "beside another change, which is in place", current: sets{evaluating(bare4)}, changes: changes(remove(bare4), create(evaluating(dual4)))},
+		{why: "and no change after", current: sets{dual4}, changes: changes(remove(bare4), create(dual4))},
+		{why: "beside another change, which is already applied", current: sets{evaluating(bare4)}, changes: changes(remove(bare4), create(evaluating(dual4)))},
 		{why: "added by UPSERT", current: sets{bare4}, changes: upsert(dual4), plan: "~v4"},
 		{why: "dropped by UPSERT", current: sets{dual4}, changes: upsert(bare4), plan: "~v4"},
 		{why: "and no change after that", current: sets{dual4}, changes: upsert(dual4)},
@@ -66,7 +66,7 @@ func TestPatchOfDualstack(t *testing.T) {
 		{why: "allowed", current: sets{dual}, changes: upsert(bare), opts: with(changeset.Allow(changeset.DualstackRemoval)), plan: "~v6"},
 		{why: "never seen by the caller", current: sets{zt.Weighted(dual, "w", 1)}, changes: changes(remove(zt.Weighted(bare, "w", 1)), create(bare)),
 			plan: "-v6 +v6", warnings: "v6 safe-dualstack", mentions: "AAAA  alias to dualstack."},
-		{why: "and quiet after that", current: sets{dual}, changes: changes(remove(zt.Weighted(bare, "w", 1)), create(bare)), warnings: "v6 safe-dualstack"},
+		{why: "and no change after that", current: sets{dual}, changes: changes(remove(zt.Weighted(bare, "w", 1)), create(bare)), warnings: "v6 safe-dualstack"},
 		{why: "a new sibling drops nothing", current: sets{zt.Weighted(dual, "w", 1)}, changes: create(zt.Weighted(bare, "x", 1)), plan: "+v6"},
 	})
 }
@@ -90,11 +90,11 @@ func TestPatchHappensOrIsReported(t *testing.T) {
 		{why: "a set in the way", current: sets{a}, changes: create(zt.CNAME("a", "example.net.")), refused: "a cname-exclusive"},
 		{why: "every set", current: hosts, changes: remove(hosts...), plan: "-h0 -h1 -h2"},
 		{why: "a bad name holds no removal back", current: sets{a}, changes: changes(remove(a), create(zt.A("bad.", 1))), opts: with(skip), plan: "-a", skipped: "bad name-in-zone"},
-		{why: "a failed proviso keeps the whole name", current: sets{a}, changes: changes(remove(zt.A("a", 2)), create(zt.CNAME("a", "example.net."))), opts: with(skip), skipped: "a delete-exact"},
+		{why: "a failed condition keeps the whole name", current: sets{a}, changes: changes(remove(zt.A("a", 2)), create(zt.CNAME("a", "example.net."))), opts: with(skip), skipped: "a delete-exact"},
 	})
 }
 
-// The fake takes some respellings, and AWS may not.
+// The fake takes some equivalent forms, and AWS may not.
 func TestDeleteIsExactlyAsListed(t *testing.T) {
 	listed := sets{
 		zt.Plain("a", "AAAA", "2001:DB8:0::2", "2001:db8::1"), zt.Plain("b", "MX", "10  Mail.example.net"),

@@ -22,7 +22,7 @@ func Present[T comparable](v T) *T {
 }
 
 // Clone returns a copy of s that shares no mutable memory with it, or nil for nil.
-// An empty value list becomes nil, as the service refuses an empty one.
+// An empty value list becomes nil, as Route 53 rejects an empty one.
 func Clone(s *types.ResourceRecordSet) *types.ResourceRecordSet {
 	var freezer Freezer
 	return freezer.Freeze(s).Thaw()

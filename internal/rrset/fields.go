@@ -8,7 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 )
 
-// Place describes the region, role or location that a set answers for.
+// Place describes the region, role or location that a record set answers for.
 func Place(s *types.ResourceRecordSet) string {
 	place := make([]byte, 0, 64)
 	add := func(label, value string) {
@@ -37,7 +37,7 @@ func Place(s *types.ResourceRecordSet) string {
 	return strings.TrimPrefix(string(place), ", ")
 }
 
-// Routing describes every routing field of a set; it is empty for a simple one.
+// Routing describes every routing field of a record set; it is empty for a simple one.
 func Routing(s *types.ResourceRecordSet) string {
 	var parts []string
 	if s.Weight != nil {
@@ -63,7 +63,7 @@ func Number(n *int64) string {
 	return strconv.FormatInt(*n, 10)
 }
 
-// Values returns the text of a set's values.
+// Values returns the text of a record set's values.
 func Values(s *types.ResourceRecordSet) []string {
 	values := make([]string, len(s.ResourceRecords))
 	for i, r := range s.ResourceRecords {
@@ -72,7 +72,7 @@ func Values(s *types.ResourceRecordSet) []string {
 	return values
 }
 
-// Describe returns all of a set but its key: "TTL 60: 192.0.2.1, 192.0.2.2; weight 1".
+// Describe returns all of a record set but its key: "TTL 60: 192.0.2.1, 192.0.2.2; weight 1".
 func Describe(s *types.ResourceRecordSet) string {
 	var parts []string
 	if a := s.AliasTarget; a != nil {

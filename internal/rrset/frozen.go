@@ -7,10 +7,10 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 )
 
-// A Frozen is an immutable copy of a set, or "" for none. It takes a fifth of the memory
+// A Frozen is an immutable copy of a record set, or "" for none. It takes a fifth of the memory
 // of the SDK's struct, and has no pointer for the collector to follow.
 //
-// It is the set's fields that are not nil, each as a tag, a length and that many bytes.
+// It is the record set's fields that are not nil, each as a tag, a length and that many bytes.
 // The number of values comes first, and then the key.
 type Frozen string
 
@@ -51,10 +51,10 @@ const (
 	tagAZLocation
 )
 
-// A Freezer freezes sets into shared chunks of memory. The zero value is ready.
+// A Freezer freezes record sets into shared chunks of memory. The zero value is ready.
 type Freezer struct {
 	chunk strings.Builder
-	room  [128]byte // enough for most sets
+	room  [128]byte // enough for most record sets
 }
 
 // Freeze returns an immutable copy of s, or "" for nil.
@@ -66,7 +66,7 @@ func (f *Freezer) Freeze(s *types.ResourceRecordSet) Frozen {
 	return f.keep(b.rest(s))
 }
 
-// FreezeAs is Freeze for a set whose name is to be bare and a final dot.
+// FreezeAs is Freeze for a record set whose name is to be bare and a trailing dot.
 func (f *Freezer) FreezeAs(bare string, s *types.ResourceRecordSet) Frozen {
 	b := encoder(f.room[:0]).start(s).header(tagName, len(bare)+1)
 	b = append(append(b, bare...), '.')
@@ -188,7 +188,7 @@ func (f Frozen) longLength() (length, start int) {
 	return int(n), 1 + size
 }
 
-// Key returns the name, type and identifier of a set that is not "".
+// Key returns the name, type and identifier of a record set that is not "".
 func (f Frozen) Key() (name string, t types.RRType, id string) {
 	for f != "" && tag(f[0]) <= tagSetID {
 		field, data, rest := f.cut()

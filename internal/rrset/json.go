@@ -7,8 +7,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 )
 
-// JSON is a set as the AWS CLI reads and prints it. The SDK's own struct would
-// encode absent fields as null, which the CLI refuses.
+// JSON is a record set as the AWS CLI reads and prints it. The SDK's own struct would
+// encode absent fields as null, which the CLI rejects.
 type JSON struct {
 	Name                    *string                         `json:",omitzero"`
 	Type                    types.RRType                    `json:",omitzero"`
@@ -78,12 +78,12 @@ func (j *JSON) Set() *types.ResourceRecordSet {
 	return s
 }
 
-// Text returns a set as one line of JSON.
+// Text returns a record set as one line of JSON.
 func Text(s *types.ResourceRecordSet) string {
 	line, _ := json.Marshal(ToJSON(s)) // strings, numbers and booleans always encode
 	return string(line)
 }
 
-// CompareText orders sets by their spelling. It chooses among duplicates, so
+// CompareText orders record sets by their text. It chooses among duplicates, so
 // that the order of the input cannot.
 func CompareText(a, b *types.ResourceRecordSet) int { return strings.Compare(Text(a), Text(b)) }

@@ -11,7 +11,7 @@ type Thawer struct {
 	ints    slab[int64]
 }
 
-// Thaw returns a new set, or nil for "".
+// Thaw returns a new record set, or nil for "".
 func (f Frozen) Thaw() *types.ResourceRecordSet {
 	if f == "" {
 		return nil
@@ -23,8 +23,8 @@ func (f Frozen) Thaw() *types.ResourceRecordSet {
 	return s
 }
 
-// Expect announces a set that is about to be thawed, so that one allocation serves many.
-// A loop of these also brings scattered sets into the cache side by side, where thawing
+// Expect announces a record set that is about to be thawed, so that one allocation serves many.
+// A loop of these also brings scattered record sets into the cache side by side, where thawing
 // them would wait for each in turn.
 func (t *Thawer) Expect(f Frozen) {
 	_, count, _ := f.cut()
@@ -40,7 +40,7 @@ func (t *Thawer) Expect(f Frozen) {
 	}
 }
 
-// Thaw returns a new set, or nil for "".
+// Thaw returns a new record set, or nil for "".
 func (t *Thawer) Thaw(f Frozen) *types.ResourceRecordSet {
 	if f == "" {
 		return nil

@@ -145,7 +145,7 @@ func (f *Part) Differs(a, b *types.ResourceRecordSet) bool {
 // ValuesNotIn returns the values of s, as written, that other does not have in any form.
 func ValuesNotIn(s, other *types.ResourceRecordSet) []string {
 	canonical := func(v string) string {
-		c, _ := normalize.Value(s.Type, v) // one that does not parse stands for itself
+		c, _ := normalize.Value(s.Type, v) // A value that does not parse stands for itself.
 		return cmp.Or(c, v)
 	}
 	has := make(map[string]bool, len(other.ResourceRecords))

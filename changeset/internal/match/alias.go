@@ -58,7 +58,7 @@ func (a alias) checkOwnZone(ownID string) problem.List {
 }
 
 // checkServiceZone checks the zone ID of an alias that leaves this zone. Only what is
-// certain refuses it.
+// certain rejects it.
 func (a alias) checkServiceZone(ownID string) problem.List {
 	id, name := a.zoneID, a.target.Bare()
 	domain, domainIsCertain := awsalias.Domain(id)

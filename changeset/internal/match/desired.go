@@ -20,25 +20,25 @@ func Desired(l *zone.Listing, desired []zone.Set, cfg *option.Config) Result {
 	r := NewReader(l, cfg)
 	result := Result{Claims: s.claims(l), ByName: cfg.ByKeys, Empty: wantsNothing(l, desired)}
 
-	joined := r.join(desired, s, result.Claims)
-	changes, strays, badSets := joined.changes, joined.unusable, joined.found
+	j := r.join(desired, s, result.Claims)
+	changes, unusable, badSets := j.changes, j.unusable, j.found
 	if other, ok := ofAnotherZone(l, desired, badSets); ok {
 		result.Found = problem.List{other}
 		return result
 	}
 	sortChanges(changes)
 	changes, badKeys := r.mergeRepeats(changes, result.Claims)
-	removals, oddities := r.findRemovals(result.Claims)
+	removals, oddlyListed := r.findRemovals(result.Claims)
 	sortChanges(removals)
 	changes = mergeSorted(changes, removals)
 
 	result.Changes = changes
-	result.Found = slices.Concat(checkSetup(l, cfg), badScope, badSets, oddities, badKeys, checkTies(l, changes, strays, cfg))
-	result.Found = append(result.Found, r.reportLeftOut(joined.beyondOnly, s)...)
+	result.Found = slices.Concat(checkSetup(l, cfg), badScope, badSets, oddlyListed, badKeys, checkTies(l, changes, unusable, cfg))
+	result.Found = append(result.Found, r.reportLeftOut(j.beyondOnly, s)...)
 	if cfg.SkipInvalid {
-		result.Found = append(result.Found, holdForUnusableNames(l, changes, strays)...)
+		result.Found = append(result.Found, holdForUnusableNames(l, changes, unusable)...)
 	}
-	if !cfg.ByKeys && cfg.Within == nil { // otherwise the listing may be of a few names
+	if !cfg.ByKeys && cfg.Within == nil { // Otherwise only a few names may have been read.
 		result.Found = append(result.Found, s.checkUnused(l, result.Claims, removals)...)
 	}
 	return result
@@ -57,7 +57,7 @@ func wantsNothing(l *zone.Listing, desired []zone.Set) bool {
 	})
 }
 
-// joined is the desired record sets, sorted out against the current ones.
+// joined is the result of comparing the desired record sets with the current ones.
 type joined struct {
 	changes  []zone.Change
 	unusable []*zone.Set // those whose names are invalid or outside the zone
@@ -136,8 +136,8 @@ func (r *Reader) reportLeftOut(beyondOnly map[normalize.Key]bool, s scope) probl
 	return problem.List{p}
 }
 
-// withRoom grows a full list to what it will need at the rate so far. Growing it step
-// by step would copy a big change five times over.
+// withRoom grows a full list to the size that it will need at the rate so far. Leaving that
+// to append would copy a large list five times over.
 func withRoom(changes []zone.Change, done, total int) []zone.Change {
 	const sample = 32
 	if len(changes) < cap(changes) || len(changes) < sample {
@@ -147,8 +147,8 @@ func withRoom(changes []zone.Change, done, total int) []zone.Change {
 	return slices.Grow(changes, min(max(expected+expected/16, 2*len(changes)), total)-len(changes))
 }
 
-// desire returns the records of the change that writes p, and checks p. If it turns out
-// to be as listed, which the caller may have ruled out, both are the listed set's.
+// desire returns both sides of the change that writes p, and checks p. If p is equivalent to
+// the current record set, both sides are that one. MayBeListed is false if it is known to differ.
 func (r *Reader) desire(p normalize.Parsed, listed int32, index int, mayBeListed bool) ([2]zone.Record, problem.List) {
 	var found problem.List
 	old := r.recorder.Listed(listed)
@@ -191,9 +191,9 @@ func ofAnotherZone(l *zone.Listing, desired []zone.Set, found problem.List) (pro
 		return problem.Problem{}, false
 	}
 	soa := found[i]
-	p := problem.Refuse(rule.ZoneName, soa.Key, soa.Index, "this SOA shows that the sets are those of the zone %s, not %s", problem.Name(soa.Key.Name), problem.Name(l.Apex))
+	p := problem.Refuse(rule.ZoneName, soa.Key, soa.Index, "this SOA shows that the record sets are those of the zone %s, not %s", problem.Name(soa.Key.Name), problem.Name(l.Apex))
 	p.Severity = problem.StopsPlan
-	return p.WithFix("check the zone and the source; if the sets do belong here, leave the SOA out"), true
+	return p.WithFix("check the zone and the source; if the record sets do belong here, leave the SOA out"), true
 }
 
 // findRemovals returns a removal for each of the caller's record sets that desired lacks.
@@ -201,7 +201,7 @@ func ofAnotherZone(l *zone.Listing, desired []zone.Set, found problem.List) (pro
 func (r *Reader) findRemovals(claims []zone.Claim) (changes []zone.Change, found problem.List) {
 	l := r.listing
 	for _, i := range l.Unnamed() {
-		found = append(found, problem.Warn(rule.ListedOddly, l.Key(i), "the listed set %s has no valid name, and is left alone", text.Quote(rrset.Get(l.Set(i).Name))))
+		found = append(found, problem.Warn(rule.ListedOddly, l.Key(i), "the zone's record set %s has no valid name, and is left alone", text.Quote(rrset.Get(l.Set(i).Name))))
 	}
 	if r.cfg.NoRemovals {
 		return nil, found
@@ -219,7 +219,7 @@ func (r *Reader) findRemovals(claims []zone.Claim) (changes []zone.Change, found
 		if key := l.Key(i); key.Name.In(l.Apex) {
 			changes = append(changes, zone.Change{Key: key, Records: [2]zone.Record{zone.Before: r.recorder.Listed(i)}, Listed: i, Index: zone.None})
 		} else {
-			found = append(found, problem.Warn(rule.ListedOddly, key, "the listed set is outside the zone, and is left alone"))
+			found = append(found, problem.Warn(rule.ListedOddly, key, "the current record set is outside the zone, and is left alone"))
 		}
 	}
 	return changes, found
@@ -241,8 +241,8 @@ func needScope(l *zone.Listing, cfg *option.Config) {
 	}
 }
 
-// mergeRepeats leaves one change for each key, and none for a set that is to stay as
-// it is listed. It completes the claims.
+// mergeRepeats leaves one change for each key, and none for a record set that stays as it
+// is. It records in claims which desired record set mentions each current one.
 func (r *Reader) mergeRepeats(sorted []zone.Change, claims []zone.Claim) ([]zone.Change, problem.List) {
 	var found problem.List
 	kept := 0
@@ -266,7 +266,7 @@ func (r *Reader) mergeRepeats(sorted []zone.Change, claims []zone.Claim) ([]zone
 		if !c.Invalid && !r.sends(c) {
 			continue
 		}
-		if c != &sorted[kept] { // most are in place, and a Change is dear to copy
+		if c != &sorted[kept] { // Most need no move, and a Change is costly to copy.
 			sorted[kept] = *c
 		}
 		kept++
@@ -280,7 +280,7 @@ func (r *Reader) sends(c *zone.Change) bool {
 }
 
 // mergeKey returns the one change of a key that is desired more than once, perhaps once
-// as it is listed.
+// exactly as the zone has it.
 func mergeKey(same []zone.Change, claims []zone.Claim) (zone.Change, problem.List) {
 	if first := same[0]; first.Listed != zone.None && claims[first.Listed].Mentioned() {
 		old := first.Records[zone.Before]
@@ -293,8 +293,8 @@ func mergeKey(same []zone.Change, claims []zone.Claim) (zone.Change, problem.Lis
 	}
 	c.Invalid = true
 	var found problem.List
-	for _, twin := range same {
-		found = append(found, givenTwice(c.Key, twin.Index))
+	for _, other := range same {
+		found = append(found, givenTwice(c.Key, other.Index))
 	}
 	return c, found
 }

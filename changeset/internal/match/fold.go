@@ -9,23 +9,22 @@ import (
 	"github.com/r53plan/r53plan/changeset/internal/option"
 	"github.com/r53plan/r53plan/changeset/internal/problem"
 	"github.com/r53plan/r53plan/changeset/internal/zone"
-	"github.com/r53plan/r53plan/internal/awsalias"
 	"github.com/r53plan/r53plan/internal/text"
 	"github.com/r53plan/r53plan/normalize"
 	"github.com/r53plan/r53plan/normalize/rule"
 )
 
-// Fold reduces the caller's changes to one for each key, and leaves out those that the
-// zone already shows. Whatever stands in the way of one is a problem.
+// Fold reduces the caller's changes to one for each key, and leaves out those that are
+// already applied. Anything that prevents a change is a problem.
 func Fold(l *zone.Listing, given []types.Change, cfg *option.Config) Result {
 	s, badScope := newScope(l.Apex, cfg)
 	f := folder{Reader: NewReader(l, cfg), scope: s, claims: s.claims(l), tools: zone.NewTools(l), given: given}
 	f.parsed = make([]normalize.Parsed, len(given))
 
-	asked, strays, found := f.readAll()
+	asked, unusable, found := f.readAll()
 	sortChanges(asked)
 	f.claim(asked)
-	f.deletedAsSpelt, f.deletedAsListed = deletedAliases(l, asked)
+	f.deletedAsWritten, f.deletedAsListed = deletedAliases(l, asked)
 	changes := asked[:0]
 	var applied []request
 	for len(asked) > 0 {
@@ -43,9 +42,9 @@ func Fold(l *zone.Listing, given []types.Change, cfg *option.Config) Result {
 		}
 		found = append(found, own...)
 	}
-	found = slices.Concat(checkSetup(l, cfg), badScope, found, f.checkAppliedTogether(applied, changes), checkTies(l, changes, strays, cfg))
+	found = slices.Concat(checkSetup(l, cfg), badScope, found, f.checkAppliedTogether(applied, changes), checkTies(l, changes, unusable, cfg))
 	if cfg.SkipInvalid {
-		found = append(found, holdMeantRemovals(l.Apex, changes, f.strayWrites)...)
+		found = append(found, holdMeantRemovals(l.Apex, changes, f.unusableWrites)...)
 	}
 	return Result{Changes: changes, Claims: f.claims, Found: found, ByName: true, OfChanges: true}
 }
@@ -58,20 +57,20 @@ type folder struct {
 	tools  *zone.Tools
 	given  []types.Change
 	parsed []normalize.Parsed // by index in given
-	// strayWrites has the record sets of the CREATEs and UPSERTs that have no usable name.
-	strayWrites []*zone.Set
-	// The AAAA aliases that have a DELETE, with their targets as it spells them and as
-	// they are listed.
-	deletedAsSpelt, deletedAsListed map[ipv6Alias]bool
+	// unusableWrites has the record sets of the CREATEs and UPSERTs that have no usable name.
+	unusableWrites []*zone.Set
+	// These are the AAAA aliases that have a DELETE, with their targets as the DELETE writes
+	// them and as the zone has them.
+	deletedAsWritten, deletedAsListed map[ipv6Alias]bool
 }
 
 func (f *folder) action(index int32) types.ChangeAction {
 	return types.ChangeAction(strings.ToUpper(strings.TrimSpace(string(f.given[index].Action))))
 }
 
-// readAll returns each change that has a usable name, with a DELETE's set on the side
-// before and a write's on the side after.
-func (f *folder) readAll() (asked []zone.Change, strays []*zone.Set, found problem.List) {
+// readAll returns each change that has a usable name, with a DELETE's record set as Before
+// and a write's as After. It returns the record sets of the other changes as unusable.
+func (f *folder) readAll() (asked []zone.Change, unusable []*zone.Set, found problem.List) {
 	asked = make([]zone.Change, 0, len(f.given))
 	for i := range int32(len(f.given)) {
 		set := f.given[i].ResourceRecordSet
@@ -85,9 +84,9 @@ func (f *folder) readAll() (asked []zone.Change, strays []*zone.Set, found probl
 		c := zone.Change{Key: p.Key, Listed: listed, Index: i}
 		switch action := f.action(i); {
 		case !f.isInZone(p.Key):
-			strays = append(strays, p.Set)
+			unusable = append(unusable, p.Set)
 			if action != types.ChangeActionDelete {
-				f.strayWrites = append(f.strayWrites, p.Set)
+				f.unusableWrites = append(f.unusableWrites, p.Set)
 			}
 			found = append(found, f.Check(p, zone.None, int(i)).Where(func(p *problem.Problem) bool {
 				return action != types.ChangeActionDelete || isOfName(p.Rule)
@@ -103,14 +102,14 @@ func (f *folder) readAll() (asked []zone.Change, strays []*zone.Set, found probl
 		}
 		asked = append(asked, c)
 	}
-	return asked, strays, found
+	return asked, unusable, found
 }
 
 func isOfName(r rule.ID) bool {
 	return r == rule.NameEmpty || r == rule.NameEmptyLabel || r == rule.NameEscape || r == rule.NameLength || r == rule.NameInZone
 }
 
-// claim notes where each listed set is mentioned: in its DELETE, if it has one.
+// claim records which change mentions each current record set, preferring its DELETE.
 func (f *folder) claim(asked []zone.Change) {
 	for _, c := range asked {
 		if c.Listed != zone.None && (!f.claims[c.Listed].Mentioned() || c.Has(zone.Before)) {
@@ -119,24 +118,13 @@ func (f *folder) claim(asked []zone.Change) {
 	}
 }
 
-func deletedAliases(l *zone.Listing, asked []zone.Change) (asSpelt, asListed map[ipv6Alias]bool) {
-	asSpelt, asListed = map[ipv6Alias]bool{}, map[ipv6Alias]bool{}
-	for _, c := range asked {
-		if c.Has(zone.Before) && c.Key.Type == types.RRTypeAaaa {
-			asSpelt[ipv6Alias{c.Key.Name, zone.AliasName(c.Set(zone.Before)).Bare()}] = true
-			asListed[ipv6Alias{c.Key.Name, zone.AliasName(l.Set(c.Listed)).Bare()}] = true
-		}
-	}
-	return asSpelt, asListed
-}
-
 // A request is all that the caller asks of one key. Each part is an index in the
 // caller's list, or None.
 type request struct {
 	key           normalize.Key
 	listed        int32
 	remove, write int32
-	create        bool // a CREATE, so no different set may be there
+	create        bool // a CREATE, so no different record set may be there
 }
 
 // merge makes one request of the changes of a key, which must not disagree.
@@ -146,17 +134,17 @@ func (f *folder) merge(same []zone.Change) (request, problem.List) {
 	var chosen [2]int32
 	for _, side := range zone.Sides {
 		var room [2]zone.Change
-		twins := slices.DeleteFunc(append(room[:0], same...), func(c zone.Change) bool { return !c.Has(side) })
-		if len(twins) == 0 {
+		duplicates := slices.DeleteFunc(append(room[:0], same...), func(c zone.Change) bool { return !c.Has(side) })
+		if len(duplicates) == 0 {
 			chosen[side] = zone.None
 			continue
 		}
-		c, agree := choose(twins, side)
+		c, agree := choose(duplicates, side)
 		chosen[side] = c.Index
-		for _, twin := range twins {
-			q.create = q.create || f.action(twin.Index) == types.ChangeActionCreate
+		for _, other := range duplicates {
+			q.create = q.create || f.action(other.Index) == types.ChangeActionCreate
 			if !agree {
-				found = append(found, givenTwice(q.key, twin.Index))
+				found = append(found, givenTwice(q.key, other.Index))
 			}
 		}
 	}
@@ -164,7 +152,7 @@ func (f *folder) merge(same []zone.Change) (request, problem.List) {
 	return q, found
 }
 
-// foldKey returns the change of one key. It has one set on both sides if nothing is
+// foldKey returns the change of one key. It has one record set on both sides if nothing is
 // to change.
 func (f *folder) foldKey(q request) (zone.Change, problem.List) {
 	old := f.recorder.Listed(q.listed)
@@ -174,10 +162,10 @@ func (f *folder) foldKey(q request) (zone.Change, problem.List) {
 	}
 
 	c.Index, c.Asked = q.write, f.method(q)
-	write, found := f.spellDualstack(q)
-	if q.listed != zone.None && f.isInPlace(q, write.Set) {
+	write, found := f.protectDualstack(q)
+	if q.listed != zone.None && f.isApplied(q, write.Set) {
 		c.Records[zone.After] = old
-		// An option that only filters is in the way of nothing, but the set is still not the caller's.
+		// A filter has nothing to prevent here, but under Own the record set is still someone else's.
 		if f.scope.covers(q.key) {
 			found = append(found, f.scope.checkOwner(&c, f.claims)...)
 		}
@@ -190,9 +178,9 @@ func (f *folder) foldKey(q request) (zone.Change, problem.List) {
 	if len(notOwned) > 0 {
 		return c, append(found, notOwned...)
 	}
-	found = slices.Concat(found, f.checkProviso(q), f.checkKeepsText(&c))
+	found = slices.Concat(found, f.checkCondition(q), f.checkKeepsText(&c))
 	if why := f.whyNotApex(&c); why != "" {
-		found = append(found, problem.Refuse(rule.ApexValues, q.key, int(q.write), "%s, and a wrong one takes the zone off the air", why).LiftedBy(problem.ApexChange))
+		found = append(found, problem.Refuse(rule.ApexValues, q.key, int(q.write), "%s, and a wrong value stops the whole zone from resolving", why).LiftedBy(problem.ApexChange))
 	}
 	return c, found
 }
@@ -217,65 +205,35 @@ func (f *folder) checkRemoval(q request, c *zone.Change) problem.List {
 	case f.listing.OfTrafficPolicy(q.listed):
 		return problem.List{heldByTrafficPolicy(q.key, index)}
 	case f.cfg.NoRemovals:
-		return problem.List{problem.Refuse(rule.NoRemovals, q.key, index, "the set is to be deleted, but removals are turned off")}
+		return problem.List{problem.Refuse(rule.NoRemovals, q.key, index, "the record set is to be deleted, but removals are turned off")}
 	case f.cfg.KeepOthers && !f.cfg.Conditional && f.tools.Of(q.listed) != zone.NoTool:
 		return problem.List{problem.Refuse(rule.NotOwned, q.key, index, "the record set is to be deleted, but it is another tool's, and those are to be kept")}
 	}
-	return append(f.scope.checkOwner(c, f.claims), f.checkProviso(q)...)
+	return append(f.scope.checkOwner(c, f.claims), f.checkCondition(q)...)
 }
 
-// checkProviso refuses a request that takes the zone to be other than it is.
-func (f *folder) checkProviso(q request) problem.List {
-	const fix = "read the set again"
+// checkCondition rejects a DELETE or a CREATE whose condition does not hold.
+func (f *folder) checkCondition(q request) problem.List {
+	const fix = "read the record set again"
 	old := f.listing.Set(q.listed)
 	switch {
 	case q.remove != zone.None && !f.Describes(f.parsed[q.remove], q.listed):
-		p := problem.Refuse(rule.DeleteExact, q.key, int(q.remove), "the set is expected to be %s, but the zone has %s", problem.Set(f.parsed[q.remove].Set), problem.Set(old))
+		p := problem.Refuse(rule.DeleteExact, q.key, int(q.remove), "the record set is expected to be %s, but the zone has %s", problem.Set(f.parsed[q.remove].Set), problem.Set(old))
 		return problem.List{p.WithFix(fix)}
 	case q.remove == zone.None && q.create && old != nil:
-		p := problem.Refuse(rule.CreateExists, q.key, int(q.write), "the set is to be created as %s, but the zone already has %s", problem.Set(f.parsed[q.write].Set), problem.Set(old))
+		p := problem.Refuse(rule.CreateExists, q.key, int(q.write), "the record set is to be created as %s, but the zone already has %s", problem.Set(f.parsed[q.write].Set), problem.Set(old))
 		return problem.List{p.WithFix("delete that in the same call, or use UPSERT").BlockedIf(true)}
 	}
 	return nil
 }
 
-// respellsDualstack reports whether a DELETE and its write differ in "dualstack.".
-func (f *folder) respellsDualstack(q request) bool {
-	if q.remove == zone.None {
-		return false
-	}
-	was, is := f.parsed[q.remove].Target.Bare(), f.parsed[q.write].Target.Bare()
-	return was != is && awsalias.Balancer(was) == awsalias.Balancer(is)
-}
-
-// isInPlace reports whether the listed set is as a write would leave it. The spelling
-// counts if a change of "dualstack." is all that is asked for.
-func (f *folder) isInPlace(q request, write *zone.Set) bool {
+// isApplied reports whether the current record set is as a write would leave it. On an A
+// alias, "dualstack." counts only for an UPSERT, or if it is all that a replacement changes.
+func (f *folder) isApplied(q request, write *zone.Set) bool {
 	old := f.listing.Set(q.listed)
 	if !normalize.EqualData(old, write) {
 		return false
 	}
-	onlyRespells := f.method(q) == zone.Upsert || f.respellsDualstack(q) && normalize.EqualData(f.parsed[q.remove].Set, write)
-	return !onlyRespells || zone.AliasName(old) == zone.AliasName(write)
-}
-
-// spellDualstack decides about an AAAA alias that lacks "dualstack." and takes the
-// place of one that has it. A caller who deletes such an alias without the label has
-// never seen it, so it is kept.
-func (f *folder) spellDualstack(q request) (normalize.Parsed, problem.List) {
-	write := f.parsed[q.write]
-	if !f.lacksDualstack(write) || f.respellsDualstack(q) {
-		return write, nil
-	}
-	twin := dualstackTwin(write)
-	replaces := f.deletedAsListed[twin] || zone.AliasName(f.listing.Set(q.listed)).Bare() == twin.target
-	switch {
-	case !replaces:
-		return write, nil
-	case f.deletedAsSpelt[ipv6Alias{q.key.Name, write.Target.Bare()}]:
-		write.Set = withDualstack(write)
-		return write, problem.List{keepsDualstack(q.key)}
-	}
-	p := problem.Refuse(rule.Dualstack, q.key, int(q.write), "the alias would lose its listed 'dualstack.', which can end IPv6 answers")
-	return write, problem.List{p.WithFix("write its target as " + awsalias.Dualstack + write.Target.String()).LiftedBy(problem.DualstackRemoval)}
+	dualstackCounts := f.method(q) == zone.Upsert || f.changesDualstack(q) && normalize.EqualData(f.parsed[q.remove].Set, write)
+	return !dualstackCounts || zone.AliasName(old) == zone.AliasName(write)
 }

@@ -106,15 +106,15 @@ func hold(atName []zone.Change, because string) problem.List {
 	return problem.List{problem.Refuse(rule.Dependency, first.Key, int(first.Index), "the name is left as it is, because %s", because)}
 }
 
-// checkTies refuses a tie with a name that no record of the zone can have, as it would
+// checkTies rejects a tie with a name that no record of the zone can have, as it would
 // tie nothing. Under SkipInvalid its other names are held instead.
-func checkTies(l *zone.Listing, changes []zone.Change, strays []*zone.Set, cfg *option.Config) problem.List {
+func checkTies(l *zone.Listing, changes []zone.Change, unusable []*zone.Set, cfg *option.Config) problem.List {
 	if len(cfg.Ties) == 0 || l.Apex == (normalize.Name{}) {
 		return nil
 	}
-	strayNames := map[string]bool{}
-	for _, s := range strays {
-		strayNames[looseName(rrset.Get(s.Name))] = true
+	unusableNames := map[string]bool{}
+	for _, s := range unusable {
+		unusableNames[looseName(rrset.Get(s.Name))] = true
 	}
 	var found problem.List
 	for _, tie := range cfg.Ties {
@@ -122,9 +122,9 @@ func checkTies(l *zone.Listing, changes []zone.Change, strays []*zone.Set, cfg *
 		for _, s := range tie {
 			name, err := normalize.Qualify(s, l.Apex)
 			switch {
-			case strayNames[looseName(s)]: // its record has the problem
+			case unusableNames[looseName(s)]: // The record set with that name already has a problem.
 			case err != nil:
-				found = append(found, problem.Refuse(rule.Option, normalize.Key{}, problem.NoIndex, "a tied %v", err))
+				found = append(found, problem.Refuse(rule.Option, normalize.Key{}, problem.NoIndex, "an argument of Tie is invalid: the %v", err))
 			case !name.In(l.Apex), looksForeign(s, l.Apex) && len(changesAt(changes, name)) == 0 && !l.Has(name):
 				found = append(found, problem.Refuse(rule.Option, normalize.Key{}, problem.NoIndex, "the tied name %s is outside the zone %s", text.Quote(s), l.Apex))
 			default:
@@ -142,7 +142,7 @@ func checkTies(l *zone.Listing, changes []zone.Change, strays []*zone.Set, cfg *
 }
 
 // looksForeign reports whether a name that could be relative is more likely another
-// zone's, without its final dot: www.example.net in example.com.
+// zone's, without its trailing dot: www.example.net in example.com.
 func looksForeign(s string, apex normalize.Name) bool {
 	name, _ := normalize.ParseName(s) // "@" and "" give names with no parent
 	if name.In(apex) || name.Parent() == (normalize.Name{}) {
@@ -154,5 +154,5 @@ func looksForeign(s string, apex normalize.Name) bool {
 
 func lastLabel(n normalize.Name) string { return n.Bare()[strings.LastIndexByte(n.Bare(), '.')+1:] }
 
-// looseName gives the usual spellings of a name that may not parse one text.
+// looseName returns a name that may be invalid in lower case, without its trailing dot.
 func looseName(s string) string { return strings.ToLower(dnsname.Trim(s)) }

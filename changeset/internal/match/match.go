@@ -1,6 +1,6 @@
-// Package match is the first stage. It turns what the caller says into the changes of
-// keys: [Desired] from a list of sets, and [Fold] from a list of changes. It finds what
-// is wrong with each set by itself, and with the options.
+// Package match is the planner's first stage. It turns the caller's input into one change
+// for each key: [Desired] from a list of record sets, and [Fold] from a list of changes. It
+// also finds what is wrong with each record set by itself, and with the options.
 package match
 
 import (
@@ -13,12 +13,12 @@ type Result struct {
 	Changes []zone.Change // sorted by key
 	Claims  []zone.Claim  // by index in the listing
 	Found   problem.List
-	// ByName says that each removal was asked for by its key, and so is no sign of a
-	// source that has failed.
+	// ByName says that each removal was asked for by its key. Many removals are then not a
+	// sign that the source of the desired record sets has failed.
 	ByName bool
-	// OfChanges says that the caller's list is one of changes, and not of sets.
+	// OfChanges says that the caller's list is one of changes, and not of record sets.
 	OfChanges bool
-	// Empty says that the caller wants no set, the apex NS and SOA aside.
+	// Empty says that the caller wants no record set, the apex NS and SOA aside.
 	Empty bool
 }
 

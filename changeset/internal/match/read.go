@@ -17,7 +17,7 @@ import (
 	"github.com/r53plan/r53plan/policy"
 )
 
-// A Reader works out what a caller's set means in one zone. It is not safe for
+// A Reader works out what a caller's record set means in one zone. It is not safe for
 // concurrent use.
 type Reader struct {
 	listing  *zone.Listing
@@ -30,24 +30,13 @@ type Reader struct {
 	types      map[types.RRType]bool
 }
 
-// An ipv6Alias is an AAAA alias, of any identifier, with its target as it is spelt.
-type ipv6Alias struct {
-	owner  normalize.Name
-	target string
-}
-
-// dualstackTwin returns the alias that p would be with "dualstack.".
-func dualstackTwin(p normalize.Parsed) ipv6Alias {
-	return ipv6Alias{p.Key.Name, awsalias.Dualstack + p.Target.Bare()}
-}
-
 // NewReader returns a Reader for a listing.
 func NewReader(listing *zone.Listing, cfg *option.Config) *Reader {
 	return &Reader{listing: listing, cfg: cfg, recorder: zone.NewRecorder(listing)}
 }
 
-// Read mends a set, and fills in a default TTL and an alias's zone ID. Listed is the
-// index of its key in the listing, or None.
+// Read normalizes a record set, and fills in a default TTL and an alias's zone ID. Listed is
+// the index of its key in the listing, or None.
 func (r *Reader) Read(given *zone.Set, listed int32) normalize.Parsed {
 	if given.TTL == nil && r.cfg.DefaultTTL != nil {
 		given = new(*given)
@@ -85,7 +74,7 @@ func (r *Reader) inferAliasZone(target normalize.Name, listed int32) string {
 	if target.In(r.listing.Apex) && r.listing.ID != "" && !awsalias.Amazon(bare) {
 		return r.listing.ID
 	}
-	r.listing.NeedWhole() // any other alias to this target shows its zone
+	r.listing.NeedWhole() // Any other alias to this target would show its zone ID.
 	r.indexAliases()
 	if id := r.aliasZones[bare]; id != "" {
 		return id
@@ -115,26 +104,7 @@ func (r *Reader) indexAliases() {
 	}
 }
 
-// lacksDualstack reports whether an AAAA alias lacks a "dualstack." that its group is
-// listed with, and that may not be dropped.
-func (r *Reader) lacksDualstack(p normalize.Parsed) bool {
-	if p.Key.Type != types.RRTypeAaaa || !awsalias.Amazon(p.Target.Bare()) || r.cfg.Allows(problem.DualstackRemoval) {
-		return false
-	}
-	r.indexAliases()
-	return r.ipv6[dualstackTwin(p)]
-}
-
-func withDualstack(p normalize.Parsed) *zone.Set {
-	return withAlias(p.Set, func(a *types.AliasTarget) { a.DNSName = new(awsalias.Dualstack + p.Target.String()) })
-}
-
-func keepsDualstack(key normalize.Key) problem.Problem {
-	return problem.Warn(rule.Dualstack, key, "the alias keeps its listed 'dualstack.', as dropping it can end IPv6 answers").
-		LiftedBy(problem.DualstackRemoval)
-}
-
-// Describes reports whether a listed set is what a plan for p would leave: the same in
+// Describes reports whether a current record set is what a plan for p would leave: the same in
 // meaning, or so but for a "dualstack." that is kept.
 func (r *Reader) Describes(p normalize.Parsed, listed int32) bool {
 	if listed == zone.None {
@@ -147,7 +117,7 @@ func (r *Reader) Describes(p normalize.Parsed, listed int32) bool {
 	return r.lacksDualstack(p) && normalize.EqualData(old, withDualstack(p))
 }
 
-// Check finds what is wrong with writing a set, by itself.
+// Check finds what is wrong with writing a record set, by itself.
 func (r *Reader) Check(p normalize.Parsed, listed int32, index int) problem.List {
 	var found problem.List
 	if listed != zone.None && p.Set.TrafficPolicyInstanceId == nil && r.listing.OfTrafficPolicy(listed) {
@@ -188,11 +158,11 @@ func (r *Reader) checkKeepsText(c *zone.Change) problem.List {
 }
 
 func heldByTrafficPolicy(key normalize.Key, index int) problem.Problem {
-	return problem.Refuse(rule.TrafficPolicy, key, index, "a traffic policy instance holds this set").WithFix("delete the instance first")
+	return problem.Refuse(rule.TrafficPolicy, key, index, "a traffic policy instance holds this record set").WithFix("delete the instance first")
 }
 
-// isShownPossible reports whether the listing proves that the service can hold what a
-// rule forbids.
+// isShownPossible reports whether the current record sets prove that Route 53 accepts what
+// a rule forbids.
 func (r *Reader) isShownPossible(broken rule.ID, key normalize.Key, listed int32) bool {
 	switch broken {
 	case rule.HealthCheckSimple:
@@ -219,14 +189,14 @@ func (r *Reader) isInZone(k normalize.Key) bool {
 }
 
 // whyNotApex says why a write of the apex NS or SOA needs ApexChange, or returns "":
-// other name servers there take the zone off the air. A change of TTL alone is safe.
+// other name servers there stop the zone from resolving. A change of TTL alone is safe.
 func (r *Reader) whyNotApex(c *zone.Change) string {
 	if !r.listing.IsApexSet(c.Key) || r.cfg.Allows(problem.ApexChange) {
 		return ""
 	}
 	old := c.Set(zone.Before)
 	if old == nil {
-		return "the listing lacks this set"
+		return "the zone's current record sets lack this one"
 	}
 	sameTTL := *c.Set(zone.After)
 	sameTTL.TTL = old.TTL
@@ -237,7 +207,7 @@ func (r *Reader) whyNotApex(c *zone.Change) string {
 }
 
 // choose returns the one of several changes of a key that stands for all, and whether
-// their sets on a side agree. It chooses by the text, so that their order does not matter.
+// their record sets on a side agree. It chooses by the text, so that their order does not matter.
 func choose(same []zone.Change, side zone.Side) (chosen zone.Change, agree bool) {
 	if len(same) == 1 {
 		return same[0], true
@@ -253,5 +223,5 @@ func choose(same []zone.Change, side zone.Side) (chosen zone.Change, agree bool)
 
 func givenTwice(key normalize.Key, index int32) problem.Problem {
 	return problem.Refuse(rule.KeyTwice, key, int(index), "this name, type and identifier are given more than once, and the duplicates differ").
-		WithFix("keep one, or put all the values in one set")
+		WithFix("keep one, or put all the values in one record set")
 }

@@ -61,7 +61,7 @@ func (s scope) isBeyondOnly(k normalize.Key) bool {
 	return s.only != nil && len(s.only.matches(k)) == 0
 }
 
-// claims marks the listed sets that are not the caller's. None is mentioned yet.
+// claims returns a claim for each current record set, which says whether it is the caller's.
 func (s scope) claims(l *zone.Listing) []zone.Claim {
 	claims := make([]zone.Claim, l.Len())
 	for i := range claims {
@@ -69,7 +69,7 @@ func (s scope) claims(l *zone.Listing) []zone.Claim {
 	}
 	for _, k := range s.cfg.Keys {
 		if !l.Covers(k.Name) {
-			continue // no change is at that name, or it would be needed
+			continue // The name was not read, so the plan changes nothing there.
 		}
 		if i := l.Find(k); i != zone.None {
 			claims[i].Foreign = false
@@ -83,7 +83,7 @@ func (s scope) claims(l *zone.Listing) []zone.Claim {
 	return claims
 }
 
-// checkOwner refuses a change of a key that is not the caller's.
+// checkOwner rejects a change of a key that is not the caller's.
 func (s scope) checkOwner(c *zone.Change, claims []zone.Claim) problem.List {
 	var p problem.Problem
 	switch {
@@ -93,9 +93,9 @@ func (s scope) checkOwner(c *zone.Change, claims []zone.Claim) problem.List {
 	case s.cfg.Allows(problem.Adoption):
 		return nil
 	case !s.covers(c.Key):
-		p = problem.Refuse(rule.NotOwned, c.Key, int(c.Index), "the set is ignored or outside the managed scope")
+		p = problem.Refuse(rule.NotOwned, c.Key, int(c.Index), "the record set is ignored or outside the managed scope")
 	case c.Listed != zone.None && claims[c.Listed].Foreign:
-		p = problem.Refuse(rule.NotOwned, c.Key, int(c.Index), "the set already exists and belongs to someone else").BlockedIf(true)
+		p = problem.Refuse(rule.NotOwned, c.Key, int(c.Index), "the record set already exists and belongs to someone else").BlockedIf(true)
 	default:
 		return nil
 	}
@@ -115,7 +115,7 @@ func newKeyMatcher(what string, apex normalize.Name, patterns []option.Pattern) 
 	var found problem.List
 	var valid []option.Pattern
 	var parsed []pattern.Pattern
-	seen := map[string]bool{} // each repeat would add to the cost of each match
+	seen := map[string]bool{} // A repeated pattern would add to the cost of every match.
 	for _, p := range patterns {
 		whole := fmt.Sprintf("%q", p)
 		if seen[whole] {
@@ -154,7 +154,7 @@ func isFor(only []types.RRType, t types.RRType) bool {
 	return len(only) == 0 || slices.Contains(only, t)
 }
 
-// checkUnused reports the Ignore patterns that match no listed set, in a plan that
+// checkUnused reports the Ignore patterns that match no current record set, in a plan that
 // removes some: a typo may have left those managed.
 func (s scope) checkUnused(l *zone.Listing, claims []zone.Claim, removals []zone.Change) problem.List {
 	if s.ignored == nil || len(removals) == 0 {
@@ -176,7 +176,7 @@ func (s scope) checkUnused(l *zone.Listing, claims []zone.Claim, removals []zone
 			continue
 		}
 		found = append(found, problem.Warn(rule.PatternUnused, normalize.Key{},
-			"the ignore pattern %s matches no set, and the plan removes some", text.Quote(p.Text)).WithFix("check its spelling"))
+			"the ignore pattern %s matches no record set, and the plan removes some", text.Quote(p.Text)).WithFix("check its spelling"))
 		if strings.Contains(p.Text, ".*") {
 			dotStars = append(dotStars, option.Pattern{Text: strings.ReplaceAll(p.Text, ".*", "*"), Types: p.Types})
 		}
@@ -185,9 +185,9 @@ func (s scope) checkUnused(l *zone.Listing, claims []zone.Claim, removals []zone
 }
 
 // checkMeantAsRegexp takes patterns with "*" where they had ".*". One that then spares
-// a removed set was a regular expression.
+// a removed record set was a regular expression.
 func checkMeantAsRegexp(apex normalize.Name, reread []option.Pattern, removals []zone.Change) problem.List {
-	m, _ := newKeyMatcher("ignore", apex, reread) // one that no longer parses spares nothing
+	m, _ := newKeyMatcher("ignore", apex, reread) // A pattern that no longer parses spares nothing.
 	if m == nil {
 		return nil
 	}

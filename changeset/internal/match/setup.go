@@ -18,7 +18,7 @@ func checkSetup(l *zone.Listing, cfg *option.Config) problem.List {
 	var found problem.List
 	if !cfg.Limits.Valid() {
 		found = append(found, problem.RefusePlan(rule.Option,
-			"limits %+v must be positive, and at most the service's %d elements and %d characters", cfg.Limits, option.MaxElements, option.MaxChars))
+			"limits %+v must be positive, and at most Route 53's %d elements and %d characters", cfg.Limits, option.MaxElements, option.MaxChars))
 	}
 	if n := utf8.RuneCountInString(cfg.Comment); n > option.MaxComment {
 		found = append(found, problem.RefusePlan(rule.LimitComment, "the comment has %d characters; the limit is %d", n, option.MaxComment))
@@ -29,7 +29,7 @@ func checkSetup(l *zone.Listing, cfg *option.Config) problem.List {
 	return append(found, CheckListing(l)...)
 }
 
-// CheckListing refuses a listing whose SOA and NS are at another name. Taken for a
+// CheckListing rejects a listing whose SOA and NS are at another name. Taken for a
 // subdomain, the real apex would lose its protection.
 func CheckListing(l *zone.Listing) problem.List {
 	if len(l.SOAs()) == 0 || l.Apex == (normalize.Name{}) || l.Find(normalize.Key{Name: l.Apex, Type: types.RRTypeSoa}) != zone.None {
@@ -38,7 +38,7 @@ func CheckListing(l *zone.Listing) problem.List {
 	for _, i := range l.SOAs() {
 		name := l.Key(i).Name
 		if l.Find(normalize.Key{Name: name, Type: types.RRTypeNs}) != zone.None {
-			return problem.List{problem.RefusePlan(rule.ZoneName, "the listing is of the zone %s, not %s", name, l.Apex)}
+			return problem.List{problem.RefusePlan(rule.ZoneName, "the current record sets are those of the zone %s, not %s", name, l.Apex)}
 		}
 	}
 	return nil

@@ -49,15 +49,15 @@ func sortChanges(changes []zone.Change) {
 	}
 }
 
-// sortItems deals items that agree before a byte of their prefixes out by that byte,
-// which takes half the time of comparing them. It compares only the few that are left.
+// sortItems is a radix sort of items whose prefixes agree before the byte at an index. It
+// takes half the time of a comparison sort, which it uses only for small buckets.
 func sortItems(items, spare []item, at int, compare func(a, b item) int) {
 	const few = 12
 	if len(items) <= few || at == prefixLength {
 		slices.SortFunc(items, compare)
 		return
 	}
-	var ends [128]int32 // a listed name is ASCII
+	var ends [128]int32 // A normalized name is ASCII.
 	for i := range items {
 		ends[items[i].prefix[at]%128]++
 	}

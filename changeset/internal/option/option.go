@@ -1,4 +1,4 @@
-// Package option holds what the options of a plan come to. Package changeset makes
+// Package option holds the combined options of a plan. Package changeset makes
 // the options that callers can give; package live adds some of its own.
 package option
 
@@ -13,7 +13,7 @@ import (
 	"github.com/r53plan/r53plan/normalize"
 )
 
-// The service's limits.
+// These are Route 53's limits.
 const (
 	MaxElements  = 1000
 	MaxChars     = 32000
@@ -29,7 +29,7 @@ type Limits struct {
 	Changes  int `json:"changes,omitzero"`
 }
 
-// Valid reports whether the service would accept a batch that keeps to l.
+// Valid reports whether Route 53 would accept a batch that keeps to l.
 func (l Limits) Valid() bool {
 	return l.Elements > 0 && l.Elements <= MaxElements && l.Chars > 0 && l.Chars <= MaxChars && l.Sets >= 0 && l.Changes >= 0
 }
@@ -50,7 +50,7 @@ type Config struct {
 
 	PreferUpsert, SkipInvalid, ExpectOthers, NoRemovals, KeepOthers bool
 
-	// ByKeys says that of the sets that exist, only Keys are the caller's.
+	// ByKeys says that of the record sets that exist, only Keys are the caller's.
 	ByKeys        bool
 	Keys          []normalize.Key
 	Filters       []func(normalize.Key) bool
@@ -60,7 +60,7 @@ type Config struct {
 	OfHandle bool
 	// Within, if not nil, has the only names that the plan may change.
 	Within map[normalize.Name]bool
-	// Refused is what the service has turned down. It counts as found by the checks.
+	// Refused is what Route 53 has rejected. It counts as found by the checks.
 	Refused problem.List
 	// KeepUnits has even a plan of one batch record where it may be cut.
 	KeepUnits bool

@@ -49,7 +49,7 @@ func Parse(text string) (Pattern, error) {
 	if _, err := normalize.ParseName(text); err != nil {
 		return Pattern{}, err
 	}
-	// NUL takes a star through ParseName, which would spell it as it does \052.
+	// NUL takes a star through ParseName, which would otherwise turn it into \052.
 	name, err := normalize.ParseName(strings.ReplaceAll(text, "*", `\000`))
 	var symbols []symbol
 	for rest := name.Bare(); rest != ""; {
@@ -63,13 +63,13 @@ func Parse(text string) (Pattern, error) {
 	return Pattern{symbols}, err
 }
 
-// cut splits a name in listed spelling after its first character.
+// cut splits a normalized name after its first character.
 func cut(listed string) (first symbol, rest string) {
 	switch listed[0] {
 	case '.':
 		return dot, listed[1:]
 	case '\\':
-		c, _ := dnsname.Octal(listed[1:]) // a Name has no broken escape
+		c, _ := dnsname.Octal(listed[1:]) // A Name has no broken escape.
 		return symbol(c), listed[4:]
 	}
 	return symbol(listed[0]), listed[1:]

@@ -87,7 +87,7 @@ func (d *Draft) filled(like *types.ResourceRecordSet) types.ResourceRecordSet {
 	s := d.Set
 	field.Copy(&s, like, d.Unknown)
 	if d.UnknownValues > 0 && d.Unknown&field.Values == 0 {
-		distinct, _ := normalize.Mend(*like) // the checks report what is wrong with it
+		distinct, _ := normalize.Mend(*like) // The checks report what is wrong with it.
 		if missing := field.ValuesNotIn(&distinct, &s); len(missing) <= d.UnknownValues && len(field.ValuesNotIn(&s, like)) == 0 {
 			s.ResourceRecords = slices.Clone(s.ResourceRecords)
 			for _, v := range missing {

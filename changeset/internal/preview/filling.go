@@ -14,7 +14,7 @@ import (
 	"github.com/r53plan/r53plan/normalize/rule"
 )
 
-// A filling is drafts with their unknowns taken to be as listed. A preview plans it,
+// A filling is the drafts with their unknowns filled in from the zone. A preview plans it,
 // and keeps the conclusions that would hold for any other filling too.
 type filling struct {
 	drafts  []Draft
@@ -42,7 +42,7 @@ func fill(listing *zone.Listing, zoneMask field.Mask, drafts []Draft) *filling {
 		}
 		set := d.Set
 		if d.mask() != 0 {
-			key, _ := normalize.KeyOf(set) // the checks report an invalid name
+			key, _ := normalize.KeyOf(set) // The checks report an invalid name.
 			f.unknown[key] |= d.mask()
 			like := listing.Set(listing.Find(key))
 			if like == nil {
@@ -57,7 +57,7 @@ func fill(listing *zone.Listing, zoneMask field.Mask, drafts []Draft) *filling {
 }
 
 func (f *filling) addLoose(draft int) {
-	key, _ := normalize.KeyOf(f.drafts[draft].Set) // checkLoose reports an invalid name
+	key, _ := normalize.KeyOf(f.drafts[draft].Set) // checkLoose reports an invalid name.
 	loose := loosen(key, f.drafts[draft].Unknown)
 	f.loose[loose] = append(f.loose[loose], draft)
 	answersFor := loose.unknown | field.SetID
@@ -67,7 +67,7 @@ func (f *filling) addLoose(draft int) {
 	f.looseGroups[loosen(key, answersFor)] = true
 }
 
-// candidates returns the listed sets that each loose key could turn out to be.
+// candidates returns the current record sets that each loose key could turn out to be.
 func (f *filling) candidates(listing *zone.Listing, cfg *option.Config) map[looseKey][]int32 {
 	couldBe := map[looseKey][]int32{}
 	if len(f.loose) == 0 {
@@ -110,7 +110,7 @@ func (f *filling) certain(found problem.List, cfg *option.Config) problem.List {
 
 func expectingOthers(p problem.Problem) problem.Problem {
 	if p.Rule == rule.NotOwned {
-		p.Cause = "the set already exists, and this resource does not hold it"
+		p.Cause = "the record set already exists, and this resource does not hold it"
 	}
 	return p.AsWarning().WithFix("this is fine if another resource's change in the same run lifts it")
 }
@@ -125,9 +125,9 @@ func (f *filling) holds(p problem.Problem) bool {
 		return len(f.loose) == 0
 	case rule.LeftOut, rule.LimitElements, rule.LimitChars, rule.LimitChanges, rule.LimitZone, rule.WildcardGap:
 		return f.anyUnknown|f.zoneMask == 0
-	case rule.KeyTwice: // one of two aliases may be waiting for the zone's ID
+	case rule.KeyTwice: // One of two aliases may be waiting for the zone's ID.
 		return f.zoneMask == 0 || f.desired[p.Index].AliasTarget == nil
-	case rule.AliasLoop, rule.OpenLoops: // any record on the way may turn out to lead elsewhere
+	case rule.AliasLoop, rule.OpenLoops: // Any record on the way may turn out to lead elsewhere.
 		return f.anyUnknown&dependsOn(p.Rule) == 0 || slices.Equal(p.Related, []normalize.Key{{Name: p.Key.Name}})
 	case rule.AliasTargetExists:
 		if f.mayAnswerFor(p.Related[0]) {
@@ -138,7 +138,7 @@ func (f *filling) holds(p problem.Problem) bool {
 			return false
 		}
 	}
-	// A loose draft may replace the set that is in the way, or keep one that is to go.
+	// A loose draft may replace the record set that is in the way, or keep one that is to go.
 	if p.Blocked && slices.ContainsFunc(p.Related, f.loose.match) {
 		return false
 	}
@@ -186,7 +186,7 @@ func (f *filling) checkLoose(listing *zone.Listing, couldBe map[looseKey][]int32
 		if len(own) == 0 {
 			continue
 		}
-		// A set that is as listed needs no check, and a draft may turn out to be one.
+		// An unchanged record set needs no check, and a draft may turn out to be one.
 		excused := map[rule.ID]bool{}
 		for _, listed := range couldBe[loose] {
 			for _, p := range reader.Check(normalize.Parse(listing.Set(listed)), zone.None, problem.NoIndex) {

@@ -7,7 +7,8 @@ import (
 	"github.com/r53plan/r53plan/normalize"
 )
 
-// looseKeys holds the loose drafts, whose keys are partly unknown, by the known parts.
+// A draft is loose if its name, type or set identifier is unknown. looseKeys holds the indexes
+// of the loose drafts, by the known parts of their keys.
 type looseKeys map[looseKey][]int
 
 type looseKey struct {
@@ -28,7 +29,7 @@ func loosen(k normalize.Key, unknown field.Mask) looseKey {
 	return looseKey{k, unknown & field.Key}
 }
 
-// matching yields the entries that k is a filling of.
+// matching yields the entries that could turn out to be k.
 func (l looseKeys) matching(k normalize.Key) iter.Seq[looseKey] {
 	return func(yield func(looseKey) bool) {
 		for unknown := field.Mask(1); unknown <= field.Key && len(l) > 0; unknown++ {

@@ -81,7 +81,7 @@ func New(listing *zone.Listing, unknown ZoneUnknowns, drafts []Draft, given *opt
 	}
 	return &Preview{
 		zoneName: listing.Apex, zoneID: listing.ID, drafts: drafts, cfg: given.Clone(),
-		outcomes: f.foresee(view, wanted.Claims, couldBe, cfg), loose: f.loose, warnings: certain.Sorted(),
+		outcomes: f.predict(view, wanted.Claims, couldBe, cfg), loose: f.loose, warnings: certain.Sorted(),
 	}, nil
 }
 

@@ -26,7 +26,7 @@ func (p *Preview) Resolve(listing *zone.Listing, desired []zone.Set, cfg *option
 	planned, rejected := pipeline.Diff(listing, desired, cfg, pipeline.Sending{})
 	surprises := p.checkZone(listing)
 	if planned != nil {
-		surprises = append(surprises, p.unforeseen(planned, excused)...)
+		surprises = append(surprises, p.unpredicted(planned, excused)...)
 	}
 	if len(rejected)+len(surprises) > 0 || len(drifts) > 0 && !cfg.Allows(problem.ChangedValues) {
 		return nil, append(append(surprises, drifts...).Sorted(), rejected...)
@@ -58,7 +58,7 @@ func (p *Preview) checkZone(now *zone.Listing) problem.List {
 	return problem.List{problem.RefusePlan(rule.Unforeseen, "the preview is of the zone %s %s, not %s %s", p.zoneName, text.Short(p.zoneID), now.Apex, text.Short(now.ID))}
 }
 
-// drifts compares the known fields of the drafts with those of their final sets. A drift
+// drifts compares the known fields of the drafts with those of their final record sets. A drift
 // explains whatever happens to the excused keys.
 func (p *Preview) drifts(desired []types.ResourceRecordSet) (found problem.List, excused map[normalize.Key]bool) {
 	excused = map[normalize.Key]bool{}
@@ -68,7 +68,7 @@ func (p *Preview) drifts(desired []types.ResourceRecordSet) (found problem.List,
 		if normalize.Equal(expected, *final) {
 			continue
 		}
-		old, _ := normalize.KeyOf(draft.Set) // Diff reports an invalid name
+		old, _ := normalize.KeyOf(draft.Set) // Diff reports an invalid name.
 		key, _ := normalize.KeyOf(*final)
 		for _, f := range field.Parts {
 			if !f.Differs(&expected, final) {
@@ -84,9 +84,9 @@ func (p *Preview) drifts(desired []types.ResourceRecordSet) (found problem.List,
 	return found, excused
 }
 
-// unforeseen reports the steps that the preview does not allow. A foreseen change
+// unpredicted reports the steps that the preview does not allow. A predicted change
 // that is no longer needed does no harm.
-func (p *Preview) unforeseen(planned *plan.Plan, excused map[normalize.Key]bool) problem.List {
+func (p *Preview) unpredicted(planned *plan.Plan, excused map[normalize.Key]bool) problem.List {
 	exact, loose := make(map[normalize.Key]Effect, len(p.outcomes)), map[looseKey]Effect{}
 	for _, o := range p.outcomes {
 		if o.Unknown&field.Key == 0 {
@@ -97,12 +97,12 @@ func (p *Preview) unforeseen(planned *plan.Plan, excused map[normalize.Key]bool)
 	}
 	var found problem.List
 	for s := range planned.Steps {
-		foreseen := exact[s.Key]
+		predicted := exact[s.Key]
 		for lk := range p.loose.matching(s.Key) {
-			foreseen |= loose[lk]
+			predicted |= loose[lk]
 		}
-		if effectOf(s)&foreseen == 0 && !excused[s.Key] {
-			surprise := problem.Refuse(rule.Unforeseen, s.Key, problem.NoIndex, "the plan would %s this set, where the preview said %q", effectOf(s), cmp.Or(foreseen, Keep))
+		if effectOf(s)&predicted == 0 && !excused[s.Key] {
+			surprise := problem.Refuse(rule.Unforeseen, s.Key, problem.NoIndex, "the plan would %s this record set, where the preview said %q", effectOf(s), cmp.Or(predicted, Keep))
 			found = append(found, surprise.WithFix("the zone has changed: preview again"))
 		}
 	}

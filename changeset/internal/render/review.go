@@ -256,7 +256,7 @@ func changedFields(old, next *types.ResourceRecordSet) []string {
 			continue
 		}
 		was, is := f.Show(old), f.Show(next)
-		// Sets that are equal can differ in "dualstack.", if a patch asked for that.
+		// Equivalent record sets can differ in "dualstack.", if a patch asked for that.
 		if was != is && (f.Differs(old, next) || f.Mask == field.AliasName && !strings.EqualFold(was, is)) {
 			changed = append(changed, f.Name+" "+cmp.Or(was, "none")+" → "+cmp.Or(is, "none"))
 		}

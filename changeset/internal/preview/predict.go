@@ -13,9 +13,9 @@ import (
 	"github.com/r53plan/r53plan/normalize"
 )
 
-// foresee lists what will or may happen to each key, given the view of the filling.
-func (f *filling) foresee(v *zone.View, claims []zone.Claim, couldBe map[looseKey][]int32, cfg *option.Config) []Outcome {
-	outcomes := slices.Concat(f.foreseeNew(v), f.foreseeListed(v, claims, cfg), f.foreseeLoose(couldBe, cfg))
+// predict lists what will or may happen to each key, given the view of the filling.
+func (f *filling) predict(v *zone.View, claims []zone.Claim, couldBe map[looseKey][]int32, cfg *option.Config) []Outcome {
+	outcomes := slices.Concat(f.predictNew(v), f.predictCurrent(v, claims, cfg), f.predictLoose(couldBe, cfg))
 	slices.SortFunc(outcomes, func(a, b Outcome) int { return cmp.Or(a.Key.Compare(b.Key), a.Index-b.Index) })
 	return slices.CompactFunc(outcomes, func(a, b Outcome) bool { return a.Key == b.Key && (a.Unknown|b.Unknown)&field.Key == 0 })
 }
@@ -31,12 +31,13 @@ func (f *filling) outcome(key normalize.Key, index int32, effect Effect) Outcome
 
 func isApexType(t types.RRType) bool { return t == types.RRTypeNs || t == types.RRTypeSoa }
 
-// mayBeApexSet matters as whether those are written depends on their values and on the listing.
+// mayBeApexSet reports whether a key can be the apex NS or SOA. Whether those are written
+// depends on their final values, so their effect is never certain.
 func (f *filling) mayBeApexSet(v *zone.View, k normalize.Key) bool {
 	return isApexType(k.Type) && (f.zoneMask&zoneName != 0 || k.Name == v.Apex)
 }
 
-func (f *filling) foreseeNew(v *zone.View) []Outcome {
+func (f *filling) predictNew(v *zone.View) []Outcome {
 	var outcomes []Outcome
 	for _, c := range v.Changes {
 		if c.Listed == zone.None && !f.mayBeApexSet(v, c.Key) {
@@ -47,7 +48,7 @@ func (f *filling) foreseeNew(v *zone.View) []Outcome {
 		if !isApexType(normalize.Type(f.desired[i].Type)) {
 			continue
 		}
-		key, _ := normalize.KeyOf(f.desired[i]) // the checks report an invalid name
+		key, _ := normalize.KeyOf(f.desired[i]) // The checks report an invalid name.
 		if f.mayBeApexSet(v, key) && v.Find(key) == zone.None {
 			outcomes = append(outcomes, f.outcome(key, int32(i), Keep|Create|Update))
 		}
@@ -55,7 +56,7 @@ func (f *filling) foreseeNew(v *zone.View) []Outcome {
 	return outcomes
 }
 
-func (f *filling) foreseeListed(v *zone.View, claims []zone.Claim, cfg *option.Config) []Outcome {
+func (f *filling) predictCurrent(v *zone.View, claims []zone.Claim, cfg *option.Config) []Outcome {
 	planned := map[int32]Effect{}
 	for _, c := range v.Changes {
 		switch {
@@ -88,7 +89,7 @@ func (f *filling) foreseeListed(v *zone.View, claims []zone.Claim, cfg *option.C
 	return outcomes
 }
 
-func (f *filling) foreseeLoose(couldBe map[looseKey][]int32, cfg *option.Config) []Outcome {
+func (f *filling) predictLoose(couldBe map[looseKey][]int32, cfg *option.Config) []Outcome {
 	var outcomes []Outcome
 	for loose, drafts := range f.loose {
 		effect := Create
