@@ -34,7 +34,7 @@ func (z Zone) list(current []types.ResourceRecordSet) (*zone.Listing, problem.Li
 		SetCount: z.SetCount, LinkedService: z.LinkedService,
 	}, current)
 	if err != nil {
-		return listing, problem.List{problem.RefusePlan(rule.ZoneName, "the zone's %v", err)}
+		return listing, problem.List{problem.RejectPlan(rule.ZoneName, "the zone's %v", err)}
 	}
 	return listing, nil
 }

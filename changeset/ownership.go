@@ -99,7 +99,7 @@ func Filter(zone Zone, opts ...Option) (func(normalize.Key) bool, error) {
 	listing, problems := zone.list(nil)
 	cfg := option.Collect(opts)
 	if !cfg.OnlyFilters() {
-		problems = append(problems, problem.RefusePlan(rule.Option, "Filter takes only the options Only, Ignore and Manage"))
+		problems = append(problems, problem.RejectPlan(rule.Option, "Filter takes only the options Only, Ignore and Manage"))
 	}
 	passes, badPatterns := match.Filter(listing.Apex, cfg)
 	problems = append(problems, badPatterns...)

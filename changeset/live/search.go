@@ -142,7 +142,7 @@ func (s *search) wasSuspect(u plan.Unit) bool {
 }
 
 func (s *search) add(key normalize.Key, cause error, format string, args ...any) {
-	s.refusals = append(s.refusals, problem.Refuse(rule.ServiceRefused, key, problem.NoIndex, format, args...))
+	s.refusals = append(s.refusals, problem.Reject(rule.ServiceRefused, key, problem.NoIndex, format, args...))
 	s.causes[key.Name] = cause
 }
 

@@ -148,7 +148,7 @@ func (s *Snapshot) find(key normalize.Key) *types.ResourceRecordSet {
 
 // advance brings the snapshot up to date with steps that have been applied.
 func (s *Snapshot) advance(steps []plan.Step) {
-	replaced := make(map[int32]bool, len(steps))
+	replaced := make(map[zone.SetIndex]bool, len(steps))
 	var sets []types.ResourceRecordSet
 	for _, step := range steps {
 		replaced[s.listing().Find(step.Key)] = true
@@ -157,7 +157,7 @@ func (s *Snapshot) advance(steps []plan.Step) {
 		}
 	}
 	for i, set := range s.sets {
-		if !replaced[int32(i)] {
+		if !replaced[zone.SetIndex(i)] {
 			sets = append(sets, set)
 		}
 	}

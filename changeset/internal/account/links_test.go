@@ -27,8 +27,8 @@ func TestGroups(t *testing.T) {
 		parentDesires []zt.Set
 		want          [][]int
 	}{
-		"no change":                                {nil, current[parent], nil},
-		"a zone by itself":                         {[]int{alone}, current[parent], nil},
+		"no change":        {nil, current[parent], nil},
+		"a zone by itself": {[]int{alone}, current[parent], nil},
 		"a child takes its parent, and no sibling": {[]int{test}, current[parent], [][]int{{parent, test}}},
 		"a zone takes all that it leads to":        {[]int{org}, current[parent], [][]int{{parent, dev, org, net}}},
 		"and all that leads to it":                 {[]int{dev}, current[parent], [][]int{{parent, dev, org, net}}},

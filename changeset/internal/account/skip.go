@@ -72,7 +72,7 @@ func (s *skipper) skipFrom(start vertex, cause place) {
 		}
 		s.skipped[v] = true
 		if n := s.names[v]; n.zone != nil {
-			p := problem.Refuse(rule.Dependency, n.key, problem.NoIndex, "the name is left as it is, because it depends on %s in the zone %s, which is not changed in this run",
+			p := problem.Reject(rule.Dependency, n.key, problem.NoIndex, "the name is left as it is, because it depends on %s in the zone %s, which is not changed in this run",
 				problem.Name(cause.name), problem.Name(cause.zone.apex()))
 			s.report(v, p.RelatedTo(normalize.Key{Name: cause.name}))
 		}
@@ -103,7 +103,7 @@ func (s *skipper) skipConflicts(components []int32) {
 	for _, v := range vertices {
 		n, cycle := s.names[v], members[components[v]]
 		other := cycle[slices.IndexFunc(cycle, func(other changedName) bool { return other.zone != n.zone || other.batch != n.batch })]
-		p := problem.Refuse(rule.ZoneOrder, n.key, problem.NoIndex, "there is no safe order: this name and %s in the zone %s each have to wait for the other",
+		p := problem.Reject(rule.ZoneOrder, n.key, problem.NoIndex, "there is no safe order: this name and %s in the zone %s each have to wait for the other",
 			problem.Name(other.key.Name), problem.Name(other.zone.apex()))
 		s.report(v, p.WithFix("add the new targets in one run, move what points at them in a second, and remove the old ones in a third").RelatedTo(other.key))
 	}
@@ -141,7 +141,7 @@ func (s *skipper) skipRemovals(m *member, first vertex, ttl time.Duration) {
 		if s.skipped[v] || m.view.Types(zone.Before, n)&^m.view.Types(zone.After, n) == 0 {
 			continue
 		}
-		p := problem.Refuse(rule.DelegationCached, s.names[v].key, problem.NoIndex,
+		p := problem.Reject(rule.DelegationCached, s.names[v].key, problem.NoIndex,
 			"the name is left as it is, because resolvers can follow the old delegation to this zone for %d seconds after it is removed", ttl/time.Second)
 		s.report(v, p.WithFix("apply again when that time has passed"))
 		s.schedules[m.index].Wait = ttl

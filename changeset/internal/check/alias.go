@@ -14,9 +14,9 @@ import (
 // missingAliasTargets checks the target of each alias that is written and points within the zone.
 func missingAliasTargets(v *zone.View) problem.List {
 	var found problem.List
-	for i := range v.Changes {
+	for i, c := range v.AllChanges {
 		if pointers := v.PointersOf(zone.After, i); len(pointers) > 0 && pointers[0].Kind == zone.Alias {
-			found = append(found, targetExists(v, &v.Changes[i], pointers[0].Target)...)
+			found = append(found, targetExists(v, c, pointers[0].Target)...)
 		}
 	}
 	return found

@@ -44,5 +44,5 @@ func Changes(v *zone.View, claims []zone.Claim, cfg *option.Config) problem.List
 }
 
 func reject(c *zone.Change, r normalize.Rule, format string, args ...any) problem.Problem {
-	return problem.Refuse(r, c.Key, int(c.Index), format, args...)
+	return problem.Reject(r, c.Key, int(c.Index), format, args...)
 }

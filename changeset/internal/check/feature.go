@@ -18,7 +18,7 @@ func linkedService(v *zone.View) problem.List {
 	if v.LinkedService == "" {
 		return nil
 	}
-	p := problem.RefusePlan(rule.LinkedService, "the zone belongs to %s, and Route 53 rejects changes from anyone else", text.Short(v.LinkedService))
+	p := problem.RejectPlan(rule.LinkedService, "the zone belongs to %s, and Route 53 rejects changes from anyone else", text.Short(v.LinkedService))
 	return problem.List{p.WithFix("make the change through that service")}
 }
 
@@ -32,8 +32,7 @@ func protections(v *zone.View) problem.List {
 		comments[normalize.Key{Name: name, Type: normalize.Type(p.RecordType)}] = rrset.Get(p.Comment)
 	}
 	var found problem.List
-	for i := range v.Changes {
-		c := &v.Changes[i]
+	for _, c := range v.AllChanges {
 		if comment, protected := comments[zone.GroupOf(c.Key)]; protected {
 			p := reject(c, rule.Protection, "the name and type are protected against changes, with the comment %s", text.Quote(comment))
 			found = append(found, p.WithFix("delete the protection first"))

@@ -48,9 +48,9 @@ func isCNAMEHost(v *zone.View, side zone.Side, p zone.Pointer) bool {
 // resolve, or at one that is a CNAME.
 func newlyBadHosts(v *zone.View, lost losses) problem.List {
 	var found problem.List
-	for i := range v.Changes {
+	for i, c := range v.AllChanges {
 		for _, p := range v.PointersOf(zone.After, i) {
-			found = append(found, checkHost(v, v.Changes[i].Key, p, v.KeepsPointer(zone.After, i, p))...)
+			found = append(found, checkHost(v, c.Key, p, v.KeepsPointer(zone.After, i, p))...)
 		}
 	}
 	if !lost.types && !lost.cnames {
@@ -132,8 +132,7 @@ func doubled(key normalize.Key, name normalize.Name) problem.Problem {
 // newlyDoubled finds the doubled names that the changes bring in.
 func newlyDoubled(v *zone.View) problem.List {
 	var found problem.List
-	for i := range v.Changes {
-		c := &v.Changes[i]
+	for i, c := range v.AllChanges {
 		name, is := doubledName(v, c.Key.Name, v.PointersOf(zone.After, i))
 		if !is || !c.Has(zone.After) {
 			continue

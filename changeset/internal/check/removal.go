@@ -15,7 +15,7 @@ func Removals(v *zone.View, claims []zone.Claim, empty bool, cfg *option.Config)
 		if cfg.Allows(problem.EmptyDesired) || !removesAny(v) {
 			return nil
 		}
-		return problem.List{problem.RefusePlan(rule.EmptyDesired, "desired is empty, so the plan would delete every managed record set").LiftedBy(problem.EmptyDesired)}
+		return problem.List{problem.RejectPlan(rule.EmptyDesired, "desired is empty, so the plan would delete every managed record set").LiftedBy(problem.EmptyDesired)}
 	}
 	lost := lostGroups(v)
 	if lost < fewestOfZone || cfg.Allows(problem.MassRemoval) {
@@ -25,9 +25,9 @@ func Removals(v *zone.View, claims []zone.Claim, empty bool, cfg *option.Config)
 	var p problem.Problem
 	switch {
 	case lost >= fewestOfManaged && lost*100 > managed*percentOfManaged:
-		p = problem.RefusePlan(rule.MassRemoval, "the plan would remove %d of the %d managed names and types, which is over %d%%", lost, managed, percentOfManaged)
+		p = problem.RejectPlan(rule.MassRemoval, "the plan would remove %d of the %d managed names and types, which is over %d%%", lost, managed, percentOfManaged)
 	case lost*2 > all:
-		p = problem.RefusePlan(rule.MassRemoval, "the plan would remove %d of the zone's %d names and types, which is over half", lost, all)
+		p = problem.RejectPlan(rule.MassRemoval, "the plan would remove %d of the zone's %d names and types, which is over half", lost, all)
 	default:
 		return nil
 	}
@@ -36,8 +36,8 @@ func Removals(v *zone.View, claims []zone.Claim, empty bool, cfg *option.Config)
 }
 
 func removesAny(v *zone.View) bool {
-	for i := range v.Changes {
-		if !v.Changes[i].Has(zone.After) {
+	for _, c := range v.AllChanges {
+		if !c.Has(zone.After) {
 			return true
 		}
 	}

@@ -20,8 +20,7 @@ import (
 // record set had the same fault before.
 func newlyBadValues(v *zone.View) problem.List {
 	var found problem.List
-	for i := range v.Changes {
-		c := &v.Changes[i]
+	for _, c := range v.AllChanges {
 		if !c.Has(zone.After) || c.Invalid {
 			continue
 		}

@@ -31,7 +31,7 @@ func checkAliasZone(d *zone.Details, p normalize.Parsed, index int) problem.List
 }
 
 func (a alias) refuse(r rule.ID, format string, args ...any) problem.Problem {
-	return problem.Refuse(r, a.key, a.index, format, args...)
+	return problem.Reject(r, a.key, a.index, format, args...)
 }
 
 func (a alias) noZoneID() problem.Problem {

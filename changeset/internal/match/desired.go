@@ -75,7 +75,7 @@ func (r *Reader) join(desired []zone.Set, s scope, claims []zone.Claim) joined {
 		j.beyondOnly = map[normalize.Key]bool{}
 	}
 	unnamed := fingerprints(l, l.Unnamed())
-	for i := range int32(len(desired)) {
+	for i := range zone.InputIndex(len(desired)) {
 		listed := l.FindLike(&desired[i])
 		equal := listed != zone.None && normalize.EqualData(l.Set(listed), &desired[i])
 		if equal && !claims[listed].Foreign {
@@ -92,7 +92,7 @@ func (r *Reader) join(desired []zone.Set, s scope, claims []zone.Claim) joined {
 		c.Records, own = r.desire(p, listed, int(i), equal || p.Set != &desired[i])
 		switch {
 		case !r.isInZone(c.Key):
-			if own.Refuses() {
+			if own.Rejects() {
 				j.unusable = append(j.unusable, p.Set)
 			}
 		case s.isBeyondOnly(c.Key):
@@ -100,7 +100,7 @@ func (r *Reader) join(desired []zone.Set, s scope, claims []zone.Claim) joined {
 			continue
 		default:
 			own = slices.Concat(own, s.checkOwner(&c, claims), r.checkKeepsText(&c))
-			c.Invalid = own.Refuses()
+			c.Invalid = own.Rejects()
 			j.changes = append(withRoom(j.changes, int(i), len(desired)), c)
 		}
 		j.found = append(j.found, own...)
@@ -149,7 +149,7 @@ func withRoom(changes []zone.Change, done, total int) []zone.Change {
 
 // desire returns both sides of the change that writes p, and checks p. If p is equivalent to
 // the current record set, both sides are that one. MayBeListed is false if it is known to differ.
-func (r *Reader) desire(p normalize.Parsed, listed int32, index int, mayBeListed bool) ([2]zone.Record, problem.List) {
+func (r *Reader) desire(p normalize.Parsed, listed zone.SetIndex, index int, mayBeListed bool) ([2]zone.Record, problem.List) {
 	var found problem.List
 	old := r.recorder.Listed(listed)
 	asListed := old.Set != nil && mayBeListed && normalize.EqualData(old.Set, p.Set)
@@ -170,7 +170,7 @@ func fingerprint(s *zone.Set) string {
 	return rrset.Text(&canonical)
 }
 
-func fingerprints(l *zone.Listing, indexes []int32) map[string]bool {
+func fingerprints(l *zone.Listing, indexes []zone.SetIndex) map[string]bool {
 	if len(indexes) == 0 {
 		return nil
 	}
@@ -191,7 +191,7 @@ func ofAnotherZone(l *zone.Listing, desired []zone.Set, found problem.List) (pro
 		return problem.Problem{}, false
 	}
 	soa := found[i]
-	p := problem.Refuse(rule.ZoneName, soa.Key, soa.Index, "this SOA shows that the record sets are those of the zone %s, not %s", problem.Name(soa.Key.Name), problem.Name(l.Apex))
+	p := problem.Reject(rule.ZoneName, soa.Key, soa.Index, "this SOA shows that the record sets are those of the zone %s, not %s", problem.Name(soa.Key.Name), problem.Name(l.Apex))
 	p.Severity = problem.StopsPlan
 	return p.WithFix("check the zone and the source; if the record sets do belong here, leave the SOA out"), true
 }

@@ -80,6 +80,6 @@ func (f *folder) protectDualstack(q request) (normalize.Parsed, problem.List) {
 		write.Set = withDualstack(write)
 		return write, problem.List{keepsDualstack(q.key)}
 	}
-	p := problem.Refuse(rule.Dualstack, q.key, int(q.write), "the alias would lose its current 'dualstack.', which can stop it from resolving over IPv6")
+	p := problem.Reject(rule.Dualstack, q.key, int(q.write), "the alias would lose its current 'dualstack.', which can stop it from resolving over IPv6")
 	return write, problem.List{p.WithFix("write its target as " + awsalias.Dualstack + write.Target.String()).LiftedBy(problem.DualstackRemoval)}
 }

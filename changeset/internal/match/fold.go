@@ -33,10 +33,10 @@ func Fold(l *zone.Listing, given []types.Change, cfg *option.Config) Result {
 		q, own := f.merge(same)
 		c, ofKey := f.foldKey(q)
 		own = append(own, ofKey...)
-		if c.IsIdle() && !own.Refuses() && f.wouldBeRejected(q) {
+		if c.IsIdle() && !own.Rejects() && f.wouldBeRejected(q) {
 			applied = append(applied, q)
 		}
-		c.Invalid = own.Refuses()
+		c.Invalid = own.Rejects()
 		if !c.IsIdle() || c.Invalid && c.Has(zone.Before) {
 			changes = append(changes, c)
 		}
@@ -64,7 +64,7 @@ type folder struct {
 	deletedAsWritten, deletedAsListed map[ipv6Alias]bool
 }
 
-func (f *folder) action(index int32) types.ChangeAction {
+func (f *folder) action(index zone.InputIndex) types.ChangeAction {
 	return types.ChangeAction(strings.ToUpper(strings.TrimSpace(string(f.given[index].Action))))
 }
 
@@ -72,10 +72,10 @@ func (f *folder) action(index int32) types.ChangeAction {
 // and a write's as After. It returns the record sets of the other changes as unusable.
 func (f *folder) readAll() (asked []zone.Change, unusable []*zone.Set, found problem.List) {
 	asked = make([]zone.Change, 0, len(f.given))
-	for i := range int32(len(f.given)) {
+	for i := range zone.InputIndex(len(f.given)) {
 		set := f.given[i].ResourceRecordSet
 		if set == nil {
-			found = append(found, problem.Refuse(rule.ChangeShape, normalize.Key{}, int(i), "the change has no record set"))
+			found = append(found, problem.Reject(rule.ChangeShape, normalize.Key{}, int(i), "the change has no record set"))
 			continue
 		}
 		listed := f.listing.FindLike(set)
@@ -97,7 +97,7 @@ func (f *folder) readAll() (asked []zone.Change, unusable []*zone.Set, found pro
 		case action == types.ChangeActionCreate, action == types.ChangeActionUpsert:
 			c.Records[zone.After].Set = p.Set
 		default:
-			found = append(found, problem.Refuse(rule.ChangeShape, p.Key, int(i), "the action %s is not CREATE, DELETE or UPSERT", text.Quote(string(f.given[i].Action))))
+			found = append(found, problem.Reject(rule.ChangeShape, p.Key, int(i), "the action %s is not CREATE, DELETE or UPSERT", text.Quote(string(f.given[i].Action))))
 			continue
 		}
 		asked = append(asked, c)
@@ -122,8 +122,8 @@ func (f *folder) claim(asked []zone.Change) {
 // caller's list, or None.
 type request struct {
 	key           normalize.Key
-	listed        int32
-	remove, write int32
+	listed        zone.SetIndex
+	remove, write zone.InputIndex
 	create        bool // a CREATE, so no different record set may be there
 }
 
@@ -131,7 +131,7 @@ type request struct {
 func (f *folder) merge(same []zone.Change) (request, problem.List) {
 	q := request{key: same[0].Key, listed: same[0].Listed}
 	var found problem.List
-	var chosen [2]int32
+	var chosen [2]zone.InputIndex
 	for _, side := range zone.Sides {
 		var room [2]zone.Change
 		duplicates := slices.DeleteFunc(append(room[:0], same...), func(c zone.Change) bool { return !c.Has(side) })
@@ -180,7 +180,7 @@ func (f *folder) foldKey(q request) (zone.Change, problem.List) {
 	}
 	found = slices.Concat(found, f.checkCondition(q), f.checkKeepsText(&c))
 	if why := f.whyNotApex(&c); why != "" {
-		found = append(found, problem.Refuse(rule.ApexValues, q.key, int(q.write), "%s, and a wrong value stops the whole zone from resolving", why).LiftedBy(problem.ApexChange))
+		found = append(found, problem.Reject(rule.ApexValues, q.key, int(q.write), "%s, and a wrong value stops the whole zone from resolving", why).LiftedBy(problem.ApexChange))
 	}
 	return c, found
 }
@@ -199,15 +199,15 @@ func (f *folder) method(q request) zone.Method {
 func (f *folder) checkRemoval(q request, c *zone.Change) problem.List {
 	switch index := int(q.remove); {
 	case f.listing.IsApexSet(q.key):
-		return problem.List{problem.Refuse(rule.ApexStays, q.key, index, "the apex NS and SOA can be edited, but not removed")}
+		return problem.List{problem.Reject(rule.ApexStays, q.key, index, "the apex NS and SOA can be edited, but not removed")}
 	case q.listed == zone.None:
 		return nil
 	case f.listing.OfTrafficPolicy(q.listed):
 		return problem.List{heldByTrafficPolicy(q.key, index)}
 	case f.cfg.NoRemovals:
-		return problem.List{problem.Refuse(rule.NoRemovals, q.key, index, "the record set is to be deleted, but removals are turned off")}
+		return problem.List{problem.Reject(rule.NoRemovals, q.key, index, "the record set is to be deleted, but removals are turned off")}
 	case f.cfg.KeepOthers && !f.cfg.Conditional && f.tools.Of(q.listed) != zone.NoTool:
-		return problem.List{problem.Refuse(rule.NotOwned, q.key, index, "the record set is to be deleted, but it is another tool's, and those are to be kept")}
+		return problem.List{problem.Reject(rule.NotOwned, q.key, index, "the record set is to be deleted, but it is another tool's, and those are to be kept")}
 	}
 	return append(f.scope.checkOwner(c, f.claims), f.checkCondition(q)...)
 }
@@ -218,10 +218,10 @@ func (f *folder) checkCondition(q request) problem.List {
 	old := f.listing.Set(q.listed)
 	switch {
 	case q.remove != zone.None && !f.Describes(f.parsed[q.remove], q.listed):
-		p := problem.Refuse(rule.DeleteExact, q.key, int(q.remove), "the record set is expected to be %s, but the zone has %s", problem.Set(f.parsed[q.remove].Set), problem.Set(old))
+		p := problem.Reject(rule.DeleteExact, q.key, int(q.remove), "the record set is expected to be %s, but the zone has %s", problem.Set(f.parsed[q.remove].Set), problem.Set(old))
 		return problem.List{p.WithFix(fix)}
 	case q.remove == zone.None && q.create && old != nil:
-		p := problem.Refuse(rule.CreateExists, q.key, int(q.write), "the record set is to be created as %s, but the zone already has %s", problem.Set(f.parsed[q.write].Set), problem.Set(old))
+		p := problem.Reject(rule.CreateExists, q.key, int(q.write), "the record set is to be created as %s, but the zone already has %s", problem.Set(f.parsed[q.write].Set), problem.Set(old))
 		return problem.List{p.WithFix("delete that in the same call, or use UPSERT").BlockedIf(true)}
 	}
 	return nil

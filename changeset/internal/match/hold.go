@@ -103,7 +103,7 @@ func hold(atName []zone.Change, because string) problem.List {
 		return nil
 	}
 	first := atName[0]
-	return problem.List{problem.Refuse(rule.Dependency, first.Key, int(first.Index), "the name is left as it is, because %s", because)}
+	return problem.List{problem.Reject(rule.Dependency, first.Key, int(first.Index), "the name is left as it is, because %s", because)}
 }
 
 // checkTies rejects a tie with a name that no record of the zone can have, as it would
@@ -124,9 +124,9 @@ func checkTies(l *zone.Listing, changes []zone.Change, unusable []*zone.Set, cfg
 			switch {
 			case unusableNames[looseName(s)]: // The record set with that name already has a problem.
 			case err != nil:
-				found = append(found, problem.Refuse(rule.Option, normalize.Key{}, problem.NoIndex, "an argument of Tie is invalid: the %v", err))
+				found = append(found, problem.Reject(rule.Option, normalize.Key{}, problem.NoIndex, "an argument of Tie is invalid: the %v", err))
 			case !name.In(l.Apex), looksForeign(s, l.Apex) && len(changesAt(changes, name)) == 0 && !l.Has(name):
-				found = append(found, problem.Refuse(rule.Option, normalize.Key{}, problem.NoIndex, "the tied name %s is outside the zone %s", text.Quote(s), l.Apex))
+				found = append(found, problem.Reject(rule.Option, normalize.Key{}, problem.NoIndex, "the tied name %s is outside the zone %s", text.Quote(s), l.Apex))
 			default:
 				usable = append(usable, name)
 			}

@@ -177,7 +177,7 @@ func TestSortAgreesWithComparison(t *testing.T) {
 		changes := make([]zone.Change, n)
 		for i := range changes {
 			name := fmt.Sprint([]string{"a", "a-", "a.a", "a-long-shared-prefix-"}[random.IntN(4)], random.IntN(n))
-			changes[i] = zone.Change{Key: zt.Key(zt.Plain(name, []types.RRType{"A", "TXT"}[random.IntN(2)])), Index: int32(i)}
+			changes[i] = zone.Change{Key: zt.Key(zt.Plain(name, []types.RRType{"A", "TXT"}[random.IntN(2)])), Index: zone.InputIndex(i)}
 		}
 		want := slices.Clone(changes)
 		slices.SortStableFunc(want, func(a, b zone.Change) int { return a.Key.Compare(b.Key) })

@@ -37,7 +37,7 @@ func NewReader(listing *zone.Listing, cfg *option.Config) *Reader {
 
 // Read normalizes a record set, and fills in a default TTL and an alias's zone ID. Listed is
 // the index of its key in the listing, or None.
-func (r *Reader) Read(given *zone.Set, listed int32) normalize.Parsed {
+func (r *Reader) Read(given *zone.Set, listed zone.SetIndex) normalize.Parsed {
 	if given.TTL == nil && r.cfg.DefaultTTL != nil {
 		given = new(*given)
 		given.TTL = r.cfg.DefaultTTL
@@ -60,7 +60,7 @@ func withAlias(s *zone.Set, edit func(*types.AliasTarget)) *zone.Set {
 	return s
 }
 
-func (r *Reader) inferAliasZone(target normalize.Name, listed int32) string {
+func (r *Reader) inferAliasZone(target normalize.Name, listed zone.SetIndex) string {
 	bare := awsalias.Balancer(target.Bare())
 	if bare == "" {
 		return ""
@@ -106,7 +106,7 @@ func (r *Reader) indexAliases() {
 
 // Describes reports whether a current record set is what a plan for p would leave: the same in
 // meaning, or so but for a "dualstack." that is kept.
-func (r *Reader) Describes(p normalize.Parsed, listed int32) bool {
+func (r *Reader) Describes(p normalize.Parsed, listed zone.SetIndex) bool {
 	if listed == zone.None {
 		return false
 	}
@@ -118,13 +118,13 @@ func (r *Reader) Describes(p normalize.Parsed, listed int32) bool {
 }
 
 // Check finds what is wrong with writing a record set, by itself.
-func (r *Reader) Check(p normalize.Parsed, listed int32, index int) problem.List {
+func (r *Reader) Check(p normalize.Parsed, listed zone.SetIndex, index int) problem.List {
 	var found problem.List
 	if listed != zone.None && p.Set.TrafficPolicyInstanceId == nil && r.listing.OfTrafficPolicy(listed) {
 		found = append(found, heldByTrafficPolicy(p.Key, index))
 	}
 	for _, v := range policy.CheckParsed(r.listing.Apex, p) {
-		violation := problem.Refuse(v.Rule, p.Key, index, "%s", v.Cause).WithFix(v.Fix)
+		violation := problem.Reject(v.Rule, p.Key, index, "%s", v.Cause).WithFix(v.Fix)
 		if v.Doubtful || r.isShownPossible(v.Rule, p.Key, listed) {
 			violation = violation.AsWarning()
 		}
@@ -134,7 +134,7 @@ func (r *Reader) Check(p normalize.Parsed, listed int32, index int) problem.List
 		found = append(found, checkAliasZone(&r.listing.Details, p, index)...)
 	}
 	if r.listing.Private && p.Set.CidrRoutingConfig != nil {
-		found = append(found, problem.Refuse(rule.PolicyPrivate, p.Key, index, "a private zone cannot have CIDR routing").WithFix("use another routing policy"))
+		found = append(found, problem.Reject(rule.PolicyPrivate, p.Key, index, "a private zone cannot have CIDR routing").WithFix("use another routing policy"))
 	}
 	if r.listing.Private && awsalias.CloudFront(p.Target.Bare()) {
 		found = append(found, problem.Warn(rule.OpenSoftRules, p.Key, "AWS says that a private zone cannot have an alias to CloudFront"))
@@ -152,18 +152,18 @@ func (r *Reader) checkKeepsText(c *zone.Change) problem.List {
 	if len(lost) == 0 {
 		return nil
 	}
-	p := problem.Refuse(rule.NoRemovals, c.Key, int(c.Index), "the record set would lose %s, such as %s, but removals are turned off",
+	p := problem.Reject(rule.NoRemovals, c.Key, int(c.Index), "the record set would lose %s, such as %s, but removals are turned off",
 		text.Count(len(lost), "value", "values"), text.Short(slices.Min(lost)))
 	return problem.List{p.WithFix("list the current values as well as the new ones")}
 }
 
 func heldByTrafficPolicy(key normalize.Key, index int) problem.Problem {
-	return problem.Refuse(rule.TrafficPolicy, key, index, "a traffic policy instance holds this record set").WithFix("delete the instance first")
+	return problem.Reject(rule.TrafficPolicy, key, index, "a traffic policy instance holds this record set").WithFix("delete the instance first")
 }
 
 // isShownPossible reports whether the current record sets prove that Route 53 accepts what
 // a rule forbids.
-func (r *Reader) isShownPossible(broken rule.ID, key normalize.Key, listed int32) bool {
+func (r *Reader) isShownPossible(broken rule.ID, key normalize.Key, listed zone.SetIndex) bool {
 	switch broken {
 	case rule.HealthCheckSimple:
 		return listed != zone.None && rrset.Get(r.listing.Set(listed).HealthCheckId) != ""
@@ -221,7 +221,7 @@ func choose(same []zone.Change, side zone.Side) (chosen zone.Change, agree bool)
 	return chosen, agree
 }
 
-func givenTwice(key normalize.Key, index int32) problem.Problem {
-	return problem.Refuse(rule.KeyTwice, key, int(index), "this name, type and identifier are given more than once, and the duplicates differ").
+func givenTwice(key normalize.Key, index zone.InputIndex) problem.Problem {
+	return problem.Reject(rule.KeyTwice, key, int(index), "this name, type and identifier are given more than once, and the duplicates differ").
 		WithFix("keep one, or put all the values in one record set")
 }

@@ -25,7 +25,7 @@ type scope struct {
 func newScope(apex normalize.Name, cfg *option.Config) (scope, problem.List) {
 	var found problem.List
 	if slices.ContainsFunc(cfg.Filters, func(f func(normalize.Key) bool) bool { return f == nil }) {
-		found = append(found, problem.RefusePlan(rule.Option, "the function given to Manage is nil"))
+		found = append(found, problem.RejectPlan(rule.Option, "the function given to Manage is nil"))
 	}
 	ignored, badIgnored := newKeyMatcher("ignore", apex, cfg.Ignored)
 	only, badOnly := newKeyMatcher("only", apex, cfg.Only)
@@ -88,14 +88,14 @@ func (s scope) checkOwner(c *zone.Change, claims []zone.Claim) problem.List {
 	var p problem.Problem
 	switch {
 	case s.isBeyondOnly(c.Key): // Adoption does not widen a filter.
-		p = problem.Refuse(rule.NotOwned, c.Key, int(c.Index), "the record set matches none of the patterns that the plan is limited to")
+		p = problem.Reject(rule.NotOwned, c.Key, int(c.Index), "the record set matches none of the patterns that the plan is limited to")
 		return problem.List{p.WithFix("leave the change out, or add a pattern for it")}
 	case s.cfg.Allows(problem.Adoption):
 		return nil
 	case !s.covers(c.Key):
-		p = problem.Refuse(rule.NotOwned, c.Key, int(c.Index), "the record set is ignored or outside the managed scope")
+		p = problem.Reject(rule.NotOwned, c.Key, int(c.Index), "the record set is ignored or outside the managed scope")
 	case c.Listed != zone.None && claims[c.Listed].Foreign:
-		p = problem.Refuse(rule.NotOwned, c.Key, int(c.Index), "the record set already exists and belongs to someone else").BlockedIf(true)
+		p = problem.Reject(rule.NotOwned, c.Key, int(c.Index), "the record set already exists and belongs to someone else").BlockedIf(true)
 	default:
 		return nil
 	}
@@ -124,7 +124,7 @@ func newKeyMatcher(what string, apex normalize.Name, patterns []option.Pattern) 
 		seen[whole] = true
 		names, err := parsePattern(p)
 		if err != nil {
-			found = append(found, problem.RefusePlan(rule.Option, "%s pattern %s: %v", what, text.Quote(p.Text), err))
+			found = append(found, problem.RejectPlan(rule.Option, "%s pattern %s: %v", what, text.Quote(p.Text), err))
 			continue
 		}
 		valid, parsed = append(valid, p), append(parsed, names)
@@ -193,7 +193,7 @@ func checkMeantAsRegexp(apex normalize.Name, reread []option.Pattern, removals [
 	}
 	for _, c := range removals {
 		if matched := m.matches(c.Key); len(matched) > 0 {
-			p := problem.RefusePlan(rule.Option, "an ignore pattern with '.*' matches nothing, but as a regular expression it would spare %s", c.Key)
+			p := problem.RejectPlan(rule.Option, "an ignore pattern with '.*' matches nothing, but as a regular expression it would spare %s", c.Key)
 			return problem.List{p.WithFix("only '*' is special: write " + text.Quote(m.patterns[matched[0]].Text))}
 		}
 	}

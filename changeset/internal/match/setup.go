@@ -17,14 +17,14 @@ import (
 func checkSetup(l *zone.Listing, cfg *option.Config) problem.List {
 	var found problem.List
 	if !cfg.Limits.Valid() {
-		found = append(found, problem.RefusePlan(rule.Option,
+		found = append(found, problem.RejectPlan(rule.Option,
 			"limits %+v must be positive, and at most Route 53's %d elements and %d characters", cfg.Limits, option.MaxElements, option.MaxChars))
 	}
 	if n := utf8.RuneCountInString(cfg.Comment); n > option.MaxComment {
-		found = append(found, problem.RefusePlan(rule.LimitComment, "the comment has %d characters; the limit is %d", n, option.MaxComment))
+		found = append(found, problem.RejectPlan(rule.LimitComment, "the comment has %d characters; the limit is %d", n, option.MaxComment))
 	}
 	if !text.XML(cfg.Comment) {
-		found = append(found, problem.RefusePlan(rule.LimitComment, "the comment is not valid UTF-8 or holds a control character"))
+		found = append(found, problem.RejectPlan(rule.LimitComment, "the comment is not valid UTF-8 or holds a control character"))
 	}
 	return append(found, CheckListing(l)...)
 }
@@ -38,7 +38,7 @@ func CheckListing(l *zone.Listing) problem.List {
 	for _, i := range l.SOAs() {
 		name := l.Key(i).Name
 		if l.Find(normalize.Key{Name: name, Type: types.RRTypeNs}) != zone.None {
-			return problem.List{problem.RefusePlan(rule.ZoneName, "the current record sets are those of the zone %s, not %s", name, l.Apex)}
+			return problem.List{problem.RejectPlan(rule.ZoneName, "the current record sets are those of the zone %s, not %s", name, l.Apex)}
 		}
 	}
 	return nil

@@ -41,11 +41,11 @@ func (f *folder) checkAppliedTogether(applied []request, changes []zone.Change) 
 		var p problem.Problem
 		switch {
 		case q.remove == zone.None:
-			p = problem.Refuse(rule.CreateExists, q.key, int(q.write), "the record set to create already exists")
+			p = problem.Reject(rule.CreateExists, q.key, int(q.write), "the record set to create already exists")
 		case q.write == zone.None:
-			p = problem.Refuse(rule.DeleteExact, q.key, int(q.remove), "the record set to delete does not exist")
+			p = problem.Reject(rule.DeleteExact, q.key, int(q.remove), "the record set to delete does not exist")
 		default:
-			p = problem.Refuse(rule.DeleteExact, q.key, int(q.remove), "the record set to replace already has its new value")
+			p = problem.Reject(rule.DeleteExact, q.key, int(q.remove), "the record set to replace already has its new value")
 		}
 		p.Cause += ", but the change of " + other.String() + " that goes with it is not applied, so someone else has changed the zone"
 		found = append(found, p.WithFix("read the zone again").RelatedTo(other))

@@ -225,7 +225,7 @@ func (g generator) trial() trial {
 	tr.sending.KeepUnits = tr.cfg.SkipInvalid
 	if g.IntN(4) == 0 {
 		rejected := zt.Key(*pick(g, tr.changes...).ResourceRecordSet)
-		tr.sending.Rejected = problem.List{problem.Refuse(rule.ServiceRefused, rejected, problem.NoIndex, "rejected")}
+		tr.sending.Rejected = problem.List{problem.Reject(rule.ServiceRefused, rejected, problem.NoIndex, "rejected")}
 	}
 	return tr
 }

@@ -54,7 +54,7 @@ func checkAndSchedule(view *zone.View, wanted match.Result, cfg *option.Config, 
 	sched, unsendable := schedule.Make(view, cfg, keepUnits)
 	found := slices.Concat(wanted.Found, unsound, unsendable)
 	// What is about to be skipped is not removed.
-	willSkip := cfg.SkipInvalid && found.Refuses()
+	willSkip := cfg.SkipInvalid && found.Rejects()
 	if !wanted.ByName && !willSkip {
 		found = append(found, check.Removals(view, wanted.Claims, wanted.Empty, cfg)...)
 	}
@@ -73,10 +73,10 @@ func Plan(listing *zone.Listing, wanted match.Result, cfg *option.Config, sendin
 	for round := 1; ; round++ {
 		view := zone.NewView(listing, wanted.Changes)
 		sched, found := checkAndSchedule(view, wanted, cfg, sending.KeepUnits)
-		if !found.Refuses() {
+		if !found.Rejects() {
 			return plan.Build(view, sched, headerOf(listing, wanted, cfg), found, skipped), nil
 		}
-		rejections := found.Refusals()
+		rejections := found.Rejections()
 		if !cfg.SkipInvalid || found.StopsPlan() {
 			return nil, append(skipped, locate(rejections, wanted)...).Sorted()
 		}

@@ -35,7 +35,7 @@ func Check(p *plan.Plan, listing *zone.Listing, cfg *option.Config) Checked {
 	if len(found) == 0 {
 		found = judgePending(p.Header(), comparison, listing, cfg)
 	}
-	checked.Problems = found.Refusals()
+	checked.Problems = found.Rejections()
 	for _, w := range unreviewed(p, comparison, listing, found) {
 		// An undo may be putting back what was there, and a plan of format 1 may be an undo.
 		if p.Header().Undoes != plan.Nothing {

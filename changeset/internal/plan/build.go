@@ -94,7 +94,7 @@ func (t transitions) reason(c *zone.Change) Reason {
 }
 
 // whyIrreversible says why the change at an index could not be undone, or returns nil.
-func whyIrreversible(v *zone.View, change int) *string {
+func whyIrreversible(v *zone.View, change zone.ChangeIndex) *string {
 	c := &v.Changes[change]
 	switch {
 	case !c.Has(zone.Before) && v.IsApexSet(c.Key):

@@ -94,7 +94,7 @@ func changedSince(s *Step, now *zone.Set) problem.Problem {
 	if s.Sets[zone.Before] == nil {
 		broken = rule.CreateExists
 	}
-	return problem.Refuse(broken, s.Key, problem.NoIndex, "the plan expects %s, but the zone has %s", problem.Set(s.Sets[zone.Before]), problem.Set(now))
+	return problem.Reject(broken, s.Key, problem.NoIndex, "the plan expects %s, but the zone has %s", problem.Set(s.Sets[zone.Before]), problem.Set(now))
 }
 
 // changes returns what takes keys from the zone's state to the end of the plan.
@@ -120,7 +120,7 @@ func (c *comparer) changes(keys []normalize.Key) []types.Change {
 // What is not known of the zone is passed as the zero value.
 func (h Header) CheckZone(apex normalize.Name, id string, visibility Visibility) problem.List {
 	reject := func(fix, format string, args ...any) problem.List {
-		return problem.List{problem.RefusePlan(rule.ZoneName, format, args...).WithFix(fix)}
+		return problem.List{problem.RejectPlan(rule.ZoneName, format, args...).WithFix(fix)}
 	}
 	switch {
 	case h.ZoneID != "" && id != "" && h.ZoneID != id:

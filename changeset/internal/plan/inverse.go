@@ -37,7 +37,7 @@ func (p *Plan) inverse(undoes Undoes) (*Plan, problem.List) {
 	for batch := range runs(withoutSuperseded(reversed), sameBatch) {
 		for _, s := range batch {
 			if s.irreversible != nil {
-				found = append(found, problem.Refuse(rule.Irreversible, s.key(), problem.NoIndex, "the change cannot be undone: %s", *s.irreversible))
+				found = append(found, problem.Reject(rule.Irreversible, s.key(), problem.NoIndex, "the change cannot be undone: %s", *s.irreversible))
 			}
 		}
 		found = append(found, out.appendFitting(batch)...)
@@ -154,7 +154,7 @@ func (p *Plan) appendFitting(steps []step) problem.List {
 	for _, unit := range byUnit(steps) {
 		need := costOf(unit)
 		if !schedule.Fits(need, limits) {
-			found = append(found, problem.Refuse(rule.Irreversible, unit[0].key(), problem.NoIndex,
+			found = append(found, problem.Reject(rule.Irreversible, unit[0].key(), problem.NoIndex,
 				"the change cannot be undone: that needs %d values and %d characters in one batch", need.Elements, need.Chars))
 		}
 		if !schedule.Fits(used.Plus(need), limits) {

@@ -22,7 +22,7 @@ type aliasTarget struct {
 
 // ofChange returns the TTL of one side of a change if that is an alias within the zone, and
 // otherwise 0.
-func (known aliasTTLs) ofChange(v *zone.View, side zone.Side, change int) int32 {
+func (known aliasTTLs) ofChange(v *zone.View, side zone.Side, change zone.ChangeIndex) int32 {
 	pointers := v.PointersOf(side, change)
 	if len(pointers) == 0 || pointers[0].Kind != zone.Alias {
 		return 0

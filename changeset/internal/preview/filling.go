@@ -68,8 +68,8 @@ func (f *filling) addLoose(draft int) {
 }
 
 // candidates returns the current record sets that each loose key could turn out to be.
-func (f *filling) candidates(listing *zone.Listing, cfg *option.Config) map[looseKey][]int32 {
-	couldBe := map[looseKey][]int32{}
+func (f *filling) candidates(listing *zone.Listing, cfg *option.Config) map[looseKey][]zone.SetIndex {
+	couldBe := map[looseKey][]zone.SetIndex{}
 	if len(f.loose) == 0 {
 		return couldBe
 	}
@@ -165,7 +165,7 @@ func (f *filling) mayAnswerFor(group normalize.Key) bool {
 }
 
 // checkLoose checks each loose draft by itself.
-func (f *filling) checkLoose(listing *zone.Listing, couldBe map[looseKey][]int32, cfg *option.Config) problem.List {
+func (f *filling) checkLoose(listing *zone.Listing, couldBe map[looseKey][]zone.SetIndex, cfg *option.Config) problem.List {
 	if len(cfg.Only) > 0 {
 		return nil // The draft may turn out to be filtered out.
 	}
@@ -176,7 +176,7 @@ func (f *filling) checkLoose(listing *zone.Listing, couldBe map[looseKey][]int32
 		for _, i := range drafts {
 			d := &f.drafts[i]
 			parsed := reader.Read(new(d.filled(&types.ResourceRecordSet{})), zone.None)
-			for _, p := range reader.Check(parsed, zone.None, i).Refusals() {
+			for _, p := range reader.Check(parsed, zone.None, i).Rejections() {
 				if dependsOn(p.Rule)&(d.mask()|f.zoneMask) == 0 {
 					p.Key = loose.known
 					own = append(own, p)

@@ -14,14 +14,14 @@ import (
 )
 
 // predict lists what will or may happen to each key, given the view of the filling.
-func (f *filling) predict(v *zone.View, claims []zone.Claim, couldBe map[looseKey][]int32, cfg *option.Config) []Outcome {
+func (f *filling) predict(v *zone.View, claims []zone.Claim, couldBe map[looseKey][]zone.SetIndex, cfg *option.Config) []Outcome {
 	outcomes := slices.Concat(f.predictNew(v), f.predictCurrent(v, claims, cfg), f.predictLoose(couldBe, cfg))
 	slices.SortFunc(outcomes, func(a, b Outcome) int { return cmp.Or(a.Key.Compare(b.Key), a.Index-b.Index) })
 	return slices.CompactFunc(outcomes, func(a, b Outcome) bool { return a.Key == b.Key && (a.Unknown|b.Unknown)&field.Key == 0 })
 }
 
 // outcome takes an index in desired, or None.
-func (f *filling) outcome(key normalize.Key, index int32, effect Effect) Outcome {
+func (f *filling) outcome(key normalize.Key, index zone.InputIndex, effect Effect) Outcome {
 	if index == zone.None {
 		return Outcome{Key: key, Index: -1, Effect: effect}
 	}
@@ -50,14 +50,14 @@ func (f *filling) predictNew(v *zone.View) []Outcome {
 		}
 		key, _ := normalize.KeyOf(f.desired[i]) // The checks report an invalid name.
 		if f.mayBeApexSet(v, key) && v.Find(key) == zone.None {
-			outcomes = append(outcomes, f.outcome(key, int32(i), Keep|Create|Update))
+			outcomes = append(outcomes, f.outcome(key, zone.InputIndex(i), Keep|Create|Update))
 		}
 	}
 	return outcomes
 }
 
 func (f *filling) predictCurrent(v *zone.View, claims []zone.Claim, cfg *option.Config) []Outcome {
-	planned := map[int32]Effect{}
+	planned := map[zone.SetIndex]Effect{}
 	for _, c := range v.Changes {
 		switch {
 		case c.Listed == zone.None || c.IsIdle():
@@ -89,7 +89,7 @@ func (f *filling) predictCurrent(v *zone.View, claims []zone.Claim, cfg *option.
 	return outcomes
 }
 
-func (f *filling) predictLoose(couldBe map[looseKey][]int32, cfg *option.Config) []Outcome {
+func (f *filling) predictLoose(couldBe map[looseKey][]zone.SetIndex, cfg *option.Config) []Outcome {
 	var outcomes []Outcome
 	for loose, drafts := range f.loose {
 		effect := Create

@@ -76,8 +76,8 @@ func New(listing *zone.Listing, unknown ZoneUnknowns, drafts []Draft, given *opt
 
 	couldBe := f.candidates(listing, cfg)
 	certain := append(f.certain(found, cfg), f.checkLoose(listing, couldBe, cfg)...)
-	if certain.Refuses() {
-		return nil, certain.Refusals().Sorted()
+	if certain.Rejects() {
+		return nil, certain.Rejections().Sorted()
 	}
 	return &Preview{
 		zoneName: listing.Apex, zoneID: listing.ID, drafts: drafts, cfg: given.Clone(),

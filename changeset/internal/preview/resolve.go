@@ -20,7 +20,7 @@ import (
 // should start from [Preview.Options].
 func (p *Preview) Resolve(listing *zone.Listing, desired []zone.Set, cfg *option.Config) (*plan.Plan, problem.List) {
 	if len(desired) != len(p.drafts) {
-		return nil, problem.List{problem.RefusePlan(rule.Unforeseen, "the preview has %d drafts, but %d record sets are desired", len(p.drafts), len(desired))}
+		return nil, problem.List{problem.RejectPlan(rule.Unforeseen, "the preview has %d drafts, but %d record sets are desired", len(p.drafts), len(desired))}
 	}
 	drifts, excused := p.drifts(desired)
 	planned, rejected := pipeline.Diff(listing, desired, cfg, pipeline.Sending{})
@@ -55,7 +55,7 @@ func (p *Preview) checkZone(now *zone.Listing) problem.List {
 	if !otherName && !otherID {
 		return nil
 	}
-	return problem.List{problem.RefusePlan(rule.Unforeseen, "the preview is of the zone %s %s, not %s %s", p.zoneName, text.Short(p.zoneID), now.Apex, text.Short(now.ID))}
+	return problem.List{problem.RejectPlan(rule.Unforeseen, "the preview is of the zone %s %s, not %s %s", p.zoneName, text.Short(p.zoneID), now.Apex, text.Short(now.ID))}
 }
 
 // drifts compares the known fields of the drafts with those of their final record sets. A drift
@@ -75,7 +75,7 @@ func (p *Preview) drifts(desired []types.ResourceRecordSet) (found problem.List,
 				continue
 			}
 			drift := &problem.Drift{Field: uint16(f.Mask), Was: f.Show(&draft.Set), Now: f.Show(final)}
-			changed := problem.Refuse(rule.ValueChanged, key, i, "%s: %s in the preview, but %s now", f.Name, text.Quote(drift.Was), text.Quote(drift.Now))
+			changed := problem.Reject(rule.ValueChanged, key, i, "%s: %s in the preview, but %s now", f.Name, text.Quote(drift.Was), text.Quote(drift.Now))
 			changed.Drift = drift
 			found = append(found, changed.LiftedBy(problem.ChangedValues))
 			excused[old], excused[key] = true, true
@@ -102,7 +102,7 @@ func (p *Preview) unpredicted(planned *plan.Plan, excused map[normalize.Key]bool
 			predicted |= loose[lk]
 		}
 		if effectOf(s)&predicted == 0 && !excused[s.Key] {
-			surprise := problem.Refuse(rule.Unforeseen, s.Key, problem.NoIndex, "the plan would %s this record set, where the preview said %q", effectOf(s), cmp.Or(predicted, Keep))
+			surprise := problem.Reject(rule.Unforeseen, s.Key, problem.NoIndex, "the plan would %s this record set, where the preview said %q", effectOf(s), cmp.Or(predicted, Keep))
 			found = append(found, surprise.WithFix("the zone has changed: preview again"))
 		}
 	}

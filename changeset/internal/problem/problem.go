@@ -50,13 +50,13 @@ type Drift struct {
 	Was, Now string
 }
 
-// Refuse returns a problem of one record.
-func Refuse(r rule.ID, key normalize.Key, index int, format string, args ...any) Problem {
+// Reject returns a problem of one record.
+func Reject(r rule.ID, key normalize.Key, index int, format string, args ...any) Problem {
 	return Problem{Rule: r, Key: key, Index: index, Cause: fmt.Sprintf(format, args...)}
 }
 
-// RefusePlan returns a problem of the whole plan.
-func RefusePlan(r rule.ID, format string, args ...any) Problem {
+// RejectPlan returns a problem of the whole plan.
+func RejectPlan(r rule.ID, format string, args ...any) Problem {
 	return Problem{Rule: r, Index: NoIndex, Cause: fmt.Sprintf(format, args...), Severity: StopsPlan}
 }
 
@@ -99,8 +99,10 @@ func (p Problem) BlockedIf(blocked bool) Problem {
 // A List is what a stage finds, of any severity.
 type List []Problem
 
-// Refusals returns the problems that are not warnings.
-func (l List) Refusals() List { return l.Where(func(p *Problem) bool { return p.Severity != Warning }) }
+// Rejections returns the problems that are not warnings.
+func (l List) Rejections() List {
+	return l.Where(func(p *Problem) bool { return p.Severity != Warning })
+}
 
 // Warnings returns the warnings.
 func (l List) Warnings() List { return l.Where(func(p *Problem) bool { return p.Severity == Warning }) }
@@ -116,8 +118,8 @@ func (l List) Where(keep func(*Problem) bool) List {
 	return kept
 }
 
-// Refuses reports whether any problem is more than a warning.
-func (l List) Refuses() bool {
+// Rejects reports whether any problem is more than a warning.
+func (l List) Rejects() bool {
 	return slices.ContainsFunc(l, func(p Problem) bool { return p.Severity != Warning })
 }
 

@@ -11,7 +11,7 @@ import (
 var a, b = zt.Key(zt.A("a")), zt.Key(zt.A("b"))
 
 func TestSeverities(t *testing.T) {
-	ofName, ofPlan := Refuse(rule.TypeA, a, 3, "bad"), RefusePlan(rule.Option, "bad")
+	ofName, ofPlan := Reject(rule.TypeA, a, 3, "bad"), RejectPlan(rule.Option, "bad")
 	for _, c := range []struct {
 		why                string
 		list               List
@@ -24,7 +24,7 @@ func TestSeverities(t *testing.T) {
 		{why: "a plan cannot", list: List{ofName, ofPlan}, refusals: 2, stopsPlan: true},
 		{why: "either can be lowered", list: List{ofName.AsWarning(), ofPlan.AsWarning()}, warnings: 2},
 	} {
-		got := []any{len(c.list.Refusals()), len(c.list.Warnings()), c.list.Refuses(), c.list.StopsPlan()}
+		got := []any{len(c.list.Rejections()), len(c.list.Warnings()), c.list.Rejects(), c.list.StopsPlan()}
 		if want := []any{c.refusals, c.warnings, c.refusals > 0, c.stopsPlan}; !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %v, want %v", c.why, got, want)
 		}
@@ -32,7 +32,7 @@ func TestSeverities(t *testing.T) {
 }
 
 func TestWarningKeepsAllButItsIndex(t *testing.T) {
-	got := Refuse(rule.NotOwned, a, 3, "%d", 7).WithFix("fix").RelatedTo(b).LiftedBy(Adoption).BlockedIf(true).AsWarning()
+	got := Reject(rule.NotOwned, a, 3, "%d", 7).WithFix("fix").RelatedTo(b).LiftedBy(Adoption).BlockedIf(true).AsWarning()
 	want := Warn(rule.NotOwned, a, "7")
 	want.Fix, want.Related, want.Allowance, want.Blocked = "fix", append(want.Related, b), Adoption, true
 	if !reflect.DeepEqual(got, want) {
@@ -41,7 +41,7 @@ func TestWarningKeepsAllButItsIndex(t *testing.T) {
 }
 
 func TestSortedPutsCausesFirstAndDropsRepeats(t *testing.T) {
-	follows, early, late := Refuse(rule.Dependency, a, 0, "x"), Refuse(rule.TypeA, b, 1, "x"), Refuse(rule.TypeA, b, 2, "x")
+	follows, early, late := Reject(rule.Dependency, a, 0, "x"), Reject(rule.TypeA, b, 1, "x"), Reject(rule.TypeA, b, 2, "x")
 	for _, list := range []List{{follows, late, early, late}, {early, early, follows, late}} {
 		if got := list.Sorted(); !reflect.DeepEqual(got, List{early, late, follows}) {
 			t.Errorf("got %+v", got)

@@ -14,8 +14,7 @@ import (
 func chooseMethods(v *zone.View, cfg *option.Config) []zone.Method {
 	var methods []zone.Method
 	var group groupWrites
-	for i := range v.Changes {
-		c := &v.Changes[i]
+	for i, c := range v.AllChanges {
 		old, next := c.Set(zone.Before), c.Set(zone.After)
 		method := c.Asked
 		switch {
@@ -107,12 +106,12 @@ func (g groupWrites) conflictWith(old, next *zone.Set) bool {
 
 // oversizedUpserts returns the UPSERTs of the units that have too many values or characters
 // for one batch. An UPSERT counts twice, so such a unit may still fit without them.
-func (s *Schedule) oversizedUpserts(v *zone.View, us units, limits option.Limits) []int {
+func (s *Schedule) oversizedUpserts(v *zone.View, us units, limits option.Limits) []zone.ChangeIndex {
 	if s.methods == nil {
 		return nil
 	}
 	limits.Changes = 0
-	var upserts []int
+	var upserts []zone.ChangeIndex
 	for n := range v.Changed() {
 		if Fits(us.all[us.of[n]].size(), limits) {
 			continue

@@ -27,7 +27,7 @@ type chains struct {
 
 // A link is a changed alias or CNAME.
 type link struct {
-	change  int
+	change  zone.ChangeIndex
 	from    int32 // its own group
 	pointer zone.Pointer
 }
@@ -35,7 +35,7 @@ type link struct {
 // rank gives each changed alias and CNAME of one side a higher rank than its target, following
 // unchanged record sets too. It leaves out those at the end of a chain, which rank lowest. For
 // the side after, it also finds loops.
-func rank(v *zone.View, side zone.Side) (map[int]int64, problem.List) {
+func rank(v *zone.View, side zone.Side) (map[zone.ChangeIndex]int64, problem.List) {
 	if !v.Points() {
 		return nil, nil
 	}
@@ -51,7 +51,7 @@ func rank(v *zone.View, side zone.Side) (map[int]int64, problem.List) {
 	// In a loop that has a CNAME in it, the aliases must still follow their targets.
 	loose, _ := graph.New(len(c.groups), c.strict, c.weak).Components()
 	tight, _ := graph.New(len(c.groups), c.strict).Components()
-	ranks := make(map[int]int64, len(links))
+	ranks := make(map[zone.ChangeIndex]int64, len(links))
 	var found problem.List
 	for _, l := range links {
 		ranks[l.change] = int64(loose[l.from]+1)<<32 | int64(tight[l.from])
@@ -123,7 +123,7 @@ func reaches(v *zone.View, side zone.Side, p zone.Pointer) (group, bool) {
 func loop(v *zone.View, l link, ofAliases bool) problem.Problem {
 	c, target := &v.Changes[l.change], v.Name(l.pointer.Target)
 	if target == c.Key.Name || l.pointer.Kind == zone.Alias && ofAliases {
-		p := problem.Refuse(rule.AliasLoop, c.Key, int(c.Index), "its target %s leads back to it, in a loop", problem.Name(target))
+		p := problem.Reject(rule.AliasLoop, c.Key, int(c.Index), "its target %s leads back to it, in a loop", problem.Name(target))
 		return p.RelatedTo(normalize.Key{Name: target})
 	}
 	return problem.Warn(rule.OpenLoops, c.Key, "its target %s leads back to it, in a loop that Route 53 may reject", problem.Name(target))

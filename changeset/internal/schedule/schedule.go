@@ -13,10 +13,10 @@ import (
 
 // A Schedule says how to send a view's changes.
 type Schedule struct {
-	methods []zone.Method    // by change; nil if there is no UPSERT
-	ranks   [2]map[int]int64 // by side, of the changes whose targets point on
-	places  []Place          // by unit; nil if all are the zero Place
-	unitOf  []int32          // by changed name
+	methods []zone.Method                 // by change; nil if there is no UPSERT
+	ranks   [2]map[zone.ChangeIndex]int64 // by side, of the changes whose targets point on
+	places  []Place                       // by unit; nil if all are the zero Place
+	unitOf  []int32                       // by changed name
 }
 
 // A Place is where a name's changes go.
@@ -29,7 +29,7 @@ type Place struct {
 }
 
 // Method returns the actions that the change at an index is sent with.
-func (s *Schedule) Method(change int) zone.Method {
+func (s *Schedule) Method(change zone.ChangeIndex) zone.Method {
 	if s.methods == nil {
 		return zone.DeleteAndCreate
 	}
@@ -38,7 +38,7 @@ func (s *Schedule) Method(change int) zone.Method {
 
 // Rank orders a batch: DELETEs by falling rank before, and writes by rising rank after.
 // It is 0 for a record set that is neither an alias nor a CNAME into the zone.
-func (s *Schedule) Rank(v *zone.View, side zone.Side, change int) int64 {
+func (s *Schedule) Rank(v *zone.View, side zone.Side, change zone.ChangeIndex) int64 {
 	if own := v.PointersOf(side, change); len(own) == 0 || own[0].Kind == zone.Host {
 		return 0
 	}
@@ -66,7 +66,7 @@ func Make(v *zone.View, cfg *option.Config, keepUnits bool) (Schedule, problem.L
 	}
 
 	var forward, backward zone.Size
-	for i := range v.Changes {
+	for i := range v.AllChanges {
 		forward = forward.Plus(s.cost(v, zone.After, i))
 		backward = backward.Plus(s.cost(v, zone.Before, i))
 	}
@@ -80,7 +80,7 @@ func Make(v *zone.View, cfg *option.Config, keepUnits bool) (Schedule, problem.L
 		p = forSkipping // the batch is split only to find a rejected name, which is then skipped
 	}
 	units, sizes := s.findUnits(v, cfg, p)
-	if sizes.Refuses() {
+	if sizes.Rejects() {
 		return s, slices.Concat(loops, sizes)
 	}
 	limits := cfg.Limits
@@ -106,7 +106,7 @@ func Fits(size zone.Size, l option.Limits) bool {
 }
 
 // cost returns what it takes for a change to reach one side from the other.
-func (s *Schedule) cost(v *zone.View, to zone.Side, change int) zone.Size {
+func (s *Schedule) cost(v *zone.View, to zone.Side, change zone.ChangeIndex) zone.Size {
 	c := &v.Changes[change]
 	if c.IsIdle() {
 		return zone.Size{} // it is here only for its problem

@@ -115,7 +115,7 @@ func TestBatches(t *testing.T) {
 		for n := range v.Changed() {
 			batches = append(batches, s.Place(n).Batch)
 		}
-		if st.Problems(found) != c.found || !found.Refuses() && fmt.Sprint(batches) != c.batches {
+		if st.Problems(found) != c.found || !found.Rejects() && fmt.Sprint(batches) != c.batches {
 			t.Errorf("%s: got %v and %q", c.why, batches, st.Problems(found))
 		}
 	}
@@ -125,7 +125,7 @@ func TestRanksRiseAlongAChain(t *testing.T) {
 	stays := zt.Alias("m", "A", "c")
 	v := st.View(sets{stays}, sets{stays, zt.CNAME("a", "b"), zt.Alias("b", "A", "m"), zt.Alias("c", "A", "d"), a("d")})
 	s, _ := Make(v, st.Config(nil), false)
-	for i := range 3 {
+	for i := range zone.ChangeIndex(3) {
 		if above, below := s.Rank(v, zone.After, i), s.Rank(v, zone.After, i+1); above <= below {
 			t.Errorf("%s has the rank %d, and its target %d", v.Changes[i].Key, above, below)
 		}
@@ -177,7 +177,7 @@ func TestSkipKeepsTheStartOfASafeOrder(t *testing.T) {
 		"new":  {"+free", "m skip-dependency, old skip-dependency"},
 		"idle": {"~m +new -old", "free skip-dependency"},
 	} {
-		kept, held := Skip(moving(), problem.List{problem.Refuse(rule.TypeA, zt.Key(a(invalid)), 0, "bad")}, cfg)
+		kept, held := Skip(moving(), problem.List{problem.Reject(rule.TypeA, zt.Key(a(invalid)), 0, "bad")}, cfg)
 		if got := [2]string{st.Changes(kept), st.Problems(held)}; got != want {
 			t.Errorf("without %s: got %q, want %q", invalid, got, want)
 		}

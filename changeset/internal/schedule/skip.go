@@ -69,7 +69,7 @@ func Skip(v *zone.View, problems problem.List, cfg *option.Config) (kept []zone.
 			queue = append(queue, next)
 			if n := zone.Node(next); v.IsChanged(n) {
 				first := v.FirstChange(n)
-				p := problem.Refuse(rule.Dependency, first.Key, int(first.Index), "the name is left as it is, because it depends on or is tied to %s, which is skipped", problem.Name(cause))
+				p := problem.Reject(rule.Dependency, first.Key, int(first.Index), "the name is left as it is, because it depends on or is tied to %s, which is skipped", problem.Name(cause))
 				held = append(held, p.RelatedTo(normalize.Key{Name: cause}))
 			}
 		}
@@ -92,7 +92,7 @@ func GiveUp(left []zone.Change) problem.List {
 	var held problem.List
 	for i, c := range left {
 		if i == 0 || c.Key.Name != left[i-1].Key.Name {
-			p := problem.Refuse(rule.Dependency, c.Key, int(c.Index), "the name is left as it is, because skipping others keeps uncovering more problems")
+			p := problem.Reject(rule.Dependency, c.Key, int(c.Index), "the name is left as it is, because skipping others keeps uncovering more problems")
 			held = append(held, p.WithFix("fix the first of those problems"))
 		}
 	}
@@ -122,7 +122,7 @@ func Verify(v *zone.View, batch func(normalize.Key) int, cfg *option.Config) pro
 		}
 		for _, c := range changes {
 			if batch(c.Key) < earliest[u] {
-				p := problem.Refuse(rule.PlanOrder, c.Key, problem.NoIndex, "the plan has been edited, and this change must not come before batch %d", earliest[u]+1)
+				p := problem.Reject(rule.PlanOrder, c.Key, problem.NoIndex, "the plan has been edited, and this change must not come before batch %d", earliest[u]+1)
 				found = append(found, p.WithFix("make the plan again"))
 			}
 		}

@@ -89,7 +89,7 @@ func (s *Schedule) measureUnits(v *zone.View, g graph.Graph) units {
 
 func wideBranch(v *zone.View, b branch, size zone.Size, cfg *option.Config) problem.Problem {
 	_, need := excess(size, cfg.Limits)
-	p := problem.Refuse(rule.WildcardGap, normalize.Key{Name: v.Name(b.name)}, int(v.FirstChange(b.name).Index),
+	p := problem.Reject(rule.WildcardGap, normalize.Key{Name: v.Name(b.name)}, int(v.FirstChange(b.name).Index),
 		"%s stops answering for all of %s while any name exists there, so its names should change in one batch, but they need %s",
 		problem.Name(v.Name(b.Wildcard)), problem.Name(b.Branch), need)
 	if cfg.Allows(problem.WildcardGap) {
@@ -119,7 +119,7 @@ func oversized(v *zone.View, us units, limits option.Limits) problem.List {
 		}
 		broken, need := excess(us.all[u].size(), limits)
 		first := v.FirstChange(names[0])
-		found = append(found, problem.Refuse(broken, first.Key, int(first.Index), "%s must share a batch, but need %s", subject, need).WithFix(fix))
+		found = append(found, problem.Reject(broken, first.Key, int(first.Index), "%s must share a batch, but need %s", subject, need).WithFix(fix))
 	}
 	return found
 }

@@ -37,14 +37,14 @@ func View(before, after []zt.Set) *zone.View {
 	l := Listing(before...)
 	recorder := zone.NewRecorder(l)
 	var changes []zone.Change
-	stays := map[int32]bool{}
+	stays := map[zone.SetIndex]bool{}
 	for i := range after {
 		key := zt.Key(after[i])
 		listed := l.Find(key)
 		stays[listed] = true
 		if listed == zone.None || !normalize.Equal(before[listed], after[i]) {
 			records := [2]zone.Record{recorder.Listed(listed), recorder.Written(key, &after[i])}
-			changes = append(changes, zone.Change{Key: key, Records: records, Listed: listed, Index: int32(i)})
+			changes = append(changes, zone.Change{Key: key, Records: records, Listed: listed, Index: zone.InputIndex(i)})
 		}
 	}
 	for i := range l.All {

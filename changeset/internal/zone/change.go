@@ -15,8 +15,8 @@ type Change struct {
 	// Records has, by side, the record set as listed and as it is to be sent. It is the zero
 	// Record where there is none.
 	Records [2]Record
-	// Listed is the index in the listing, and Index that in the caller's list; or None.
-	Listed, Index int32
+	Listed  SetIndex   // None for a new key
+	Index   InputIndex // None for a removal that the caller's list only implies
 	// Invalid marks a change that has a problem of its own. It is kept so that the other changes
 	// are judged as if it had been valid.
 	Invalid bool
@@ -74,7 +74,7 @@ type Recorder struct {
 func NewRecorder(l *Listing) Recorder { return Recorder{listing: l} }
 
 // Listed returns the record of a listed record set, or the zero Record for None.
-func (r *Recorder) Listed(i int32) Record {
+func (r *Recorder) Listed(i SetIndex) Record {
 	if i == None {
 		return Record{}
 	}

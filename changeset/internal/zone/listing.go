@@ -25,9 +25,9 @@ type Listing struct {
 	entries []entry // one for each record set
 	// The first record set at a name is in the table under that name, and the others under
 	// their keys. So no search grows with the size of a group.
-	table     table
-	unnamed   []int32
-	soas      []int32
+	table     table[SetIndex]
+	unnamed   []SetIndex
+	soas      []SetIndex
 	wildcards []normalize.Name
 	delegates bool // some name below the apex has an NS record set
 	copied    bool // record sets is no longer the caller's slice
@@ -35,14 +35,14 @@ type Listing struct {
 
 type entry struct {
 	name  normalize.Name // zero for a record set that is not indexed
-	next  int32          // another record set at this name, or None
+	next  SetIndex       // another record set at this name, or None
 	types Types          // all those at the name, for its first record set; otherwise none
 }
 
 // NewListing indexes record sets. It leaves out those with no valid name, and repeats of a key.
 func NewListing(details Details, sets []Set) *Listing {
-	l := &Listing{Details: details, sets: sets, entries: make([]entry, len(sets)), table: newTable(len(sets))}
-	for i := range int32(len(sets)) {
+	l := &Listing{Details: details, sets: sets, entries: make([]entry, len(sets)), table: newTable[SetIndex](len(sets))}
+	for i := range SetIndex(len(sets)) {
 		name, err := normalize.ParseName(rrset.Get(sets[i].Name))
 		if err != nil {
 			l.unnamed = append(l.unnamed, i)
@@ -53,7 +53,7 @@ func NewListing(details Details, sets []Set) *Listing {
 	return l
 }
 
-func (l *Listing) add(i int32, name normalize.Name) {
+func (l *Listing) add(i SetIndex, name normalize.Name) {
 	t := normalize.Type(l.sets[i].Type)
 	bit := TypeOf(t)
 	if t == types.RRTypeSoa {
@@ -88,7 +88,7 @@ func (l *Listing) add(i int32, name normalize.Name) {
 
 // keepOne chooses between two record sets with one key, which can happen when the zone changes
 // between pages. It chooses by their text, so that their order does not matter.
-func (l *Listing) keepOne(indexed, repeat int32) {
+func (l *Listing) keepOne(indexed, repeat SetIndex) {
 	if rrset.CompareText(&l.sets[indexed], &l.sets[repeat]) <= 0 {
 		return
 	}
@@ -98,21 +98,21 @@ func (l *Listing) keepOne(indexed, repeat int32) {
 	l.sets[indexed] = l.sets[repeat]
 }
 
-func findName[T string | []byte](l *Listing, hash uint32, bare T) *slot {
-	return l.table.find(hash, func(i int32) bool {
+func findName[T string | []byte](l *Listing, hash uint32, bare T) *slot[SetIndex] {
+	return l.table.find(hash, func(i SetIndex) bool {
 		e := &l.entries[i]
 		return e.types != 0 && e.name.Bare() == string(bare)
 	})
 }
 
-func (l *Listing) hashKey(first int32, t types.RRType, id string) uint32 {
+func (l *Listing) hashKey(first SetIndex, t types.RRType, id string) uint32 {
 	const scatter = 2654435761
 	return (uint32(first)*scatter+l.table.hash(string(t)))*scatter + l.table.hash(id)
 }
 
 // first returns the first record set at a name, or None. Every question about a name
 // comes here, so this is where its need is recorded.
-func (l *Listing) first(name normalize.Name) int32 {
+func (l *Listing) first(name normalize.Name) SetIndex {
 	if l.partial != nil {
 		l.NeedName(name)
 	}
@@ -120,7 +120,7 @@ func (l *Listing) first(name normalize.Name) int32 {
 }
 
 // lookUp is first for the text of a name as Route 53 lists it. It records no need.
-func (l *Listing) lookUp(bare string) int32 {
+func (l *Listing) lookUp(bare string) SetIndex {
 	if len(l.sets) == 0 {
 		return None
 	}
@@ -128,8 +128,8 @@ func (l *Listing) lookUp(bare string) int32 {
 }
 
 // findAt returns the record set with a type and identifier at the name of first, or None.
-func (l *Listing) findAt(first int32, t types.RRType, id string) int32 {
-	matches := func(i int32) bool {
+func (l *Listing) findAt(first SetIndex, t types.RRType, id string) SetIndex {
+	matches := func(i SetIndex) bool {
 		s := &l.sets[i]
 		return (s.Type == t || normalize.Type(s.Type) == normalize.Type(t)) && rrset.Get(s.SetIdentifier) == id
 	}
@@ -139,19 +139,19 @@ func (l *Listing) findAt(first int32, t types.RRType, id string) int32 {
 	case l.entries[first].next == None:
 		return None
 	}
-	return l.table.find(l.hashKey(first, normalize.Type(t), id), func(i int32) bool {
+	return l.table.find(l.hashKey(first, normalize.Type(t), id), func(i SetIndex) bool {
 		return l.entries[i].name == l.entries[first].name && matches(i)
 	}).index()
 }
 
 // Find returns the index of the record set with a key, or None.
-func (l *Listing) Find(k normalize.Key) int32 {
+func (l *Listing) Find(k normalize.Key) SetIndex {
 	return l.findAt(l.first(k.Name), k.Type, k.SetID)
 }
 
 // FindLike returns the index of the record set with the key of s, which is in any form,
 // or None. It allocates nothing, and parses only a name that is not found as written.
-func (l *Listing) FindLike(s *Set) int32 {
+func (l *Listing) FindLike(s *Set) SetIndex {
 	if l.partial != nil {
 		name, _ := normalize.ParseName(rrset.Get(s.Name)) // an invalid name needs nothing
 		l.NeedName(name)
@@ -176,7 +176,7 @@ func (l *Listing) FindLike(s *Set) int32 {
 func (l *Listing) Len() int { return len(l.sets) }
 
 // Set returns the record set at an index, or nil for None.
-func (l *Listing) Set(i int32) *Set {
+func (l *Listing) Set(i SetIndex) *Set {
 	if i == None {
 		return nil
 	}
@@ -184,32 +184,32 @@ func (l *Listing) Set(i int32) *Set {
 }
 
 // Key returns the key of a record set. It has no name if the record set is not indexed.
-func (l *Listing) Key(i int32) normalize.Key {
+func (l *Listing) Key(i SetIndex) normalize.Key {
 	s := &l.sets[i]
 	return normalize.Key{Name: l.entries[i].name, Type: normalize.Type(s.Type), SetID: rrset.Get(s.SetIdentifier)}
 }
 
 // All yields the index of every record set in the zone, and so needs the whole zone.
-func (l *Listing) All(yield func(int32) bool) {
+func (l *Listing) All(yield func(SetIndex) bool) {
 	l.NeedWhole()
 	l.Known(yield)
 }
 
 // Known yields the indexes of the record sets that were read, and records no need. Use it
 // only where those that were not read cannot change the result.
-func (l *Listing) Known(yield func(int32) bool) {
+func (l *Listing) Known(yield func(SetIndex) bool) {
 	for i := range l.entries {
-		if l.entries[i].name != (normalize.Name{}) && !yield(int32(i)) {
+		if l.entries[i].name != (normalize.Name{}) && !yield(SetIndex(i)) {
 			return
 		}
 	}
 }
 
 // At yields the indexes of the record sets at a name, in no fixed order.
-func (l *Listing) At(name normalize.Name) iter.Seq[int32] { return l.from(l.first(name)) }
+func (l *Listing) At(name normalize.Name) iter.Seq[SetIndex] { return l.from(l.first(name)) }
 
-func (l *Listing) from(first int32) iter.Seq[int32] {
-	return func(yield func(int32) bool) {
+func (l *Listing) from(first SetIndex) iter.Seq[SetIndex] {
+	return func(yield func(SetIndex) bool) {
 		for i := first; i != None; i = l.entries[i].next {
 			if !yield(i) {
 				return
@@ -222,15 +222,15 @@ func (l *Listing) from(first int32) iter.Seq[int32] {
 func (l *Listing) Has(name normalize.Name) bool { return l.first(name) != None }
 
 // Unnamed returns the indexes of the record sets whose names do not parse.
-func (l *Listing) Unnamed() []int32 { return l.unnamed }
+func (l *Listing) Unnamed() []SetIndex { return l.unnamed }
 
 // SOAs returns the indexes of the SOA record sets.
-func (l *Listing) SOAs() []int32 { return l.soas }
+func (l *Listing) SOAs() []SetIndex { return l.soas }
 
 // OfTrafficPolicy reports whether a traffic policy instance holds a record set.
-func (l *Listing) OfTrafficPolicy(i int32) bool {
+func (l *Listing) OfTrafficPolicy(i SetIndex) bool {
 	return rrset.Get(l.sets[i].TrafficPolicyInstanceId) != ""
 }
 
 // Removable reports whether the planner would ever delete a record set.
-func (l *Listing) Removable(i int32) bool { return !l.OfTrafficPolicy(i) && !l.IsApexSet(l.Key(i)) }
+func (l *Listing) Removable(i SetIndex) bool { return !l.OfTrafficPolicy(i) && !l.IsApexSet(l.Key(i)) }

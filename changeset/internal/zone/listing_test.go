@@ -17,7 +17,7 @@ func TestListingFindsAnySpelling(t *testing.T) {
 	l := st.Listing(zt.A(`\052`, 1), blue, zt.Weighted(blue, "green", 1), zt.Plain("www", "TXT", `"t"`), zt.A("a..b", 1), zt.A("xn--bcher-kva", 1))
 	for _, c := range []struct {
 		set  zt.Set
-		want int32
+		want zone.SetIndex
 	}{
 		{zt.A("*"), 0}, {blue, 1}, {zt.Weighted(zt.A("WWW"), "green", 9), 2}, {zt.Plain("www", "txt"), 3}, {zt.A("Bücher"), 5},
 		{zt.A("www"), zone.None}, {zt.Weighted(blue, "Blue", 1), zone.None}, {zt.Plain("*", "TXT"), zone.None}, {zt.A("absent"), zone.None},

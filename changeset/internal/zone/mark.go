@@ -61,12 +61,12 @@ type markSearch struct {
 	mark    normalize.Key
 
 	// These describe the best reading so far.
-	found       []int32
+	found       []SetIndex
 	name, affix string
 }
 
 // run returns the record sets of a mark. The next call reuses the slice.
-func (s *markSearch) run(mark normalize.Key) []int32 {
+func (s *markSearch) run(mark normalize.Key) []SetIndex {
 	*s = markSearch{listing: s.listing, mark: mark, found: s.found[:0]}
 	name := mark.Name.Bare()
 	// A mark of the old format has no type, and then nothing need separate its affix.

@@ -81,8 +81,8 @@ func (v *View) AppendPointers(pointers []Pointer, t types.RRType, s *Set) []Poin
 // a test, each with its record set's index. The caller records the need for the whole zone.
 // Without that, only the pointers that lead straight to a changed name are yielded, so that
 // a record set which happens to have been read raises no further need.
-func (v *View) UnchangedPointers(wanted func(*Set) bool) iter.Seq2[int32, Pointer] {
-	return func(yield func(int32, Pointer) bool) {
+func (v *View) UnchangedPointers(wanted func(*Set) bool) iter.Seq2[SetIndex, Pointer] {
+	return func(yield func(SetIndex, Pointer) bool) {
 		var targets []normalize.Name
 		for i := range v.Known {
 			if !wanted(v.Set(i)) || v.Touched(i) {
@@ -157,8 +157,7 @@ func (d *Details) HoldsTarget(target normalize.Name, alias *Set) bool {
 
 // findPointers numbers what the changed record sets point at.
 func (v *View) findPointers() {
-	for i := range v.Changes {
-		c := &v.Changes[i]
+	for i, c := range v.AllChanges {
 		for _, side := range Sides {
 			if c.Records[side].points {
 				v.addPointers(side, i)
@@ -167,7 +166,7 @@ func (v *View) findPointers() {
 	}
 }
 
-func (v *View) addPointers(side Side, change int) {
+func (v *View) addPointers(side Side, change ChangeIndex) {
 	if v.spans[side] == nil {
 		v.spans[side] = make([]span, len(v.Changes))
 	}
@@ -179,7 +178,7 @@ func (v *View) addPointers(side Side, change int) {
 
 // PointersOf returns the pointers of one side of the change at an index, sorted. They are
 // all of one kind, and only hosts come more than one at a time.
-func (v *View) PointersOf(side Side, change int) []Pointer {
+func (v *View) PointersOf(side Side, change ChangeIndex) []Pointer {
 	if v.spans[side] == nil {
 		return nil
 	}
@@ -189,7 +188,7 @@ func (v *View) PointersOf(side Side, change int) []Pointer {
 
 // KeepsPointer reports whether the change at an index has a pointer on both sides, given
 // that it has it on one.
-func (v *View) KeepsPointer(side Side, change int, p Pointer) bool {
+func (v *View) KeepsPointer(side Side, change ChangeIndex, p Pointer) bool {
 	_, found := slices.BinarySearchFunc(v.PointersOf(side.Other(), change), p, v.comparePointers)
 	return found
 }

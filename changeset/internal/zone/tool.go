@@ -39,7 +39,7 @@ func NewTools(l *Listing) *Tools { return &Tools{listing: l} }
 
 // Of returns the tool that manages the record set at an index. An ownership mark can have
 // any prefix or suffix, so finding one needs the whole zone.
-func (t *Tools) Of(i int32) Tool {
+func (t *Tools) Of(i SetIndex) Tool {
 	if TypeOf(t.listing.Key(i).Type).Has(markableTypes) && !IsACMValidation(t.listing.Set(i)) {
 		t.listing.NeedWhole()
 	}
@@ -47,7 +47,7 @@ func (t *Tools) Of(i int32) Tool {
 }
 
 // OfKnown is Of with the marks that were read. It records no need.
-func (t *Tools) OfKnown(i int32) Tool {
+func (t *Tools) OfKnown(i SetIndex) Tool {
 	return t.identify(i, func() bool {
 		if t.marked == nil {
 			t.marked = t.listing.findMarked()
@@ -58,7 +58,7 @@ func (t *Tools) OfKnown(i int32) Tool {
 
 // OfByDefaultMark is Of for marks with no prefix or suffix, which needs only a few names:
 // www and a-www for the A record set of www, and cname-www if that is an alias.
-func (t *Tools) OfByDefaultMark(i int32) Tool {
+func (t *Tools) OfByDefaultMark(i SetIndex) Tool {
 	return t.identify(i, func() bool {
 		l, key := t.listing, t.listing.Key(i)
 		prefixes := []string{"", strings.ToLower(string(key.Type)) + "-"}
@@ -72,7 +72,7 @@ func (t *Tools) OfByDefaultMark(i int32) Tool {
 	})
 }
 
-func (t *Tools) identify(i int32, hasMark func() bool) Tool {
+func (t *Tools) identify(i SetIndex, hasMark func() bool) Tool {
 	s, typ := t.listing.Set(i), TypeOf(t.listing.Key(i).Type)
 	switch {
 	case IsACMValidation(s):

@@ -25,7 +25,7 @@ type View struct {
 	touched   []uint64 // a bit for each listed record set that has a change
 	delegates bool     // on either side
 
-	changedTable table                   // finds the Node of a changed name
+	changedTable table[Node]             // finds the Node of a changed name
 	unchanged    map[normalize.Name]Node // finds the Node of any other name
 	otherNames   []normalize.Name        // the unchanged names, in the order of their Nodes
 
@@ -41,7 +41,7 @@ type View struct {
 type span struct{ from, to int32 }
 
 type node struct {
-	first   int32 // in the listing, or None
+	first   SetIndex // in the listing, or None
 	changes span
 	kept    int32 // how many listed record sets have no change; known for changed names only
 	types   [2]Types
@@ -110,7 +110,7 @@ func (v *View) addChanged(from, to int) {
 	v.nodes = append(v.nodes, n)
 }
 
-func (v *View) listedTypes(first int32) Types {
+func (v *View) listedTypes(first SetIndex) Types {
 	if first == None {
 		return 0
 	}
@@ -118,7 +118,7 @@ func (v *View) listedTypes(first int32) Types {
 }
 
 // Touched reports whether a listed record set has a change.
-func (v *View) Touched(listed int32) bool {
+func (v *View) Touched(listed SetIndex) bool {
 	return v.touched != nil && v.touched[listed/64]&(1<<(listed%64)) != 0
 }
 
@@ -137,10 +137,10 @@ func (v *View) Name(n Node) normalize.Name {
 }
 
 // ChangesAt yields the changes at a name, by key, with their indexes in Changes.
-func (v *View) ChangesAt(n Node) iter.Seq2[int, *Change] {
-	return func(yield func(int, *Change) bool) {
+func (v *View) ChangesAt(n Node) iter.Seq2[ChangeIndex, *Change] {
+	return func(yield func(ChangeIndex, *Change) bool) {
 		changes := v.nodes[n].changes
-		for i := int(changes.from); i < int(changes.to); i++ {
+		for i := ChangeIndex(changes.from); i < ChangeIndex(changes.to); i++ {
 			if !yield(i, &v.Changes[i]) {
 				return
 			}
@@ -156,6 +156,15 @@ func (v *View) ChangesRoutedSet(n Node) bool {
 		}
 	}
 	return false
+}
+
+// AllChanges yields every change, by key, with its index.
+func (v *View) AllChanges(yield func(ChangeIndex, *Change) bool) {
+	for i := range v.Changes {
+		if !yield(ChangeIndex(i), &v.Changes[i]) {
+			return
+		}
+	}
 }
 
 // FirstChange returns the first change at a changed name.
@@ -189,14 +198,14 @@ func (v *View) FindChanged(name normalize.Name) (Node, bool) {
 		v.indexChanged()
 	}
 	hash := v.changedTable.hash(name.Bare())
-	n := v.changedTable.find(hash, func(i int32) bool { return v.Name(Node(i)) == name }).index()
-	return Node(n), n != None
+	n := v.changedTable.find(hash, func(n Node) bool { return v.Name(n) == name }).index()
+	return n, n != None
 }
 
 func (v *View) indexChanged() {
-	v.changedTable = newTable(v.changed)
-	for i := range int32(v.changed) {
-		v.changedTable.add(v.changedTable.hash(v.Name(Node(i)).Bare()), i)
+	v.changedTable = newTable[Node](v.changed)
+	for n := range v.Changed() {
+		v.changedTable.add(v.changedTable.hash(v.Name(n).Bare()), n)
 	}
 }
 
@@ -253,7 +262,7 @@ type Member struct {
 	Key    normalize.Key
 	Set    *Set
 	Change *Change // nil if the record set has no change
-	Listed int32
+	Listed SetIndex
 }
 
 // Members yields the record sets at a name: those with no change in no fixed order, and then

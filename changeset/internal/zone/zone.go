@@ -23,7 +23,16 @@ func SameSet(a, b *Set) bool { return a == b || a != nil && b != nil && normaliz
 // GroupOf returns the key that stands for a group: all the record sets of one name and type.
 func GroupOf(k normalize.Key) normalize.Key { return normalize.Key{Name: k.Name, Type: k.Type} }
 
-// None stands for no index.
+// A SetIndex locates one of the zone's current record sets in a [Listing].
+type SetIndex int32
+
+// An InputIndex locates a record set or a change in the list that the caller gave.
+type InputIndex int32
+
+// A ChangeIndex locates a change in a [View].
+type ChangeIndex int32
+
+// None stands for no SetIndex, InputIndex or Node.
 const None = -1
 
 // Details are the facts about a zone that its record sets do not show.
@@ -67,8 +76,8 @@ func (s Side) Other() Side { return 1 - s }
 // A Claim says whether the caller owns one of the zone's record sets, and where the caller's
 // input mentions it.
 type Claim struct {
-	Index   int32 // where the caller's list mentions it, or None
-	Foreign bool  // it is not the caller's
+	Index   InputIndex // where the caller's list mentions it, or None
+	Foreign bool       // it is not the caller's
 }
 
 // Mentioned reports whether the caller's list has the record set's key.

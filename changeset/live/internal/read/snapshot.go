@@ -221,7 +221,7 @@ func (s *Snapshot) Clone() *Snapshot {
 
 // Advance brings the snapshot up to date with steps that have been applied.
 func (s *Snapshot) Advance(steps []plan.Step) {
-	replaced := make(map[int32]bool, len(steps))
+	replaced := make(map[zone.SetIndex]bool, len(steps))
 	sets := make([]types.ResourceRecordSet, 0, len(s.sets))
 	for _, step := range steps {
 		replaced[s.Listing().Find(step.Key)] = true
@@ -230,7 +230,7 @@ func (s *Snapshot) Advance(steps []plan.Step) {
 		}
 	}
 	for i, set := range s.sets {
-		if !replaced[int32(i)] {
+		if !replaced[zone.SetIndex(i)] {
 			sets = append(sets, set)
 		}
 	}
