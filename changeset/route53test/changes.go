@@ -43,7 +43,7 @@ func (s *Server) getChange(c *call) (reply, smithy.APIError) {
 	}
 	info := &s.changes.recent[n%recentChanges]
 	if n <= s.changes.last-recentChanges {
-		// A later change has taken its place, and lends it a time.
+		// The details of so old a change are gone, so it gets the time of a later one.
 		return reply{ChangeInfo: &changeInfo{ID: "/change/" + id, Status: types.ChangeStatusInsync, SubmittedAt: info.SubmittedAt}}, nil
 	}
 	doc := reply{ChangeInfo: new(*info)}

@@ -22,8 +22,8 @@ type (
 )
 
 // CmpOptions makes go-cmp compare record sets by meaning, as normalize.Equal
-// does, and slices of them in any order, with nil equal to empty. Sets that
-// differ are shown in canonical spelling, so a diff has no noise from case or
+// does, and slices of them in any order, with nil equal to empty. Record
+// sets that differ are shown in canonical form, so a diff has no noise from case or
 // dots. The changes in a batch keep their order.
 //
 // The SDK's unexported fields and response metadata are ignored in all types.
@@ -39,7 +39,7 @@ func CmpOptions() cmp.Options {
 	}
 }
 
-// sortSets orders by key, so that a diff pairs each set with its counterpart,
+// sortSets orders by key, so that a diff pairs each record set with its counterpart,
 // and then by content, so that the order of repeated keys does not matter.
 func sortSets(sets []types.ResourceRecordSet) sortedSets {
 	type entry struct {

@@ -36,10 +36,10 @@ func invalidInput(message string) smithy.APIError {
 	return &types.InvalidInput{Message: &message}
 }
 
-// sdkError returns a refusal as the SDK's client would.
-func sdkError(refusal *strictzone.Error) smithy.APIError {
-	message := refusal.Message()
-	switch refusal.Code {
+// sdkError returns a rejection as the SDK's client would.
+func sdkError(rejection *strictzone.Error) smithy.APIError {
+	message := rejection.Message()
+	switch rejection.Code {
 	case strictzone.CodeInvalidChangeBatch:
 		return &types.InvalidChangeBatch{Message: &message}
 	case strictzone.CodeNoSuchHealthCheck:
@@ -53,7 +53,7 @@ func unknownOperation(what string) smithy.APIError {
 	return apiError("UnknownOperationException", "This endpoint does not have "+what)
 }
 
-// checkCount refuses a list that is empty or longer than limit.
+// checkCount rejects a list that is empty or longer than limit.
 func checkCount(element string, n, limit int) smithy.APIError {
 	if n < 1 || n > limit {
 		return invalidInput(fmt.Sprintf("Invalid XML ; The element '%s' must have 1 to %d members, not %d.", element, limit, n))
@@ -61,7 +61,7 @@ func checkCount(element string, n, limit int) smithy.APIError {
 	return nil
 }
 
-// protectionsError is a refusal that lists the failing entries.
+// protectionsError is a rejection that lists the failing entries.
 type protectionsError struct {
 	smithy.APIError
 	entries []types.ProtectionError
@@ -75,7 +75,7 @@ type errorReply struct {
 	RequestID string                   `xml:"RequestId"`
 }
 
-// faultsReply is the service's other way to refuse a batch (error-shape).
+// faultsReply is the service's other way to reject a batch.
 type faultsReply struct {
 	XMLName   xml.Name `xml:"https://route53.amazonaws.com/doc/2013-04-01/ InvalidChangeBatch"`
 	Messages  []string `xml:"Messages>Message"`

@@ -29,23 +29,25 @@ const (
 	Unsupported
 )
 
-// Inject has decide choose the fault for each later request, before it is
-// handled; nil stops that. decide may call the server's methods, for instance
-// to edit a zone between two batches. Concurrent requests call it concurrently.
+// Inject calls decide before each later request, to choose its fault. Use this
+// when one of the [Fault] constants is the failure that you want. A nil decide
+// stops the faults. decide may call the server's methods, for instance to edit a
+// zone between two batches. Concurrent requests call it concurrently.
 func (s *Server) Inject(decide func(Request) Fault) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.conditions.inject = decide
 }
 
-// Refuse has decide choose an error of the test's own for each later request,
-// such as a *types.InvalidChangeBatch for a rule that the server lacks. A request
-// for which it returns nil is handled as usual; a nil decide stops the refusals.
-// It is called as Inject's function is, after it, unless that refused the request.
+// Refuse calls decide before each later request, to choose an error to send in
+// reply. Use this when you need an error of your own, such as a
+// *types.InvalidChangeBatch for a rule that the server lacks. If decide returns nil,
+// the request is handled as usual. A nil decide stops the rejections. It runs after
+// the function of [Server.Inject], unless that has rejected the request.
 func (s *Server) Refuse(decide func(Request) smithy.APIError) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.conditions.refuse = decide
+	s.conditions.reject = decide
 }
 
 // SetLatency makes each later request take d longer: half before it is handled
@@ -60,7 +62,7 @@ func (s *Server) SetLatency(d time.Duration) {
 // conditions are what a test has arranged for requests to meet.
 type conditions struct {
 	inject  func(Request) Fault
-	refuse  func(Request) smithy.APIError
+	reject  func(Request) smithy.APIError
 	latency time.Duration
 }
 
@@ -76,15 +78,15 @@ func (c conditions) decide(r Request) (Fault, smithy.APIError) {
 	if c.inject != nil {
 		fault = c.inject(r.clone())
 	}
-	refusal := fault.refusal(r.Operation)
-	if refusal == nil && c.refuse != nil {
-		refusal = c.refuse(r.clone())
+	rejection := fault.rejection(r.Operation)
+	if rejection == nil && c.reject != nil {
+		rejection = c.reject(r.clone())
 	}
-	return fault, refusal
+	return fault, rejection
 }
 
-// travel waits for d. If the server is closed first, it ends the request.
-func (s *Server) travel(d time.Duration) {
+// delay waits for d. If the server is closed first, it ends the request.
+func (s *Server) delay(d time.Duration) {
 	if d <= 0 {
 		return
 	}
@@ -95,8 +97,8 @@ func (s *Server) travel(d time.Duration) {
 	}
 }
 
-// refusal returns the error that the fault sends instead of handling op, or nil.
-func (f Fault) refusal(op Operation) smithy.APIError {
+// rejection returns the error that the fault sends instead of handling op, or nil.
+func (f Fault) rejection(op Operation) smithy.APIError {
 	switch f {
 	case NoFault, LostReply:
 		return nil

@@ -53,9 +53,9 @@ func (h healthChecks) remove(id string) {
 	h.deleted[id] = true
 }
 
-// RemoveHealthCheck says that no health check has the ID, whether or not one was
-// created. A batch that writes a set with it then gets 404 NoSuchHealthCheck.
-// Sets may name any other ID without creating its health check first.
+// RemoveHealthCheck declares that no health check has the ID, whether or not one was
+// created. A batch that writes a record set with it then gets 404 NoSuchHealthCheck.
+// Record sets may name any other ID without creating its health check first.
 func (s *Server) RemoveHealthCheck(id string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -90,7 +90,7 @@ func (s *Server) getHealthCheck(c *call) (reply, smithy.APIError) {
 	return reply{HealthCheck: new(*c.check)}, nil
 }
 
-// deleteHealthCheck does not look for sets that name the check, nor does the service.
+// deleteHealthCheck does not look for record sets that name the check, nor does the service.
 func (s *Server) deleteHealthCheck(c *call) (reply, smithy.APIError) {
 	s.healthChecks.remove(c.check.ID)
 	return reply{}, nil

@@ -101,13 +101,13 @@ func (s *Server) serve(rt route, w http.ResponseWriter, r *http.Request) {
 	}
 	request := Request{Operation: rt.op, ZoneID: r.PathValue("zone"), Batch: c.batch}
 	conditions := s.currentConditions()
-	s.travel(conditions.latency / 2)
-	fault, refusal := conditions.decide(request)
-	if refusal != nil {
-		err = refusal
+	s.delay(conditions.latency / 2)
+	fault, rejection := conditions.decide(request)
+	if rejection != nil {
+		err = rejection
 	}
 	doc, err := s.dispatch(rt, c, request, err)
-	s.travel(conditions.latency / 2)
+	s.delay(conditions.latency / 2)
 	if fault == LostReply {
 		dropConnection()
 	}
@@ -127,7 +127,7 @@ func (s *Server) serve(rt route, w http.ResponseWriter, r *http.Request) {
 // dropConnection ends the calling handler without a reply, in net/http's way.
 func dropConnection() { panic(http.ErrAbortHandler) }
 
-// dispatch logs the request, and handles it unless err has already refused it.
+// dispatch logs the request, and handles it unless err has already rejected it.
 func (s *Server) dispatch(rt route, c *call, request Request, err smithy.APIError) (reply, smithy.APIError) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -13,7 +13,7 @@ import (
 const delegationSetPrefix = "/delegationset/"
 
 // exampleServers are the ones that AWS's documentation uses as examples. Any
-// number of zones have them, so a delegation to them is never refused.
+// number of zones have them, so a delegation to them is never rejected.
 var exampleServers = serversFrom(2048)
 
 // serversFrom returns four name servers. Route 53's own have numbers below 2048.

@@ -25,8 +25,8 @@ const (
 
 type protection = types.ResourceRecordSetProtection
 
-// Protect makes a zone refuse every batch that would change the name and type,
-// which need not have a record set yet. The refusal quotes the comment.
+// Protect makes a zone reject every batch that would change the name and type,
+// which need not have a record set yet. The rejection quotes the comment.
 func (s *Server) Protect(zoneID, name string, typ types.RRType, comment string) error {
 	return s.withZone(zoneID, func(z *zone) smithy.APIError {
 		return z.protect([]protection{{RecordName: &name, RecordType: typ, Comment: &comment}})
@@ -49,10 +49,10 @@ func (z *zone) protect(entries []protection) smithy.APIError {
 		}
 	}
 	if len(failed) == len(entries) {
-		return refuseEntries(codeProtectionExists, failed)
+		return rejectEntries(codeProtectionExists, failed)
 	}
 	if len(failed) > 0 {
-		return refuseEntries(codeProtectionBatch, failed)
+		return rejectEntries(codeProtectionBatch, failed)
 	}
 	for i, g := range groups {
 		z.Protections[g] = aws.ToString(entries[i].Comment)
@@ -73,7 +73,7 @@ func (s *Server) deleteProtections(c *call) (reply, smithy.APIError) {
 		}
 	}
 	if len(failed) > 0 {
-		return reply{}, refuseEntries(codeProtectionBatch, failed)
+		return reply{}, rejectEntries(codeProtectionBatch, failed)
 	}
 	for _, g := range groups {
 		delete(c.zone.Protections, g)
@@ -110,7 +110,7 @@ func (z *zone) protectionGroups(entries []protection) ([]strictzone.Group, smith
 		failed = append(failed, entryError(entry, "InvalidInput", fault))
 	}
 	if len(failed) > 0 {
-		return nil, refuseEntries(codeProtectionBatch, failed)
+		return nil, rejectEntries(codeProtectionBatch, failed)
 	}
 	return groups, nil
 }
@@ -120,7 +120,7 @@ func entryError(entry protection, code, fault string) types.ProtectionError {
 	return types.ProtectionError{Code: &code, Message: &message, RecordName: entry.RecordName, RecordType: entry.RecordType}
 }
 
-func refuseEntries(code string, failed []types.ProtectionError) smithy.APIError {
+func rejectEntries(code string, failed []types.ProtectionError) smithy.APIError {
 	messages := make([]string, len(failed))
 	for i, entry := range failed {
 		messages[i] = *entry.Message

@@ -40,7 +40,7 @@ func (s *Server) listRecordSets(c *call) (reply, smithy.APIError) {
 	return doc, nil
 }
 
-// startGroup reads where a listing starts, which is zero for the beginning.
+// startGroup reads where a page starts, which is zero for the beginning.
 func (c *call) startGroup() (strictzone.Group, smithy.APIError) {
 	name, typ := c.query.Get("name"), types.RRType(c.query.Get("type"))
 	switch {

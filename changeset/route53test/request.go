@@ -67,7 +67,7 @@ func (r Request) clone() Request {
 }
 
 // Requests returns copies of the requests so far, in the order they were
-// handled. Refused and faulted ones are included.
+// handled. Rejected and faulted ones are included.
 func (s *Server) Requests() []Request {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -1,14 +1,21 @@
 // Package route53test runs a strict Route 53 in memory, behind the service's
 // HTTP and XML protocol, for tests of code that changes record sets.
 //
-// Where most mocks store whatever they are sent, this one refuses what Route 53
-// is documented or has been seen to refuse, with the service's error code and,
-// where it is known, its text. Order within a batch matters, and a DELETE must
-// repeat the whole set.
+// Most tests need only [Start]:
 //
 //	server := route53test.Start(t)
 //	zoneID, err := server.CreateZone("example.com")
 //	client := server.Client()
+//
+// Where most mocks store whatever they are sent, this one rejects what Route 53
+// is documented or has been seen to reject, with the service's error code and,
+// where it is known, its text. Order within a batch matters, and a DELETE must
+// repeat the whole record set.
+//
+// Check the outcome with [Server.Sets] and [CmpOptions], or with [Server.Requests].
+// [Server.Change] edits a zone as someone else would. [Server.Inject] causes
+// throttling, lost replies and other faults, and [Server.Refuse] sends an error of
+// your own. Outside a test, use [NewServer].
 //
 // The server listens on loopback only and checks no signatures.
 package route53test
@@ -45,7 +52,7 @@ type Server struct {
 	closed     <-chan struct{}
 	markClosed func()
 
-	mu         sync.Mutex
+	mu         sync.Mutex // guards the fields below, and the zones
 	zones      map[string]*zone
 	lastZone   int
 	references map[string]bool // the zones' caller references used so far
@@ -86,7 +93,8 @@ func DiscardRequests() Option {
 	return func(c *config) { c.discardRequests = true }
 }
 
-// NewServer starts a server with no zones. The caller must Close it.
+// NewServer starts a server with no zones. Use this when there is no test to
+// close it, as in an example or a command. The caller must Close it.
 func NewServer(opts ...Option) (*Server, error) {
 	c := config{addr: "127.0.0.1:0"}
 	for _, opt := range opts {
@@ -142,8 +150,8 @@ type TB interface {
 	FailNow()
 }
 
-// Start is NewServer for a test. It fails the test if the server cannot start,
-// and closes the server when the test ends.
+// Start starts a server with no zones. Use this when you have a test: it fails
+// the test if the server cannot start, and closes the server when the test ends.
 func Start(t TB, opts ...Option) *Server {
 	t.Helper()
 	s, err := NewServer(opts...)

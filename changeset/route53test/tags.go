@@ -16,7 +16,7 @@ import (
 const (
 	tagsPerRequest      = 10
 	tagsPerResource     = 50
-	resourcesPerListing = 10
+	resourcesPerRequest = 10
 	maxTagKey           = 128
 	maxTagValue         = 256
 )
@@ -110,7 +110,7 @@ func (s *Server) listTagsOfHealthChecks(c *call) (reply, smithy.APIError) {
 }
 
 func listTagsOf[R interface{ tagSet() tagSet }](ids []string, find func(id string) (R, smithy.APIError)) (reply, smithy.APIError) {
-	if err := checkCount("ResourceIds", len(ids), resourcesPerListing); err != nil {
+	if err := checkCount("ResourceIds", len(ids), resourcesPerRequest); err != nil {
 		return reply{}, err
 	}
 	var sets []tagSet

@@ -7,8 +7,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 )
 
-// The XML documents. Where an SDK type's fields are named as its elements are,
-// it stands for itself.
+// This file has the XML documents. An SDK type is used as it is where its fields
+// have the names of the elements.
 
 // input has the elements of every operation's request body.
 type input struct {
@@ -165,7 +165,7 @@ func (w *recordSet) sdk() *types.ResourceRecordSet {
 	set := w.ResourceRecordSet
 	set.Failover, set.Region = w.Failover, w.Region
 	if w.ResourceRecords != nil {
-		// An empty element must stay apart from none, since it is refused.
+		// An empty element must stay apart from none, since it is rejected.
 		set.ResourceRecords = append([]types.ResourceRecord{}, w.ResourceRecords.ResourceRecord...)
 	}
 	return &set

@@ -95,10 +95,10 @@ func (s *Server) withZone(id string, f func(*zone) smithy.APIError) error {
 
 // CreateZone adds a public zone and returns its ID, without "/hostedzone/".
 //
-// The sets are stored unchecked, so a test can start from a dangling alias or
-// a traffic-policy set; only their names are respelled, as Route 53 lists them.
-// The zone gets an SOA and an apex NS unless sets has them, and a quota that is
-// large enough for sets. Its delegation set is the servers of its apex NS.
+// The record sets are stored unchecked, so a test can start from a dangling alias
+// or a traffic policy's record set. Only their names are normalized, as Route 53
+// lists them. The zone gets an SOA and an apex NS unless they are given, and a quota
+// that is large enough. Its delegation set is the servers of its apex NS.
 func (s *Server) CreateZone(name string, sets ...types.ResourceRecordSet) (id string, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -109,8 +109,8 @@ func (s *Server) CreateZone(name string, sets ...types.ResourceRecordSet) (id st
 	return id, nil
 }
 
-// CreateZoneWithID is CreateZone with a chosen ID, for sets whose aliases name
-// their own zone.
+// CreateZoneWithID is [Server.CreateZone] with a chosen ID. Use this when the
+// record sets have aliases that name their own zone.
 func (s *Server) CreateZoneWithID(id, name string, sets ...types.ResourceRecordSet) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -166,14 +166,14 @@ func (s *Server) Change(zoneID string, batch types.ChangeBatch) error {
 }
 
 func (z *zone) change(batch types.ChangeBatch) smithy.APIError {
-	refusal, refused := errors.AsType[*strictzone.Error](z.Apply(batch))
-	if !refused {
+	rejection, rejected := errors.AsType[*strictzone.Error](z.Apply(batch))
+	if !rejected {
 		return nil
 	}
-	return sdkError(refusal)
+	return sdkError(rejection)
 }
 
-// SetQuota sets how many record sets a zone may hold, in place of 10,000.
+// SetQuota changes how many record sets a zone may hold, in place of 10,000.
 func (s *Server) SetQuota(zoneID string, n int) error {
 	return s.withZone(zoneID, func(z *zone) smithy.APIError {
 		if n < 1 {
@@ -197,7 +197,8 @@ func (s *Server) SetLinkedService(zoneID, principal, description string) error {
 	})
 }
 
-// unlinked keeps a handler from a zone that another service owns (linked-service).
+// unlinked wraps a handler so that it denies requests for a zone that another
+// service owns (linked-service).
 func unlinked(handle handler) handler {
 	return func(s *Server, c *call) (reply, smithy.APIError) {
 		service := c.zone.linkedService

@@ -27,6 +27,7 @@ type Request struct {
 
 // Diff returns the fewest requests that turn the current tags into the desired
 // ones, in the order to send them and sorted by key; none if nothing changes.
+// Use this when you own all of the zone's tags.
 //
 // A request holds at most ten additions and ten removals. No addition is in an
 // earlier request than a removal, so between requests the zone never has more
@@ -58,8 +59,9 @@ func Diff(current, desired map[string]string) ([]Request, error) {
 	return pack(add, remove), nil
 }
 
-// Patch is [Diff] for a zone whose other tags belong to others: it writes the tags in
-// put, removes the keys in remove, and leaves the rest. A key in both is put.
+// Patch returns the requests that write the tags in put and remove the keys in remove.
+// Use this when the zone's other tags belong to others: it leaves them alone. A key in
+// both is written. The requests and the errors are as for [Diff].
 func Patch(current, put map[string]string, remove []string) ([]Request, error) {
 	kept := maps.Clone(current)
 	for _, key := range remove {

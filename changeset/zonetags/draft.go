@@ -15,7 +15,7 @@ type Draft struct {
 	Unknown bool
 }
 
-// MergeDrafts is [Merge] for drafts. Whatever it reports as known is what
+// MergeDrafts is [Merge] for a Terraform provider's plan. Whatever it reports as known is what
 // Merge gives once the unknowns are filled in.
 //
 // If either map is unknown, so is the result: it is never just the defaults.

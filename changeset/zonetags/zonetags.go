@@ -1,9 +1,13 @@
 // Package zonetags plans changes to the tags of a hosted zone.
 //
-// [Merge] lays a zone's own tags over default tags, and [Diff] gives the
-// ChangeTagsForResource requests that lead there. For providers, [MergeDrafts]
-// merges before all values are known, and [Own] takes the defaults out again
-// after a refresh.
+// Most programs need only [Diff], which returns the ChangeTagsForResource
+// requests that lead from the zone's tags to the desired ones:
+//
+//	requests, err := zonetags.Diff(current, map[string]string{"team": "dns"})
+//
+// Use [Patch] when the zone's other tags belong to someone else, and [Merge] to
+// add default tags. Only a Terraform provider needs the rest: [MergeDrafts] merges
+// before all values are known, and [Own] takes the defaults out after a refresh.
 //
 // Keys that start with "aws:", in any letter case, belong to AWS and are never
 // added or removed. Other keys are case-sensitive. The package does no I/O,
@@ -24,8 +28,8 @@ func Merge(defaults, own map[string]string) map[string]string {
 	return merged
 }
 
-// Own returns what a provider's "tags" attribute should hold after a refresh,
-// given the zone's current tags and the attribute as configured.
+// Own returns what a Terraform provider's "tags" attribute should hold after a
+// refresh, given the zone's current tags and the attribute as configured.
 //
 // A configured key is reported with its current value, even where that equals
 // the default. Any other tag is left out if it is a default with the default's
@@ -50,7 +54,7 @@ func reserved(key string) bool {
 	return len(key) >= len(prefix) && strings.EqualFold(key[:len(prefix)], prefix)
 }
 
-// holds tells an empty value from a missing key.
+// holds reports whether tags has the key with that value, which may be empty.
 func holds(tags map[string]string, key, value string) bool {
 	v, ok := tags[key]
 	return ok && v == value

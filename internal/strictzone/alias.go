@@ -64,7 +64,7 @@ func (r *record) loopFault() string {
 }
 
 // reachable reports whether an alias finds its target. Whether a wildcard
-// counts is unsettled (open-loops), so any wildcard above the target does.
+// counts is not known (open-loops), so any wildcard above the target does.
 func (z *Zone) reachable(target Group) bool {
 	if z.has(target) {
 		return true

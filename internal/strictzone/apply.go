@@ -9,10 +9,10 @@ import (
 
 // Apply makes all of the batch's changes, or none and returns an *Error.
 //
-// The batch must pass the three readings of open-order. It is run in order
-// with each UPSERT acting in place, and then the result is checked. The third
-// reading hoists each UPSERT's removal to the start; that can only lift
-// conflicts and take away alias targets, so it comes down to
+// AWS does not document in which order it checks a batch, so the batch must pass
+// three readings. It is run in order with each UPSERT as one replacement, and then
+// the result is checked. The third reading moves each UPSERT's removal to the start.
+// That can only lift conflicts and remove alias targets, so it comes down to
 // alias-after-upsert, which is checked on the way.
 func (z *Zone) Apply(batch types.ChangeBatch) error {
 	if err := z.checkRequest(batch); err != nil {
@@ -24,7 +24,7 @@ func (z *Zone) Apply(batch types.ChangeBatch) error {
 		faults = z.transact(changes)
 	}
 	if len(faults) > 0 {
-		return refusal(CodeInvalidChangeBatch, faults...)
+		return rejection(CodeInvalidChangeBatch, faults...)
 	}
 	return nil
 }
@@ -33,7 +33,7 @@ func (z *Zone) Apply(batch types.ChangeBatch) error {
 type transaction struct {
 	*Zone
 	added []*record
-	// removed holds only records from before the batch: key-twice sees to it.
+	// removed holds only records from before the batch, because key-twice is enforced.
 	removed map[key]*record
 	// upsertsAhead counts each group's UPSERTs that have not yet run.
 	upsertsAhead map[Group]int
@@ -102,7 +102,7 @@ func (tx *transaction) write(c change) string {
 	if fault := cmp.Or(tx.neighborFault(r), tx.linkFault(r, old)); fault != "" {
 		return fault
 	}
-	if old := tx.removed[r.key]; old != nil && r.respells(old) {
+	if old := tx.removed[r.key]; old != nil && r.isEquivalent(old) {
 		r = old
 	}
 	tx.add(r)
@@ -112,7 +112,7 @@ func (tx *transaction) write(c change) string {
 
 // linkFault enforces alias-loop, alias-target-exists and alias-after-upsert.
 // The alias that closes a cycle is written last, so checking each as it is
-// written covers the result too. upserted is what r replaces in place, if any.
+// written covers the result too. upserted is the record that r replaces, if any.
 func (tx *transaction) linkFault(r, upserted *record) string {
 	if !r.isInZoneAlias() {
 		return ""
@@ -133,7 +133,7 @@ func (tx *transaction) linkFault(r, upserted *record) string {
 
 // resultFaults judges the final state, but only where the batch touched it:
 // what was already wrong with the zone blocks nothing. The optional guardrails
-// see no other state (guard-result).
+// see no other state.
 func (tx *transaction) resultFaults(changes []change) (faults faultList) {
 	for _, c := range changes {
 		if c.action == types.ChangeActionDelete {

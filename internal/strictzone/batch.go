@@ -31,7 +31,7 @@ func (z *Zone) readChanges(batch types.ChangeBatch) (changes []change, faults fa
 		r := z.newRecord(name, z.withCurrentZoneID(*sent))
 		changes = append(changes, change{c.Action, sent, r})
 
-		// key-replace is the only way to name a key twice.
+		// A DELETE and then a write is the only way to name a key twice.
 		deletes := c.Action == types.ChangeActionDelete
 		if before, twice := last[r.key]; twice && (deletes || before != types.ChangeActionDelete) {
 			faults.add(fmt.Sprintf("The request contains an invalid set of changes for a resource record set '%s %s'", r.Type, r.Name))
@@ -45,7 +45,7 @@ func (z *Zone) readChanges(batch types.ChangeBatch) (changes []change, faults fa
 	return changes, faults
 }
 
-// readName returns the listed form of a set's name, or else a fault in that
+// readName returns the listed form of a record set's name, or else a fault in that
 // name or in the characters of its alias target.
 func readName(set *types.ResourceRecordSet) (name, fault string) {
 	fault = asciiFault(*set.Name)
@@ -58,15 +58,15 @@ func readName(set *types.ResourceRecordSet) (name, fault string) {
 	return parseName(*set.Name)
 }
 
-// protectionFault refuses any change to a protected group but an UPSERT that
-// leaves its set as it is.
+// protectionFault rejects any change to a protected group but an UPSERT that
+// leaves its record set as it is.
 func (z *Zone) protectionFault(action types.ChangeAction, r *record) string {
 	comment, protected := z.Protections[r.Group]
 	if !protected {
 		return ""
 	}
 	old := z.find(r.key)
-	if action == types.ChangeActionUpsert && old != nil && r.respells(old) {
+	if action == types.ChangeActionUpsert && old != nil && r.isEquivalent(old) {
 		return ""
 	}
 	fault := "RRSet with DNS name " + r.Name + ", type " + string(r.Type) + " is protected and cannot be changed."
@@ -76,8 +76,8 @@ func (z *Zone) protectionFault(action types.ChangeAction, r *record) string {
 	return fault + " Call DeleteResourceRecordSetProtections for this record set before changing it."
 }
 
-// sizeFaults enforces limit-elements and limit-chars, counting as dearly as
-// open-counting allows.
+// sizeFaults enforces limit-elements and limit-chars, using the highest of
+// the counts that AWS's documents allow.
 func (z *Zone) sizeFaults(changes []change) (faults faultList) {
 	elements, chars := 0, 0
 	for _, c := range changes {

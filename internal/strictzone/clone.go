@@ -6,7 +6,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 )
 
-// Clone returns a copy of set that shares no memory with it.
+// Clone returns a copy of a record set that shares no memory with it.
 func Clone(set types.ResourceRecordSet) types.ResourceRecordSet {
 	detach(&set.Name, &set.SetIdentifier, &set.HealthCheckId, &set.TrafficPolicyInstanceId)
 	detach(&set.TTL, &set.Weight)

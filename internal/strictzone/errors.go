@@ -5,20 +5,20 @@ import (
 	"strings"
 )
 
-// The service's error codes for a refused batch.
+// The service's error codes for a rejected batch.
 const (
 	CodeInvalidChangeBatch = "InvalidChangeBatch"
 	CodeInvalidInput       = "InvalidInput"
 	CodeNoSuchHealthCheck  = "NoSuchHealthCheck"
 )
 
-// Error is a refusal, with the service's code and one message for each fault.
+// Error is a rejection, with the service's code and one message for each fault.
 type Error struct {
 	Code     string
 	Messages []string
 }
 
-// Message joins the messages as the service does (error-shape).
+// Message joins the messages as the service does.
 func (e *Error) Message() string {
 	text := strings.Join(e.Messages, ", ")
 	if e.Code == CodeInvalidChangeBatch {
@@ -29,26 +29,26 @@ func (e *Error) Message() string {
 
 func (e *Error) Error() string { return e.Code + ": " + e.Message() }
 
-func refusal(code string, messages ...string) *Error {
+func rejection(code string, messages ...string) *Error {
 	return &Error{Code: code, Messages: messages}
 }
 
-// NoSuchHealthCheck is the refusal of a health check's ID.
+// NoSuchHealthCheck is the rejection of a health check's ID.
 func NoSuchHealthCheck(id string) *Error {
-	return refusal(CodeNoSuchHealthCheck, "A health check with id "+id+" does not exist.")
+	return rejection(CodeNoSuchHealthCheck, "A health check with id "+id+" does not exist.")
 }
 
-// schemaError words a fault as the service's XML validator does.
+// schemaError formats the message for a fault as the service's XML validator does.
 func schemaError(value, facet, typ string) *Error {
-	return refusal(CodeInvalidInput, fmt.Sprintf(
+	return rejection(CodeInvalidInput, fmt.Sprintf(
 		"Invalid XML ; Value '%s' is not facet-valid with respect to %s for type '%s'.", value, facet, typ))
 }
 
 func incompleteError(element string) *Error {
-	return refusal(CodeInvalidInput, "Invalid XML ; The content of element '"+element+"' is not complete.")
+	return rejection(CodeInvalidInput, "Invalid XML ; The content of element '"+element+"' is not complete.")
 }
 
-// fatal words a syntax fault, given as "CODE (text)", in a name or value. The
+// fatal formats the message for a syntax fault, given as "CODE (text)", in a name or value. The
 // text is the input that caused it or, for some codes, a further explanation.
 func fatal(fault, text string) string {
 	return "FATAL problem: " + fault + " encountered with '" + text + "'"

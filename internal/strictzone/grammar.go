@@ -16,7 +16,7 @@ type grammar struct {
 	more field
 	// hosts are the indexes of the fields that are domain names.
 	hosts []int
-	// countFault words a value with too few or too many fields.
+	// countFault formats the message for a value with too few or too many fields.
 	countFault func(value string) string
 	// together, if set, checks fields that depend on each other.
 	together func(parts []string, value string) string
@@ -208,7 +208,7 @@ func caaFault(parts []string, _ string) string {
 	return fatal("CAARRDATAInvalidTag (Invalid tag)", "Only issue/issuewild/iodef is allowed for non critical flags.")
 }
 
-// naptrFault refuses the batch, although the service's text calls it a warning.
+// naptrFault rejects the batch, although the service's text calls it a warning.
 func naptrFault(parts []string, value string) string {
 	if parts[4] == `""` || parts[5] == "." {
 		return ""

@@ -10,7 +10,7 @@ import (
 )
 
 // This file has the optional guardrails. They run on the zone as a whole batch
-// leaves it (guard-result).
+// leaves it.
 
 func (z *Zone) guards(name types.ChangeGuardrailName) bool {
 	return slices.Contains(z.Guardrails, name)
@@ -44,10 +44,11 @@ func (z *Zone) deletionFault(r *record) string {
 }
 
 // yieldsTo reports whether other, a member of r's group, stands in for r
-// (guard-active). Only a member that serves one location needs a particular one.
+// as the active-record guardrail sees it. Only a member that serves one location
+// needs a particular one.
 func (r *record) yieldsTo(other *record) bool {
 	switch {
-	case !r.policy.isByLocation() || other.answersEveryone():
+	case !r.policy.isByLocation() || other.servesEveryLocation():
 		return true
 	case other.policy != r.policy:
 		return false
@@ -62,7 +63,7 @@ func (r *record) yieldsTo(other *record) bool {
 
 func (p policy) isByLocation() bool { return p == geolocation || p == azAffinity || p == cidr }
 
-func (r *record) answersEveryone() bool {
+func (r *record) servesEveryLocation() bool {
 	switch r.policy {
 	case geolocation:
 		return locationOf(r.set.GeoLocation).country == anywhere
@@ -76,7 +77,7 @@ func (r *record) answersEveryone() bool {
 }
 
 // occlusionFault judges a written record that a delegation hides, or that is a
-// delegation and hides others (guard-occlusion).
+// delegation and hides others.
 func (z *Zone) occlusionFault(r *record) string {
 	const name = types.ChangeGuardrailNameNsOcclusionCheck
 	if !z.guards(name) {

@@ -43,7 +43,7 @@ func parseCountries(text string) map[string]country {
 }
 
 // A location is a geolocation's codes in upper case, since whether case matters
-// is unsettled (open-defaults).
+// is not known.
 type location struct{ continent, country, subdivision string }
 
 func locationOf(geo *types.GeoLocation) location {
@@ -117,7 +117,7 @@ func azContains(outer, inner *types.AZAffinity) bool {
 var regionShortener = strings.NewReplacer("north", "n", "south", "s", "east", "e", "west", "w", "central", "c", "gov", "g", "-", "")
 
 // shortRegion returns the region of a zone, a group or a region as zone IDs
-// spell it: apne1 for ap-northeast-1.
+// write it: apne1 for ap-northeast-1.
 func shortRegion(az *types.AZAffinity) string {
 	region, _, _ := strings.Cut(aws.ToString(az.LocationId), "-az")
 	region, _, _ = strings.Cut(region, "-zg-")

@@ -12,14 +12,14 @@ import (
 
 const (
 	maxLabelBytes = 63
-	// maxNameBytes leaves out the final dot (open-name-edge).
+	// maxNameBytes leaves out the trailing dot, since AWS does not say whether it counts.
 	maxNameBytes = 253
 
 	emptyLabel           = "DomainLabelEmpty (Domain label is empty)"
 	unsupportedCharacter = "UnsupportedCharacter (Value contains unsupported characters)"
 )
 
-// ListedName returns a name as Route 53 lists it: in lower case, with a final
+// ListedName returns a name as Route 53 lists it: in lower case, with a trailing
 // dot, and with octal escapes for all but letters, digits, "-" and "_".
 func ListedName(text string) (string, error) {
 	name, fault := parseName(text)
@@ -38,7 +38,7 @@ func parseName(text string) (name, fault string) {
 		return text, ""
 	}
 	out := make([]byte, 0, len(text)+1)
-	total := -1 // the final dot does not count
+	total := -1 // the trailing dot does not count
 	for rest := text; rest != ""; {
 		var label string
 		label, rest = cutLabel(rest)
@@ -78,7 +78,7 @@ func cutLabel(text string) (label, rest string) {
 	return text, ""
 }
 
-// asciiFault refuses a name or value with a raw byte beyond ASCII, which the
+// asciiFault rejects a name or value with a raw byte beyond ASCII, which the
 // service reports as a question mark.
 func asciiFault(text string) string {
 	if strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
@@ -88,7 +88,7 @@ func asciiFault(text string) string {
 }
 
 // decodeByte reads the first byte that non-empty text stands for. A backslash
-// without three octal digits is unsettled, and read as zone files do.
+// without three octal digits is not known, and read as zone files do.
 func decodeByte(text string) (b byte, width int) {
 	if text[0] != '\\' || len(text) == 1 {
 		return text[0], 1
@@ -120,7 +120,7 @@ func within(name, ancestor string) bool {
 	return ok && (rest == "" || strings.HasSuffix(rest, "."))
 }
 
-// ancestors yields the names above name, nearest first, up to and with apex.
+// ancestors yields the names above name, nearest first, up to and including apex.
 func ancestors(name, apex string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for len(name) > len(apex) {
@@ -132,7 +132,7 @@ func ancestors(name, apex string) iter.Seq[string] {
 	}
 }
 
-// sortKey reverses the labels (list-order), so that a name's key is a prefix
+// sortKey reverses the labels as Route 53 does to sort, so that a name's key is a prefix
 // of the keys of all names below it.
 func sortKey(name string) string {
 	labels := strings.SplitAfter(name, ".")

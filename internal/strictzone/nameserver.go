@@ -34,7 +34,7 @@ func (z *Zone) nameServerFault(r *record) string {
 	return ""
 }
 
-// misspeltServer passes a name with one letter too many, which is not known to be refused.
+// misspeltServer passes a name with one letter too many, which is not known to be rejected.
 func misspeltServer(value string) bool {
 	name := strings.TrimSuffix(strings.ToLower(strings.TrimSpace(value)), ".")
 	if !lookalike.MatchString(name) || wellFormedServer(name) {

@@ -22,11 +22,11 @@ const (
 	geoproximity policy = "geoproximity"
 	cidr         policy = "CIDR"
 	azAffinity   policy = "AZ affinity"
-	// unknown is the policy of a seeded set that has only an identifier.
+	// unknown is the policy of a seeded record set that has only an identifier.
 	unknown policy = "unknown"
 )
 
-// maxMembers is policy-max. The cap for AZ affinity is unsettled.
+// maxMembers is policy-max. The cap for AZ affinity is not known.
 var maxMembers = map[policy]int{weighted: 100, latency: 100, geolocation: 100, multivalue: 100, cidr: 100, geoproximity: 30}
 
 // New regions keep appearing, so only their form is checked.
@@ -44,7 +44,7 @@ var (
 	}
 )
 
-// policyOf returns the set's policy and how many policy fields it has.
+// policyOf returns the record set's policy and how many policy fields it has.
 func policyOf(set *types.ResourceRecordSet) (kind policy, fields int) {
 	kind = simple
 	if set.SetIdentifier != nil {
@@ -104,7 +104,7 @@ func (z *Zone) policyFault(r *record) string {
 	return ""
 }
 
-// hasHealthCheck is the exception in health-check-simple: where a simple set is
+// hasHealthCheck is the exception in health-check-simple: where a simple record set is
 // listed with a health check, the service has evidently allowed one.
 func (z *Zone) hasHealthCheck(k key) bool {
 	r := z.find(k)
@@ -139,8 +139,8 @@ func (p policy) supports(typ types.RRType) bool {
 	}
 }
 
-// slot returns what the record cannot share with a sibling, or "". The slots
-// of open-slots are left out.
+// slot returns what the record cannot share with another record set of its
+// group, such as its region, or "". Where AWS documents no conflict, there is none.
 func (r *record) slot() string {
 	switch set := &r.set; r.policy {
 	case latency:
@@ -159,9 +159,9 @@ func (r *record) slot() string {
 }
 
 // groupFault returns why the record cannot join the given members of its group.
-func (r *record) groupFault(siblings []*record) string {
+func (r *record) groupFault(others []*record) string {
 	slot := r.slot()
-	for _, other := range siblings {
+	for _, other := range others {
 		switch {
 		case other.policy != r.policy:
 			return r.mixedPolicyFault()
@@ -173,14 +173,14 @@ func (r *record) groupFault(siblings []*record) string {
 			return r.routedSubject() + " cannot be created because a CIDR RRSets with a different collection id (" + other.collection() + ") already exist"
 		}
 	}
-	if limit, ok := maxMembers[r.policy]; ok && len(siblings) >= limit {
+	if limit, ok := maxMembers[r.policy]; ok && len(others) >= limit {
 		return fmt.Sprintf("%s cannot be created because the limit of %d %s RRSets with the same name and type is reached.",
 			r.subject(), limit, r.policy)
 	}
 	return ""
 }
 
-// mixedPolicyFault words group-one-policy.
+// mixedPolicyFault formats the message for group-one-policy.
 func (r *record) mixedPolicyFault() string {
 	switch r.policy {
 	case simple:

@@ -10,13 +10,13 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 )
 
-// Group is a name, in listed form, and a type.
+// A Group identifies the record sets of one name, in listed form, and one type.
 type Group struct {
 	Name string
 	Type types.RRType
 }
 
-// Compare orders groups as a listing does.
+// Compare orders groups as ListResourceRecordSets does.
 func (g Group) Compare(h Group) int {
 	return cmp.Or(strings.Compare(sortKey(g.Name), sortKey(h.Name)), cmp.Compare(g.Type, h.Type))
 }
@@ -35,7 +35,7 @@ func (k key) String() string {
 	return text + "]"
 }
 
-// A record is a set as it is listed. Once stored it never changes.
+// A record is a record set as it is listed. Once stored it never changes.
 type record struct {
 	key
 	set    types.ResourceRecordSet
@@ -53,7 +53,7 @@ func (z *Zone) newRecord(name string, set types.ResourceRecordSet) *record {
 	r.policy, _ = policyOf(&set)
 	if alias := r.set.AliasTarget; alias != nil {
 		if target, fault := parseName(aws.ToString(alias.DNSName)); fault == "" {
-			alias.DNSName = &target // alias-name-form
+			alias.DNSName = &target // Route 53 lists a target in this form
 			if aws.ToString(alias.HostedZoneId) == z.id {
 				r.target = Group{target, set.Type}
 			}
@@ -79,8 +79,8 @@ func (r *record) notPermitted(why string) string {
 }
 
 // restates reports whether r, as a DELETE gave it, repeats a stored record
-// (delete-exact). Names may be respelled, and values reordered, as
-// delete-as-created allows. Nothing else may differ (open-delete-match).
+// (delete-exact). Names may be in an equivalent form, and values in another
+// order. Nothing else is known to be allowed to differ.
 func (z *Zone) restates(r, stored *record) bool {
 	set := z.withCurrentZoneID(stored.set)
 	set.ResourceRecords = r.set.ResourceRecords
@@ -98,9 +98,9 @@ func (z *Zone) withCurrentZoneID(set types.ResourceRecordSet) types.ResourceReco
 	return set
 }
 
-// respells reports whether r differs from old at most in final dots, IPv6
-// spelling and the order of values (value-equivalent-noop).
-func (r *record) respells(old *record) bool {
+// isEquivalent reports whether r differs from old at most in trailing dots, IPv6
+// form and the order of values (value-equivalent-noop).
+func (r *record) isEquivalent(old *record) bool {
 	set := r.set
 	set.ResourceRecords = old.set.ResourceRecords
 	return reflect.DeepEqual(set, old.set) && slices.Equal(r.plainValues(), old.plainValues())

@@ -85,7 +85,7 @@ func (z *Zone) checkHealthCheck(c types.Change) *Error {
 	return nil
 }
 
-// KnowsType reports whether the SDK lists the type or a seeded set had it.
+// KnowsType reports whether the SDK lists the type or a seeded record set had it.
 func (z *Zone) KnowsType(typ types.RRType) bool {
 	_, known := grammars[typ]
 	return known || z.seededTypes[typ]
@@ -176,7 +176,7 @@ func exactlyOne(c types.Change, choices string, n int) *Error {
 
 func invalidRequest(c types.Change, fault string) *Error {
 	set := c.ResourceRecordSet
-	return refusal(CodeInvalidInput, fmt.Sprintf("Invalid request: %s in Change with [Action=%s, Name=%s, Type=%s, SetIdentifier=%s]",
+	return rejection(CodeInvalidInput, fmt.Sprintf("Invalid request: %s in Change with [Action=%s, Name=%s, Type=%s, SetIdentifier=%s]",
 		fault, c.Action, aws.ToString(set.Name), set.Type, cmp.Or(aws.ToString(set.SetIdentifier), "null")))
 }
 
@@ -221,7 +221,7 @@ func checkEnum[E ~string](value E, values []E, typ string) *Error {
 	return schemaError(string(value), fmt.Sprintf("enumeration '%v'", values), typ)
 }
 
-// checkPattern refuses an absent field too.
+// checkPattern rejects an absent field too.
 func checkPattern(text *string, pattern *regexp.Regexp, typ string) *Error {
 	if text != nil && pattern.MatchString(*text) {
 		return nil

@@ -97,7 +97,7 @@ func (s *store) remove(r *record) {
 	}
 }
 
-// A nodeList keeps nodes in listing order. It is cut into non-empty blocks, so
+// A nodeList keeps nodes in Route 53's order. It is cut into non-empty blocks, so
 // that an insertion moves one block and not the whole zone.
 type nodeList struct{ blocks [][]*node }
 

@@ -37,7 +37,7 @@ func valueFault(typ types.RRType, value string) string {
 }
 
 // splitValue cuts a value at blanks. A part that opens with a quote runs to
-// the closing quote instead, and needs no blank after it (txt-adjacent). So
+// the closing quote instead, and needs no blank after it. So
 // does one of the form key="value".
 func splitValue(value string) []string {
 	var parts []string
@@ -69,7 +69,7 @@ func partLength(text string) int {
 	return len(text)
 }
 
-// plainValue drops the final dots and the IPv6 spelling from a value.
+// plainValue drops the trailing dots and the differences between forms of an IPv6 address.
 func plainValue(typ types.RRType, value string) string {
 	if addr, err := netip.ParseAddr(value); err == nil && typ == types.RRTypeAaaa {
 		return addr.String()

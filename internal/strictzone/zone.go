@@ -1,8 +1,8 @@
 // Package strictzone is a hosted zone that takes a change batch only if
 // Route 53 would, under every known reading of how the service orders its
-// checks. Comments name each rule by its ID, such as weighted-ttl.
+// checks. Comments name each rule by its ID in docs/rules.md, such as weighted-ttl.
 //
-// It is the judge of the planner, so it imports nothing else from this module:
+// The planner is tested against it, so it imports nothing else from this module:
 // a mistake shared by both would go unseen.
 package strictzone
 
@@ -16,7 +16,7 @@ import (
 
 // Zone is one hosted zone. It is not safe for concurrent use.
 type Zone struct {
-	// Private zones refuse CIDR routing, and do not check delegations.
+	// Private zones reject CIDR routing, and do not check delegations.
 	Private bool
 	// MaxElements and MaxChars limit one batch, and MaxSets the zone.
 	MaxElements, MaxChars, MaxSets int
@@ -27,18 +27,18 @@ type Zone struct {
 	Protections map[Group]string
 
 	// The rest are facts from outside the zone. New gives each a function that
-	// knows nothing, and so refuses nothing.
+	// knows nothing, and so rejects nothing.
 
 	// SameAccount reports whether an ID is one of the account's hosted zones.
 	// An alias cannot point into another of those.
 	SameAccount func(id string) bool
-	// ServiceDomain returns the domain, without the final dot, of the AWS
+	// ServiceDomain returns the domain, without the trailing dot, of the AWS
 	// service's zone that has the ID.
 	ServiceDomain func(id string) (domain string, certain bool)
 	// ServiceZoneID returns the AWS service's zone that a listed name, without
-	// its final dot, lies in.
+	// its trailing dot, lies in.
 	ServiceZoneID func(name string) (id string, certain bool)
-	// CurrentZoneID returns the successor of a legacy ID, and any other as it is.
+	// CurrentZoneID returns the replacement for a legacy ID, and any other as it is.
 	CurrentZoneID func(id string) string
 	// MissingHealthCheck reports whether a health check is known not to exist.
 	MissingHealthCheck func(id string) bool
@@ -52,8 +52,8 @@ type Zone struct {
 	seededTypes map[types.RRType]bool
 }
 
-// New returns a zone with the default limits and no sets, not even SOA and NS.
-// A name that ListedName refuses gives a zone that refuses every write.
+// New returns a zone with the default limits and no record sets, not even SOA and NS.
+// A name that ListedName rejects gives a zone that rejects every write.
 func New(name, id string) *Zone {
 	listed, _ := ListedName(name)
 	return &Zone{
@@ -82,8 +82,8 @@ func (z *Zone) Name() string { return z.name }
 // Len returns the number of record sets.
 func (z *Zone) Len() int { return z.count }
 
-// Seed stores sets without checking any rule, replacing those with equal keys.
-// It fails, and stores nothing, if a set has no type or no readable name.
+// Seed stores record sets without checking any rule, replacing those with equal keys.
+// It fails, and stores nothing, if a record set has no type or no readable name.
 func (z *Zone) Seed(sets ...types.ResourceRecordSet) error {
 	records := make([]*record, len(sets))
 	for i, set := range sets {
@@ -106,13 +106,13 @@ func (z *Zone) Seed(sets ...types.ResourceRecordSet) error {
 	return nil
 }
 
-// Sets returns copies of all record sets, in listing order.
+// Sets returns copies of all record sets, in Route 53's order.
 func (z *Zone) Sets() []types.ResourceRecordSet {
 	return z.List(Group{}, "", z.count)
 }
 
-// List returns copies of at most n record sets in listing order, from the
-// given group and set identifier on (list-start). The zero Group is the start
+// List returns copies of at most n record sets in Route 53's order, from the
+// given group and set identifier on. The zero Group is the start
 // of the zone.
 func (z *Zone) List(start Group, setID string, n int) []types.ResourceRecordSet {
 	sets := make([]types.ResourceRecordSet, 0, max(0, min(n, z.count)))

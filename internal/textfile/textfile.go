@@ -11,7 +11,7 @@ import (
 )
 
 // Read returns the content of r, decoded as its byte-order mark says. If there are more
-// than limit bytes it returns tooLarge, for a file without reading any.
+// than limit bytes it returns tooLarge. A file's size is checked before it is read.
 func Read(r io.Reader, limit int64, tooLarge error) ([]byte, error) {
 	if r == nil {
 		return nil, errors.New("the reader is nil")
