@@ -76,14 +76,14 @@ func forEachExport(b *testing.B, run func(*testing.B, recordfile.Format, []set))
 	}
 }
 
-func BenchmarkRefuseOversized(b *testing.B) {
+func BenchmarkRejectOversized(b *testing.B) {
 	inputs := oversized()
 	for _, name := range slices.Sorted(maps.Keys(inputs)) {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
 				if _, err := read(name, inputs[name].text); err == nil {
-					b.Fatal("not refused")
+					b.Fatal("not rejected")
 				}
 			}
 		})

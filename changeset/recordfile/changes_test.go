@@ -72,11 +72,11 @@ func TestLoadChangesReadsAPlansBatches(t *testing.T) {
 	}
 }
 
-func TestLoadChangesRefusals(t *testing.T) {
+func TestLoadChangesRejections(t *testing.T) {
 	twice := func(first, second string) string {
 		return `[{"Changes": [` + change(first) + "]},\n" + `{"Changes": [` + change(second) + "]}]"
 	}
-	for _, r := range []refusal{
+	for _, r := range []rejection{
 		{"", 0, "holds no records"},
 		{"www 60 IN A 192.0.2.1\n", 0, "expected JSON or YAML: a change batch"},
 		{`{"ResourceRecordSets": [], "IsTruncated": false}`, 1, "expected a change batch"},

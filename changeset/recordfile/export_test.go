@@ -76,7 +76,7 @@ func TestExportsCanBeEdited(t *testing.T) {
 
 func TestCutExportInsideAnotherFile(t *testing.T) {
 	export := written(t, recordfile.ZoneFile, exportedSets...)
-	cut := export[:strings.Index(export, "www")]
+	cut, _, _ := strings.Cut(export, "www")
 	for _, joined := range []string{export + cut, cut + export} {
 		_, err := read("joined", joined)
 		wantOnlyError(t, err, "joined", 0, "cut short")

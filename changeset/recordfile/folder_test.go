@@ -159,6 +159,7 @@ func TestMatch(t *testing.T) {
 	pub, a, b := publicZone("example.com", "ZP"), privateZone("example.com", "ZA"), privateZone("example.com", "ZB")
 	export := func(z changeset.Zone) string { return exportOf(t, recordfile.YAML, z, "ns.example.net.") }
 	listed := func(server string) string { return exportOf(t, recordfile.JSON, pub, server) }
+	cutInOrigin, _, _ := strings.Cut(export(pub), "m.\n")
 	type (
 		files = map[string]string
 		zones = []changeset.Zone
@@ -186,7 +187,7 @@ func TestMatch(t *testing.T) {
 			[]string{" .*has the ID ZB.*rename it to example.com@private-ZA.yaml"}},
 		{"two files for one zone", files{"x.yaml": byHand, "y.yaml": export(a)}, zones{a}, []string{"ZA .*y.yaml is for the zone", "ZA .*x.yaml is for"}},
 		{"an invalid file keeps its zone", files{"example.com.yaml": "[{"}, zones{pub}, []string{"ZP .*invalid YAML"}},
-		{"so does one that is cut in its origin", files{"example.com.yaml": export(pub)[:strings.Index(export(pub), "m.\n")]}, zones{pub}, []string{"ZP .*cut short"}},
+		{"so does one that is cut in its origin", files{"example.com.yaml": cutInOrigin}, zones{pub}, []string{"ZP .*cut short"}},
 		{"a name that is not the records' zone", files{"prod.yaml": "- {Name: www.example.com., Type: A}"}, zones{pub}, []string{" .*another zone"}},
 		{"a name that is no zone's", files{"a..b.yaml": "[]"}, zones{pub}, []string{" .*its name is not a zone's"}},
 		{"a partial export", files{"x.yaml": "# Partial export: the zone has other record sets too\n" + byHand}, zones{pub}, []string{"ZP .*partial export"}},

@@ -45,8 +45,8 @@ func wantSets(t *testing.T, name, text string, want ...set) {
 	}
 }
 
-// A refusal is a text that must fail on the given line, with the given words.
-type refusal struct {
+// A rejection is a text that must fail on the given line, with the given words.
+type rejection struct {
 	text  string
 	line  int
 	cause string
@@ -60,9 +60,9 @@ func wantError(t *testing.T, err error, file string, line int, cause string) {
 	}
 }
 
-func wantRefusals(t *testing.T, name string, refusals []refusal) {
+func wantRejections(t *testing.T, name string, rejections []rejection) {
 	t.Helper()
-	for _, r := range refusals {
+	for _, r := range rejections {
 		t.Run(r.cause, func(t *testing.T) {
 			sets, err := read(name, r.text)
 			wantError(t, err, name, r.line, r.cause)

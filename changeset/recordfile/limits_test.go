@@ -21,7 +21,7 @@ func (endlessSpaces) Read(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func TestRefusesOver128MiB(t *testing.T) {
+func TestRejectsOver128MiB(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "big.json")
 	if err := errors.Join(os.WriteFile(path, nil, 0o600), os.Truncate(path, 128<<20+1)); err != nil {
 		t.Fatal(err)
@@ -34,9 +34,9 @@ func TestRefusesOver128MiB(t *testing.T) {
 }
 
 // oversized are files that would cost far more than their size to read or to plan.
-func oversized() map[string]refusal {
+func oversized() map[string]rejection {
 	list := func(item string, n int) string { return "[" + strings.Repeat(item+",", n-1) + item + "]" }
-	return map[string]refusal{
+	return map[string]rejection{
 		"generate.zone": {"$GENERATE 1-65536 h$ TXT " + strings.Repeat("$-", 1000), 1, "or 16 MiB in all"},
 		"widths.zone":   {"$GENERATE 1-65536 h$ TXT " + strings.Repeat("${0,99}", 5), 1, "or 16 MiB in all"},
 		"template.zone": {"$GENERATE 1-2 h$ TXT " + strings.Repeat("x", 5000), 1, "limit of 4096 bytes"},
@@ -50,7 +50,7 @@ func oversized() map[string]refusal {
 	}
 }
 
-func TestRefusesOversizedInput(t *testing.T) {
+func TestRejectsOversizedInput(t *testing.T) {
 	for name, r := range oversized() {
 		_, err := read(name, r.text)
 		wantOnlyError(t, err, name, r.line, r.cause)

@@ -95,9 +95,9 @@ func TestListings(t *testing.T) {
 	}
 }
 
-func TestListingRefusals(t *testing.T) {
+func TestListingRejections(t *testing.T) {
 	for _, name := range listingNames {
-		wantRefusals(t, name, []refusal{
+		wantRejections(t, name, []rejection{
 			{"[{\"TTL\": 1,\n\"TTL\": 2}]", 2, "[0]: the field TTL is given twice"},
 			{`[{"Name": null, "name": "a"}]`, 1, "Name is given twice"},
 			{`{"ResourceRecordSets": [{}], "resourceRecordSets": []}`, 1, "ResourceRecordSets is given twice"},
@@ -129,8 +129,8 @@ func TestListingRefusals(t *testing.T) {
 	}
 }
 
-func TestJSONRefusals(t *testing.T) {
-	wantRefusals(t, "a.json", []refusal{
+func TestJSONRejections(t *testing.T) {
+	wantRejections(t, "a.json", []rejection{
 		{"[]\n[{}]", 2, "more data follows"},
 		{"[\n{},\n]", 3, "remove the comma"},
 		{"[\n// old\n]", 2, "comments are not allowed"},
@@ -142,7 +142,7 @@ func TestJSONRefusals(t *testing.T) {
 	})
 }
 
-func TestJSONCutAnywhereIsRefused(t *testing.T) {
+func TestJSONCutAnywhereIsRejectd(t *testing.T) {
 	text := strings.TrimSpace(samples["a.json"])
 	for n := range len(text) {
 		if _, err := read("stdin", text[:n]); err == nil {
@@ -166,13 +166,13 @@ func TestYAMLAnchorsAndMerges(t *testing.T) {
 `, plain("a", "A", 60, "x"), plain("b", "A", 60, "x"), plain("b", "TXT", 5, "x"), plain("d", "A", 60, "x"))
 }
 
-func TestYAMLRefusals(t *testing.T) {
+func TestYAMLRejections(t *testing.T) {
 	repeat := func(item string, n int) string { return "[" + strings.Repeat(item+",", n) + "]" }
 	merges := "[&m0 {TTL: 1}"
 	for i := range 20 {
 		merges += fmt.Sprintf(", &m%d {<<: %s}", i+1, repeat(fmt.Sprint("*m", i), 9))
 	}
-	wantRefusals(t, "a.yaml", []refusal{
+	wantRejections(t, "a.yaml", []rejection{
 		{"- Name: a\n---\n- Name: b\n", 2, "a second YAML document"},
 		{"- Name: a\n  Type: A\n  Name: b\n", 3, "Name is given twice"},
 		{"- Name: a\n-\n", 2, "found null"},
@@ -219,5 +219,5 @@ Origin: Example.com
 		" - A ",
 	)
 	wantLines(t, "a.yaml", `[{Name: "@", Type: CNAME, ResourceRecords: [www]}]`, "@ - CNAME www")
-	wantRefusals(t, "a.yaml", []refusal{{"ResourceRecordSets: []\nOrigin: a..b\n", 2, "Origin: name 'a..b' has an empty label"}})
+	wantRejections(t, "a.yaml", []rejection{{"ResourceRecordSets: []\nOrigin: a..b\n", 2, "Origin: name 'a..b' has an empty label"}})
 }

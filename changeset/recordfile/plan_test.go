@@ -27,7 +27,7 @@ func TestPlanRoundTrip(t *testing.T) {
 	}
 }
 
-func TestRefusesWhatIsNoPlanOrTooLong(t *testing.T) {
+func TestRejectsWhatIsNoPlanOrTooLong(t *testing.T) {
 	items := func(n int) string { return "[" + strings.Repeat("{},", n) + "{}]" }
 	for text, cause := range map[string]string{
 		``:                 "unexpected end",

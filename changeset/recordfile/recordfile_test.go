@@ -63,9 +63,9 @@ func TestHowAFileIsSavedOrNamedDoesNotMatter(t *testing.T) {
 	}
 }
 
-func TestRefusesEmptyAndDamagedText(t *testing.T) {
+func TestRejectsEmptyAndDamagedText(t *testing.T) {
 	for _, name := range []string{"a.json", "a.yaml", "a.zone"} {
-		wantRefusals(t, name, []refusal{
+		wantRejections(t, name, []rejection{
 			{"", 0, "holds no records"},
 			{"\ufeff \r\n", 0, "holds no records"},
 			{"[\n\"caf\xe9\"]", 2, "byte 5 of the line is invalid UTF-8"},
@@ -75,7 +75,7 @@ func TestRefusesEmptyAndDamagedText(t *testing.T) {
 			{"[\x00]\x00", 1, "UTF-16 with no byte-order mark"},
 		})
 	}
-	wantRefusals(t, "stdin", []refusal{
+	wantRejections(t, "stdin", []rejection{
 		{"# nothing\n", 0, "holds no records"},
 		{"---\n# nothing\n", 0, "holds no records"},
 		{"; nothing\n", 0, "holds no records"},
@@ -85,7 +85,7 @@ func TestRefusesEmptyAndDamagedText(t *testing.T) {
 
 func TestAnotherKindOfFileGetsOneError(t *testing.T) {
 	const listing, zone = "expected a list of record sets", "expected a zone file"
-	for _, r := range []refusal{
+	for _, r := range []rejection{
 		{`{"Comment": "x", "Changes": []}`, 1, listing},
 		{"- Action: CREATE\n  ResourceRecordSet: {}\n", 1, `found a list of objects with the field "Action"`},
 		{"www:\n  type: A\nmail:\n  type: A\n", 1, listing},
@@ -102,7 +102,7 @@ func TestAnotherKindOfFileGetsOneError(t *testing.T) {
 func TestAFileForAnotherZoneGetsOneError(t *testing.T) {
 	const soa = " 60 SOA ns. admin. 1 2 3 4 5\n"
 	const rest = "a 60 A 192.0.2.1\nb 60 A bad\nc 60 MX 1 mx.example.net\n"
-	for _, r := range []refusal{
+	for _, r := range []rejection{
 		{"$ORIGIN example.org.\n" + rest, 1, "example.org."},
 		{"$TTL 60\n$ORIGIN example.org\n" + rest, 2, "example.org."},
 		{"$ORIGIN com.\n" + rest, 1, "com."},

@@ -58,13 +58,15 @@ func write(w io.Writer, format Format, zone changeset.Zone, sets []types.Resourc
 	if err := tallyOf(sets).Check(); err != nil {
 		return err
 	}
-	data, err := encode(enc, apex, sortSets(sets))
+	var header, footer string
+	if sign := commentSigns[format]; sign != "" {
+		header, footer = notes.Header(sign), content.Footer(sign)
+	}
+	data, err := encode([]byte(header), enc, apex, sortSets(sets))
 	if err != nil {
 		return err
 	}
-	if sign := commentSigns[format]; sign != "" {
-		data = slices.Concat([]byte(notes.Header(sign)), data, []byte(content.Footer(sign)))
-	}
+	data = append(data, footer...)
 	if format == YAML {
 		if err := cursor.CheckYAMLSize(string(data)); err != nil {
 			return err
@@ -87,7 +89,7 @@ type encoder interface {
 func encoderFor(format Format, apex normalize.Name, zoneID string) (encoder, error) {
 	switch format {
 	case YAML:
-		return awscli.YAMLEncoder{Apex: apex, ZoneID: zoneID}, nil
+		return &awscli.YAMLEncoder{Apex: apex, ZoneID: zoneID}, nil
 	case JSON:
 		return awscli.NewJSONEncoder(), nil
 	case ZoneFile:
@@ -131,8 +133,9 @@ func sortSets(sets []types.ResourceRecordSet) []*sortedSet {
 // typeRanks sort before the name of any type.
 var typeRanks = map[types.RRType]string{types.RRTypeSoa: "0", types.RRTypeNs: "1"}
 
-func encode(enc encoder, apex normalize.Name, sets []*sortedSet) ([]byte, error) {
-	data := enc.Begin(nil)
+// encode appends a file's record sets to data.
+func encode(data []byte, enc encoder, apex normalize.Name, sets []*sortedSet) ([]byte, error) {
+	data = enc.Begin(data)
 	var errs []error
 	for i, s := range sets {
 		var err error

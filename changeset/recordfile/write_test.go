@@ -114,7 +114,7 @@ ResourceRecordSets:
 	}
 }
 
-func TestWriteRefusals(t *testing.T) {
+func TestWriteRejections(t *testing.T) {
 	a := zt.A("a", 1)
 	for _, tt := range []struct {
 		format recordfile.Format

@@ -99,9 +99,9 @@ func TestZones(t *testing.T) {
 	}
 }
 
-func TestZoneRefusals(t *testing.T) {
+func TestZoneRejections(t *testing.T) {
 	const ok = "ok 60 A 192.0.2.1\n"
-	wantRefusals(t, "a.zone", []refusal{
+	wantRejections(t, "a.zone", []rejection{
 		{ok + "a TXT v=spf1 mx -all\n", 2, `may mean "v=spf1 mx -all" or "v=spf1" "mx" "-all"; write`},
 		{ok + "a TXT v=DMARC1; p=reject\n", 2, `may mean "v=DMARC1; p=reject" or "v=DMARC1" and a comment`},
 		{ok + "a TXT v=DMARC1;\n", 2, `may mean "v=DMARC1;" or`},

@@ -118,7 +118,7 @@ func TestServesAFolder(t *testing.T) {
 	}
 }
 
-func TestRefusesToStart(t *testing.T) {
+func TestFailsToStart(t *testing.T) {
 	for _, c := range []struct {
 		args   []string
 		status int

@@ -4,6 +4,7 @@ package text
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -68,7 +69,8 @@ func XML(s string) bool {
 // bidirectional controls, with escapes of the same meaning. The encoder leaves them bare.
 func EscapeJSON(data []byte) []byte {
 	hidden := func(r rune) bool { return r > '~' && !strconv.IsPrint(r) }
-	if !bytes.ContainsFunc(data, hidden) {
+	isASCII := !slices.ContainsFunc(data, func(b byte) bool { return b > '~' }) // quicker than decoding
+	if isASCII || !bytes.ContainsFunc(data, hidden) {
 		return data
 	}
 	var out []byte

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/r53plan/r53plan/internal/text"
 	"github.com/r53plan/r53plan/normalize"
 )
+
 
 // A JSONEncoder writes record sets as the AWS CLI prints them.
 type JSONEncoder struct {
@@ -45,7 +45,7 @@ func (e JSONEncoder) Set(dst []byte, _ normalize.Key, s *types.ResourceRecordSet
 		return dst, err
 	}
 	encoded := bytes.TrimSuffix(e.one.Bytes(), []byte("\n"))
-	if hasDamage(string(encoded)) {
+	if hasDamage(encoded) {
 		return dst, errors.New("the record set holds invalid UTF-8 or U+FFFD, which is rejected in JSON as a damaged character")
 	}
 	dst = append(dst, "\n"+jsonSetIndent...)
@@ -64,6 +64,10 @@ func (JSONEncoder) End(dst []byte, sets int) ([]byte, error) {
 
 // hasDamage reports whether JSON holds U+FFFD, or the escape that encoding/json
 // writes for invalid UTF-8.
-func hasDamage(encoded string) bool {
-	return strings.Contains(encoded, "\ufffd") || strings.Contains(strings.ReplaceAll(encoded, `\\`, ""), `\ufffd`)
+func hasDamage(encoded []byte) bool {
+	escape := []byte(`\ufffd`)
+	if bytes.Contains(encoded, escape) {
+		encoded = bytes.ReplaceAll(encoded, []byte(`\\`), nil) // an escaped backslash starts no escape
+	}
+	return bytes.Contains(encoded, escape) || bytes.Contains(encoded, []byte("\ufffd"))
 }

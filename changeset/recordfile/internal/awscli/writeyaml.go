@@ -19,23 +19,27 @@ import (
 type YAMLEncoder struct {
 	Apex   normalize.Name
 	ZoneID string // without "/hostedzone/"; empty if unknown
+
+	// The record set that is being written, and its name. They are reused to save allocations.
+	written types.ResourceRecordSet
+	name    string
 }
 
 const trafficPolicyNote = "# A traffic policy instance makes the next record set. Where it is missing, create the instance and delete the record set here.\n"
 
 // Begin appends what comes before the record sets.
-func (e YAMLEncoder) Begin(dst []byte) []byte {
+func (e *YAMLEncoder) Begin(dst []byte) []byte {
 	return append(dst, "Origin: "+yamlString(e.Apex.String())+"\nResourceRecordSets:\n"...)
 }
 
 // Set appends a record set, whose key is valid and within the zone.
-func (e YAMLEncoder) Set(dst []byte, key normalize.Key, s *types.ResourceRecordSet) ([]byte, error) {
+func (e *YAMLEncoder) Set(dst []byte, key normalize.Key, s *types.ResourceRecordSet) ([]byte, error) {
 	alias, err := e.portableAlias(s.AliasTarget)
 	if err != nil {
 		return dst, err
 	}
-	written := *s
-	written.Name, written.Type, written.AliasTarget = new(e.relative(key.Name)), key.Type, alias
+	e.written, e.name = *s, e.relative(key.Name)
+	e.written.Name, e.written.Type, e.written.AliasTarget = &e.name, key.Type, alias
 	values, _ := content.CanonicalValues(key.Type, s) // YAML holds an invalid value too
 
 	start := len(dst)
@@ -43,7 +47,7 @@ func (e YAMLEncoder) Set(dst []byte, key normalize.Key, s *types.ResourceRecordS
 		dst = append(dst, trafficPolicyNote...)
 	}
 	dst = append(dst, "- "...)
-	dst = appendYAMLFields(dst, setFields, &written, "\n  ")
+	dst = appendYAMLFields(dst, setFields, &e.written, "\n  ")
 	dst = append(dst, '\n')
 	dst = appendYAMLValues(dst, values)
 	if !utf8.Valid(dst[start:]) {
@@ -53,7 +57,7 @@ func (e YAMLEncoder) Set(dst []byte, key normalize.Key, s *types.ResourceRecordS
 }
 
 // End appends what comes after the given number of record sets.
-func (YAMLEncoder) End(dst []byte, sets int) ([]byte, error) {
+func (*YAMLEncoder) End(dst []byte, sets int) ([]byte, error) {
 	if sets == 0 {
 		dst = append(dst, "  []\n"...)
 	}
@@ -61,7 +65,7 @@ func (YAMLEncoder) End(dst []byte, sets int) ([]byte, error) {
 }
 
 // relative returns a name without the origin, unless it would then read as another.
-func (e YAMLEncoder) relative(name normalize.Name) string {
+func (e *YAMLEncoder) relative(name normalize.Name) string {
 	if name == e.Apex {
 		return "@"
 	}
@@ -73,7 +77,7 @@ func (e YAMLEncoder) relative(name normalize.Name) string {
 }
 
 // portableAlias returns an alias without the zone's own ID, which the planner fills in.
-func (e YAMLEncoder) portableAlias(a *types.AliasTarget) (*types.AliasTarget, error) {
+func (e *YAMLEncoder) portableAlias(a *types.AliasTarget) (*types.AliasTarget, error) {
 	if a == nil {
 		return nil, nil
 	}
