@@ -23,16 +23,6 @@ type Step struct {
 	Batch int
 }
 
-func (s *Step) effect() Effect {
-	switch {
-	case s.Before == nil:
-		return Create
-	case s.After == nil:
-		return Delete
-	}
-	return Update
-}
-
 // A Reason says what kind of change a step is part of.
 type Reason uint8
 
