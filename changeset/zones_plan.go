@@ -48,7 +48,7 @@ func (p ZonePlan) with(part *Plan, stage int) ZonePlan {
 	} else {
 		p.Plan = p.Plan.Then(part)
 	}
-	p.Stages = append(stages, slices.Repeat([]int{stage}, p.Plan.Len()-len(stages))...)
+	p.Stages = slices.Concat(stages, slices.Repeat([]int{stage}, p.Plan.Len()-len(stages)))
 	return p
 }
 
