@@ -1,4 +1,4 @@
-package pipeline
+package pipeline_test
 
 import (
 	"flag"
@@ -10,8 +10,11 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
+	"github.com/r53plan/r53plan/changeset/internal/field"
 	"github.com/r53plan/r53plan/changeset/internal/option"
+	"github.com/r53plan/r53plan/changeset/internal/pipeline"
 	"github.com/r53plan/r53plan/changeset/internal/plan"
+	"github.com/r53plan/r53plan/changeset/internal/preview"
 	"github.com/r53plan/r53plan/changeset/internal/problem"
 	st "github.com/r53plan/r53plan/changeset/internal/stagetest"
 	"github.com/r53plan/r53plan/changeset/internal/zone"
@@ -124,7 +127,9 @@ func TestPlansReadOnlyWhatMatters(t *testing.T) {
 				r.read(zone.Needs{Names: []normalize.Name{zt.Key(*c.changes[0].ResourceRecordSet).Name}})
 			}
 			var planned *plan.Plan
-			r.until(t, func(l *zone.Listing) { planned, _ = Patch(l, c.changes, st.Config(nil), Sending{KeepUnits: keepUnits}) })
+			r.until(t, func(l *zone.Listing) {
+				planned, _ = pipeline.Patch(l, c.changes, st.Config(nil), pipeline.Sending{KeepUnits: keepUnits})
+			})
 			if got := strings.Join(r.rounds, " | "); got != c.want || planned == nil {
 				t.Errorf("%s: read %q, want %q; planned: %v", c.why, got, c.want, planned != nil)
 			}
@@ -155,7 +160,9 @@ func (g generator) set() zt.Set {
 	case 0, 1:
 		return zt.CNAME(name, pick(g, host, host, "x.example.net."))
 	case 2, 3:
-		return zt.Alias(name, pick[types.RRType](g, "A", "A", "TXT", "MX"), host)
+		alias := zt.Alias(name, pick[types.RRType](g, "A", "A", "TXT", "MX"), host)
+		alias.AliasTarget.HostedZoneId = pick(g, new(zt.ID), new(zt.ID), nil)
+		return alias
 	case 4:
 		return zt.Plain(name, "MX", "1 "+host)
 	case 5:
@@ -191,7 +198,7 @@ type trial struct {
 	changes []types.Change
 	desired sets // the same changes, for a Diff of their names
 	cfg     *option.Config
-	sending Sending
+	sending pipeline.Sending
 }
 
 func (g generator) trial() trial {
@@ -219,6 +226,10 @@ func (g generator) trial() trial {
 	}
 	tr.cfg = st.Config(func(cfg *option.Config) {
 		cfg.SkipInvalid, cfg.Conditional = g.IntN(2) == 0, g.IntN(2) == 0
+		cfg.KeepOthers = g.IntN(8) == 0
+		if g.IntN(4) == 0 {
+			cfg.Ties = [][]string{{*pick(g, tr.changes...).ResourceRecordSet.Name, g.target()}}
+		}
 		cfg.Allowed = pick(g, 0, 0, problem.DanglingAlias, problem.WildcardGap)
 		cfg.Limits.Elements, cfg.Limits.Sets = pick(g, 1000, 1000, 2, 4), pick(g, 10000, len(tr.current))
 	})
@@ -247,6 +258,22 @@ func describe(p *plan.Plan, problems problem.List) string {
 	return fmt.Sprint(string(saved), err)
 }
 
+// describePreview previews record sets of which the first has unknown values.
+func describePreview(l *zone.Listing, desired sets, cfg *option.Config) string {
+	var drafts []preview.Draft
+	for _, s := range desired {
+		drafts = append(drafts, preview.Draft{Set: s})
+	}
+	if len(drafts) > 0 {
+		drafts[0].Unknown = field.Values
+	}
+	p, problems := preview.New(l, preview.ZoneUnknowns{}, drafts, cfg)
+	if p == nil {
+		return describe(nil, problems)
+	}
+	return fmt.Sprintf("%+v %+v", p.Outcomes(), p.Warnings())
+}
+
 func TestPartialListingGivesTheWholeZonesResult(t *testing.T) {
 	compared, stayedPartial := 0, 0
 	for seed := range uint64(*trials) {
@@ -254,13 +281,17 @@ func TestPartialListingGivesTheWholeZonesResult(t *testing.T) {
 		scoped := new(tr.cfg.Clone())
 		scoped.Within = tr.names()
 		desired := slices.DeleteFunc(tr.desired, func(s zt.Set) bool { return !scoped.Within[zt.Key(s).Name] })
+		owning := new(tr.cfg.Clone())
+		owning.ByKeys, owning.Keys = true, append(normalize.Keys(desired), zt.Key(tr.current[len(tr.current)-1]))
 		calls := map[string]func(*zone.Listing) string{
-			"Patch": func(l *zone.Listing) string { return describe(Patch(l, tr.changes, tr.cfg, tr.sending)) },
-			"Diff":  func(l *zone.Listing) string { return describe(Diff(l, desired, scoped, tr.sending)) },
+			"Patch":   func(l *zone.Listing) string { return describe(pipeline.Patch(l, tr.changes, tr.cfg, tr.sending)) },
+			"Diff":    func(l *zone.Listing) string { return describe(pipeline.Diff(l, desired, scoped, tr.sending)) },
+			"Own":     func(l *zone.Listing) string { return describe(pipeline.Diff(l, desired, owning, tr.sending)) },
+			"Preview": func(l *zone.Listing) string { return describePreview(l, desired, scoped) },
 		}
 		// The plan is checked in a zone that has lost a record set since.
-		if earlier, _ := Patch(zone.NewListing(tr.details, appendSet(slices.Clone(tr.current), zt.A("a", 9))), tr.changes, tr.cfg, Sending{}); earlier != nil {
-			calls["Check"] = func(l *zone.Listing) string { return fmt.Sprintf("%+v", Check(earlier, l, tr.cfg)) }
+		if earlier, _ := pipeline.Patch(zone.NewListing(tr.details, appendSet(slices.Clone(tr.current), zt.A("a", 9))), tr.changes, tr.cfg, pipeline.Sending{}); earlier != nil {
+			calls["Check"] = func(l *zone.Listing) string { return fmt.Sprintf("%+v", pipeline.Check(earlier, l, tr.cfg)) }
 		}
 		for call, run := range calls {
 			r := &reader{details: tr.details, all: tr.current}
