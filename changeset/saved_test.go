@@ -60,6 +60,48 @@ func TestSavedFormats(t *testing.T) {
 	}
 }
 
+func format3Plan(t *testing.T) (*changeset.Plan, sets) {
+	current := sets{zt.A("a", 1), zt.TTL(zt.A("b", 1), 300), zt.Alias("www", "A", "b")}
+	plan, err := changeset.Patch(zone, current, slices.Concat(zt.Deletes(current[0]), zt.Upserts(zt.A("a", 2), zt.A("new", 1), zt.Alias("www", "A", "a"))))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return plan, current
+}
+
+func TestFormat3(t *testing.T) {
+	want, current := format3Plan(t)
+	loaded, _ := load(t, "plan-format-3.json")
+	for _, plan := range []*changeset.Plan{loaded, reloaded(t, loaded)} {
+		if !reflect.DeepEqual(plan.Batches(), want.Batches()) || !strings.Contains(plan.String(), "up to 300 seconds") {
+			t.Errorf("it is loaded as %s:\n%v", outline(plan), plan)
+		}
+		if diff := zt.Differences(applied(t, applied(t, current, plan), mustInverse(t, plan)), current); diff != nil {
+			t.Errorf("after the undo: %v", diff)
+		}
+	}
+}
+
+func TestPlanIsSavedInTheOldestFormatThatHoldsIt(t *testing.T) {
+	a1, a2 := zt.A("a", 1), zt.A("a", 2)
+	format1, _ := load(t, "plan-format-1.json")
+	deleteAndUpsert, _ := changeset.Patch(zone, sets{a1}, append(zt.Deletes(a1), zt.Upserts(a2)...))
+	for why, c := range map[string]struct {
+		plan *changeset.Plan
+		want string
+	}{
+		"an update":                     {mustPlan(t, sets{a1}, sets{a2}, changeset.PreferUpsert()), "2"},
+		"an UPSERT of a new record set": {mustPlan(t, nil, sets{a1}, changeset.PreferUpsert()), "3"},
+		"an UPSERT after a DELETE":      {deleteAndUpsert, "3"},
+		"an alias within the zone":      {mustPlan(t, sets{a1}, sets{a1, zt.Alias("www", "A", "a")}), "3"},
+		"a plan that may be an undo":    {format1, "3"},
+	} {
+		if data, err := json.Marshal(c.plan); err != nil || !bytes.HasPrefix(data, []byte(`{"format":`+c.want)) {
+			t.Errorf("%s: got %.12s, %v; want format %s", why, data, err, c.want)
+		}
+	}
+}
+
 // Format 1 recorded no allowances, and this file's plan needed four. It also has steps
 // that rewire aliases.
 func TestFormat1PlanStillApplies(t *testing.T) {
@@ -85,7 +127,7 @@ func TestFormat1PlanStillApplies(t *testing.T) {
 func TestDamagedPlans(t *testing.T) {
 	_, saved := load(t, "plan-format-2.json")
 	for _, c := range []struct{ old, next, want string }{
-		{`"format": 2`, `"format": 3, "more": 1`, "has format 3"},
+		{`"format": 2`, `"format": 4, "more": 1`, "has format 4"},
 		{`"format": 2,`, ``, "not a saved plan"},
 		{`"TTL"`, `"TLL"`, "unknown field"},
 		{`"comment"`, `"remark"`, "unknown field"},
@@ -256,7 +298,7 @@ func TestDirection(t *testing.T) {
 
 func TestUpsertOfANewRecordSet(t *testing.T) {
 	added := zt.A("new", 1)
-	plan := reloaded(t, mustPlan(t, nil, sets{added}), `"reason":"added"`, `"reason":"added","unguarded":true`)
+	plan := reloaded(t, mustPlan(t, nil, sets{added}, changeset.PreferUpsert()))
 	undo := reloaded(t, mustInverse(t, plan))
 	if got := outline(plan) + ", " + outline(undo); got != "~new, -new" {
 		t.Errorf("the plan and its undo are %s", got)

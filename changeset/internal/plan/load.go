@@ -23,8 +23,8 @@ func Load(data []byte) (*Plan, error) {
 	var in saved[loadedSteps]
 	err := strictDecoder(data).Decode(&in)
 	switch {
-	case in.Format > format:
-		return nil, fmt.Errorf("the saved plan has format %d, and this release reads up to %d", in.Format, format)
+	case in.Format > newestFormat:
+		return nil, fmt.Errorf("the saved plan has format %d, and this release reads up to %d", in.Format, newestFormat)
 	case in.Format < 1:
 		return nil, errors.New(`this is not a saved plan: it has no "format"`)
 	case err != nil:

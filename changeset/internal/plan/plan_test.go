@@ -184,7 +184,7 @@ func TestLoad(t *testing.T) {
 		{old: `"TTL":60`, next: `"TTL":5`, source: Derived, allowed: allowedBefore},
 		{old: "192.0.2.1", next: "192.0.2.2", source: Edited, allowed: allowedBefore},
 		{old: `"format":2`, next: `"format":1`, source: Derived, allowed: allowedBefore | problem.ApexChange | problem.WildcardGap},
-		{old: `"format":2`, next: `"format":3`, err: "format 3"},
+		{old: `"format":2`, next: `"format":4`, err: "format 4"},
 		{old: `"steps":[`, next: `"steps":[{"reason":"added"},`, err: "steps[0]: a record set is missing"},
 		{old: `"batch":1`, next: `"batch":2`, err: "out of order"},
 		{old: `"whole plan"`, next: `"half"`, err: "unknown value"},

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"hash/crc64"
+	"slices"
 
 	"github.com/r53plan/r53plan/changeset/internal/option"
 	"github.com/r53plan/r53plan/changeset/internal/problem"
@@ -14,9 +15,21 @@ import (
 	"github.com/r53plan/r53plan/normalize"
 )
 
-// format is the version of the saved form. Raise it, and read the old ones too, when a
-// saved plan would otherwise lose or change its meaning. docs/plans.md has the fields.
-const format = 2
+// newestFormat is the highest version of the saved form. Raise it, and read the old ones too,
+// when a saved plan would otherwise lose or change its meaning. docs/plans.md has the fields.
+const newestFormat = 3
+
+// format returns the oldest format that holds all of the plan, so that as many releases as
+// possible can read it.
+func (p *Plan) format() int {
+	needs3 := func(s step) bool {
+		return s.method == zone.DeleteAndUpsert || s.method == zone.Upsert && !s.has(zone.Before) || s.aliasTTL != [2]int32{}
+	}
+	if p.header.Undoes == Unstated || slices.ContainsFunc(p.steps, needs3) {
+		return 3
+	}
+	return 2
+}
 
 // saved is the form of the file. Its steps are written as a list, and read one at a time.
 type saved[Steps any] struct {
@@ -63,7 +76,7 @@ func (s *savedStep) method() zone.Method {
 func (p *Plan) Save() ([]byte, error) {
 	h := p.header
 	out := saved[[]savedStep]{
-		Format: format, Zone: h.Zone, ZoneID: h.ZoneID, Undoes: undoesNames[h.Undoes], Comment: h.Comment, Limits: h.Limits,
+		Format: p.format(), Zone: h.Zone, ZoneID: h.ZoneID, Undoes: undoesNames[h.Undoes], Comment: h.Comment, Limits: h.Limits,
 		Steps: make([]savedStep, len(p.steps)), Warnings: p.warnings, Skipped: p.skipped,
 	}
 	if h.Visibility != Unrecorded {
@@ -91,8 +104,8 @@ func (p *Plan) Save() ([]byte, error) {
 	return text.EscapeJSON(data), err
 }
 
-// A digest is a checksum of all that the order of the batches depends on. It notices an edit by hand,
-// and is no defence against a forger.
+// A digest is a checksum of all that the order of the batches depends on. It notices an
+// edit by hand, and is no defence against a forger.
 type digest struct {
 	sum  uint64
 	room []byte
