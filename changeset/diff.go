@@ -97,7 +97,7 @@ func makePlan(listing *zone.Listing, wanted match.Result, cfg *option.Config) (*
 		unused := problem.Warn(rule.Option, normalize.Key{}, "the option ExpectOthers has no effect here")
 		wanted.Found = append(wanted.Found, unused.WithFix("give it only to a preview"))
 	}
-	return publishPlan(pipeline.Plan(listing, wanted, cfg, pipeline.Sending{Rejected: cfg.Refused, KeepUnits: cfg.KeepUnits}))
+	return publishPlan(pipeline.Plan(listing, wanted, cfg, pipeline.Sending{}))
 }
 
 // publishPlan returns the planner's result as the public types.

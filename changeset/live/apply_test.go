@@ -226,8 +226,8 @@ func TestEveryRequestIsPaced(t *testing.T) {
 	if len(waits) != len(f.Requests()) {
 		t.Errorf("%d waits for %d requests", len(waits), len(f.Requests()))
 	}
-	if changes := slices.DeleteFunc(waits, func(n int) bool { return n == 0 }); !slices.Equal(changes, []int{3}) {
-		t.Errorf("waited for %v changes, want an UPSERT's 2 and a CREATE's 1", changes)
+	if changes := slices.DeleteFunc(waits, func(n int) bool { return n == 0 }); !slices.Equal(changes, []int{4}) {
+		t.Errorf("waited for %v changes, want 2 for each UPSERT", changes)
 	}
 }
 

@@ -3,47 +3,46 @@ package live
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"sync"
-	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/changeset/live/internal/apply"
+	"github.com/r53plan/r53plan/changeset/live/internal/merge"
 	"github.com/r53plan/r53plan/normalize"
 )
 
 // ErrClosed is the error of an edit that [Coordinator.Close] kept from being sent.
-var ErrClosed = errors.New("the coordinator is closed")
+var ErrClosed = merge.ErrClosed
 
 // ErrUncertain marks the error of an edit whose outcome could not be found out.
-var ErrUncertain = errors.New("the edit may have been applied")
+var ErrUncertain = merge.ErrUncertain
 
-func uncertain(err error) error { return fmt.Errorf("%w: %w", ErrUncertain, err) }
-
-// A Coordinator applies the edits of many resources in shared batches. That lets two
-// resources make a change together that neither could make alone, as when each holds
-// one half of a failover pair. Share one among all of a provider's resources. It is
-// safe for concurrent use, and runs no goroutine while it has no edits.
+// A Coordinator applies the edits of many resources in shared batches. Use this when you
+// write a Terraform provider with one record set in each resource; other programs need
+// only a [Zone].
+//
+// It lets two resources make a change together that neither could make alone, as when
+// each holds one half of a failover pair. Share one among all of a provider's resources.
+// It is safe for concurrent use, and runs no goroutine while it has no edits.
 type Coordinator struct {
-	*config
-	client  Client
-	ctx     context.Context // ends at Close
-	stop    context.CancelFunc
-	workers sync.WaitGroup
+	config *config
+	client Client
+	group  *merge.Group
 
-	mu         sync.Mutex // guards what follows, and the mutable fields of each queue and edit
-	queues     map[string]*queue
-	unfinished int       // edits, in all zones
-	lastBusy   time.Time // when one last finished
+	mu    sync.Mutex
+	zones map[string]*Zone // By bare ID.
 }
 
 // NewCoordinator returns a coordinator for the zones of one account.
 func NewCoordinator(client Client, opts ...Option) *Coordinator {
-	c := &Coordinator{config: newConfig(opts), client: client, queues: map[string]*queue{}}
-	c.ctx, c.stop = context.WithCancel(context.Background())
-	return c
+	c := newConfig(opts, forCoordinator)
+	group := merge.NewGroup(merge.Settings{
+		Gather: c.gather, Patience: c.patience, BriefWait: c.briefWait, Grace: c.grace,
+		Attempts: cmp.Or(c.attempts, apply.DefaultAttempts), WaitsForSync: c.waitInSync > 0,
+	})
+	return &Coordinator{config: c, client: client, group: group, zones: map[string]*Zone{}}
 }
 
 // Zone returns a handle that shares the coordinator's client, options and limiter. Its
@@ -51,88 +50,42 @@ func NewCoordinator(client Client, opts ...Option) *Coordinator {
 func (c *Coordinator) Zone(zoneID string) *Zone {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.queue(zoneID).zone
-}
-
-func (c *Coordinator) queue(zoneID string) *queue {
 	id := normalize.ZoneID(zoneID)
-	if c.queues[id] == nil {
-		c.queues[id] = newQueue(c, id)
+	if c.zones[id] == nil {
+		z := c.config.open(c.client, id)
+		z.queue = c.group.NewQueue(merge.Zone{Reader: z.reader, Executor: z.executor, Config: c.config.settingsOfKeys(nil), AliasScan: c.config.aliasScan})
+		c.zones[id] = z
 	}
-	return c.queues[id]
+	return c.zones[id]
 }
 
-// Submit replaces one resource's sets, and returns once that is applied. An edit is
+// Submit replaces one resource's record sets, and returns once that is applied. An edit is
 // atomic, so it must fit one batch.
 //
-// The resource owns the keys of before. A set there that has values or a target is also
-// a guard: the zone's must mean the same, as [Zone.Refresh] compares. One with only a
-// key takes whatever is there.
+// The resource owns the keys of before. A record set there that has values or a target is
+// also a condition: the zone's must be equivalent, as [Zone.Refresh] compares them. One
+// with only a key replaces whatever is there.
 //
-// Edits that wait together share a batch, and those at one name stand or fall together.
-// Others fail alone, with [changeset.Problems] that index after. An edit that is only
-// [changeset.Problem.Blocked] waits for the one that unblocks it (see [Patience]), and
+// Edits that wait together share a batch, and those at one name succeed or fail together.
+// Others fail alone, with [changeset.Problems] whose indexes count in after. An edit that is
+// only [changeset.Problem.Blocked] waits for the edit that unblocks it (see [Patience]), and
 // otherwise fails with nothing changed.
 //
-// An edit that takes away a name's answer waits a second for a successor, or up to
-// Patience for one that [Zone.Preview] has announced. It fails if an edit that wanted the
-// name has failed, until the coordinator has been idle for Patience.
+// An edit that stops a name from resolving waits a second for an edit that replaces it, or
+// up to Patience if [Zone.Preview] has just announced one. It fails if an edit that wanted
+// the name has failed, until the coordinator has been idle for Patience or an hour has
+// passed.
 //
-// If ctx ends before the edit is sent, it never is. If later, Submit still waits for
-// the outcome (see [Grace]). After an error nothing has changed, unless it is
+// If ctx ends before the edit is sent, it never is. If it ends later, Submit still waits
+// for the outcome (see [Grace]). After an error nothing has changed, unless it is
 // [ErrUncertain] or [ErrNotInSync].
 func (c *Coordinator) Submit(ctx context.Context, zoneID string, before, after []types.ResourceRecordSet) (warnings changeset.Problems, err error) {
-	e, invalid := newEdit(before, after)
-	q, err := c.enqueue(ctx, zoneID, e, invalid)
-	if err != nil {
-		return nil, err
+	if c.config.err != nil {
+		return nil, c.config.err
 	}
-	select {
-	case <-e.done:
-		return e.warnings, e.err
-	case <-ctx.Done():
-	}
-
-	if inFlight := q.cancel(e, ctx.Err()); !inFlight {
-		return e.warnings, e.err
-	}
-	select {
-	case <-e.done:
-		return e.warnings, e.err
-	case <-time.After(c.grace):
-		return nil, uncertain(ctx.Err())
-	}
-}
-
-// enqueue fails an edit at once if it is invalid or cancelled. It still counts as having
-// wanted its names.
-func (c *Coordinator) enqueue(ctx context.Context, zoneID string, e *edit, invalid error) (*queue, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.ctx.Err() != nil {
-		return nil, ErrClosed
-	}
-	if c.unfinished == 0 {
-		c.forgetOldFailures()
-	}
-	q := c.queue(zoneID)
-	q.add(e)
-	if err := cmp.Or(invalid, ctx.Err()); err != nil {
-		q.finish(e, err)
-		return q, nil
-	}
-	if !q.working {
-		q.working = true
-		c.workers.Go(q.work)
-	}
-	return q, nil
+	return c.Zone(zoneID).queue.Submit(ctx, before, after)
 }
 
 // Close fails the edits that have not been sent with [ErrClosed], and waits for the
 // outcome of those that have.
-func (c *Coordinator) Close() {
-	c.mu.Lock()
-	c.stop()
-	c.mu.Unlock()
-	c.workers.Wait()
-}
+func (c *Coordinator) Close() { c.group.Close() }

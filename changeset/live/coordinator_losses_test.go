@@ -42,7 +42,7 @@ func (c crew) holdBack(r resource) <-chan error {
 func TestFailedSuccessorKeepsTheOldSet(t *testing.T) {
 	for why, c := range map[string]struct {
 		next   zt.Set
-		refuse func(fixture)
+		reject func(fixture)
 	}{
 		"denied":      {wwwElsewhere, func(f fixture) { f.deny("www") }},
 		"same key":    {zt.A("www", 2), func(f fixture) { f.deny("www") }},
@@ -54,7 +54,7 @@ func TestFailedSuccessorKeepsTheOldSet(t *testing.T) {
 	} {
 		t.Run(why, func(t *testing.T) {
 			crew := serve(t, www).coordinate(live.Patience(0))
-			c.refuse(crew.fixture)
+			c.reject(crew.fixture)
 			errs := crew.together(destroys(www), creates(zt.A("other", 1)), creates(c.next))
 			if errs[0] == nil || errs[2] == nil || errs[1] != nil && why != "unreachable" {
 				t.Fatal(errs)
@@ -112,7 +112,7 @@ func TestFailureIsForgotten(t *testing.T) {
 	c.ok(<-c.submit(t.Context(), destroys(www)))
 }
 
-func TestLastAnswerWaitsForItsSuccessor(t *testing.T) {
+func TestLastRecordSetWaitsForItsSuccessor(t *testing.T) {
 	for why, c := range map[string]struct {
 		brief     time.Duration
 		announced bool
@@ -154,6 +154,26 @@ func TestSuccessorThatComesLateStillStopsTheBatch(t *testing.T) {
 	c.ok(<-c.submit(t.Context(), destroys(www)))
 	c.ok(<-successor)
 	c.made(opChange, 1)
+}
+
+func TestBusyCoordinatorForgetsAFailedMove(t *testing.T) {
+	mine, theirs, unrelated := zt.A("mine", 1), zt.A("theirs", 2), zt.A("unrelated", 3)
+	for why, busywork := range map[string]func(i int) resource{
+		"with other edits":         func(i int) resource { return creates(zt.A(fmt.Sprint("n", i), 1)) },
+		"with retries of the move": func(int) resource { return updates(mine, zt.A("theirs", 1)) },
+	} {
+		t.Run(why, func(t *testing.T) {
+			c := serve(t, mine, theirs, unrelated).coordinate(live.Patience(50 * time.Millisecond))
+			errs := c.together(updates(mine, zt.A("theirs", 1)), destroys(unrelated))
+			c.problem(errs[0], rule.NotOwned)
+			c.problem(errs[1], rule.NameWanted)
+			i := 0
+			c.eventually("the unrelated record set may go", func() bool {
+				i++
+				return c.together(busywork(i), destroys(unrelated))[1] == nil
+			})
+		})
+	}
 }
 
 // Terraform runs ten resources at a time, in any order, when items leave a count list.
@@ -206,7 +226,7 @@ func TestEverySuccessorCounts(t *testing.T) {
 	c.ok(errors.Join(<-c.submit(t.Context(), creates(www)), <-first))
 	c.made(opChange, 1)
 
-	// A set of another type does not make up for the one that failed.
+	// A record set of another type does not make up for the one that failed.
 	c = serve(t, www).coordinate()
 	c.problem(<-c.submit(t.Context(), creates(zt.Weighted(zt.Plain("www", "A", "x"), "a", 1))), rule.TypeA)
 	c.ok(<-c.submit(t.Context(), creates(note)))

@@ -100,11 +100,12 @@ func (c crew) leavesNoGoroutine() {
 	c.t.Helper()
 	stacks := make([]byte, 1<<22)
 	c.eventually("the package's goroutines end", func() bool {
-		return !strings.Contains(string(stacks[:runtime.Stack(stacks, true)]), "/changeset/live.")
+		running := string(stacks[:runtime.Stack(stacks, true)])
+		return !strings.Contains(running, "/changeset/live.") && !strings.Contains(running, "/changeset/live/internal/")
 	})
 }
 
-// protectUnseen makes the service refuse what the planner takes to be fine.
+// protectUnseen makes Route 53 reject what the planner takes to be fine.
 func (f fixture) protectUnseen(name string) {
 	f.ok(f.Protect(zt.ID, zt.Full(name), types.RRTypeA, "ask first"))
 	f.only(route53test.Unsupported, opList, opChange)
@@ -174,7 +175,7 @@ func TestPatienceRunsOut(t *testing.T) {
 	c := serve(t, primary, secondary).coordinate(live.Patience(time.Millisecond))
 	err := <-c.submit(t.Context(), updates(primary, east))
 	if p := c.problem(err, rule.GroupOnePolicy); !slices.Equal(p.Related, keysOf(secondary)) || !strings.Contains(err.Error(), zt.Key(secondary).String()) {
-		t.Errorf("the sibling is not named: %v", err)
+		t.Errorf("the other record set is not named: %v", err)
 	}
 	c.problem(<-c.submit(t.Context(), creates(zt.Failover(zt.A("www", 9), "b", "SECONDARY"))), rule.NotOwned)
 	c.made(opChange, 0)
@@ -216,11 +217,11 @@ func TestInvalidEditsFailAlone(t *testing.T) {
 	}
 }
 
-func TestRefusedEditFailsAlone(t *testing.T) {
-	for name, refuse := range map[string]func(fixture, string){"protection": fixture.protectUnseen, "IAM": func(f fixture, name string) { f.deny(name) }} {
+func TestRejectedEditFailsAlone(t *testing.T) {
+	for name, reject := range map[string]func(fixture, string){"protection": fixture.protectUnseen, "IAM": func(f fixture, name string) { f.deny(name) }} {
 		t.Run(name, func(t *testing.T) {
 			c := serve(t, primary, secondary).coordinate()
-			refuse(c.fixture, "bad")
+			reject(c.fixture, "bad")
 			c.onlyFails(c.together(
 				updates(primary, east), creates(zt.Alias("alias", "A", "a")), creates(zt.A("bad", 1)), creates(zt.A("a", 1)), updates(secondary, west),
 			), 2)
@@ -229,7 +230,14 @@ func TestRefusedEditFailsAlone(t *testing.T) {
 	}
 }
 
-func TestRefusedPairFailsWithoutWaiting(t *testing.T) {
+func TestFullZoneFailsOnlyTheEditsThatAddToIt(t *testing.T) {
+	c := serve(t, zt.A("a", 1), zt.A("b", 1)).coordinate()
+	c.ok(c.SetQuota(zt.ID, 4))
+	c.onlyFails(c.together(updates(zt.A("a", 1), zt.A("a", 2)), creates(zt.A("c", 1)), destroys(zt.A("b", 1)), creates(zt.A("d", 1), zt.A("e", 1), zt.A("f", 1))), 1, 3)
+	c.holds(zt.A("a", 2))
+}
+
+func TestRejectedPairFailsWithoutWaiting(t *testing.T) {
 	c := serve(t, primary, secondary).coordinate()
 	c.protectUnseen("www")
 	errs := c.together(updates(primary, east), creates(zt.A("a", 1)), updates(secondary, west))
@@ -271,7 +279,7 @@ func TestEditsThatFitOnlyApart(t *testing.T) {
 	c.holds(a, txt)
 }
 
-// The set that is handed over does not change, so no step links the two edits.
+// The record set that is handed over does not change, so no step links the two edits.
 func TestHandoverIsAtomic(t *testing.T) {
 	shared := zt.A("shared", 1)
 	giver, taker := updates(shared, zt.A("z", 1)), creates(shared, zt.A("a", 1))

@@ -12,7 +12,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/r53plan/r53plan/changeset"
-	"github.com/r53plan/r53plan/internal/rrset"
+	"github.com/r53plan/r53plan/changeset/live/internal/service"
 	"github.com/r53plan/r53plan/internal/text"
 	"github.com/r53plan/r53plan/normalize"
 )
@@ -46,19 +46,13 @@ func (e *AmbiguousError) Error() string {
 // ListZones lists an account's hosted zones, in one request for each hundred. Of the
 // options, it heeds [Pace] and [Throttled].
 func ListZones(ctx context.Context, client route53.ListHostedZonesAPIClient, opts ...Option) (Directory, error) {
-	c := newConfig(opts)
-	var zones []changeset.Zone
-	pages := route53.NewListHostedZonesPaginator(client, &route53.ListHostedZonesInput{})
-	for pages.HasMorePages() {
-		page, err := ask(ctx, c, func() (*route53.ListHostedZonesOutput, error) { return pages.NextPage(ctx) })
-		if err != nil {
-			return Directory{}, err
-		}
-		for _, hosted := range page.HostedZones {
-			zone := zoneFrom(hosted)
-			zone.ID = normalize.ZoneID(rrset.Get(hosted.Id))
-			zones = append(zones, zone)
-		}
+	c := newConfig(opts, forZone)
+	if c.err != nil {
+		return Directory{}, c.err
+	}
+	zones, err := service.ListZones(ctx, client, c.pacer)
+	if err != nil {
+		return Directory{}, err
 	}
 	return NewDirectory(zones...), nil
 }
@@ -71,7 +65,7 @@ func NewDirectory(zones ...changeset.Zone) Directory {
 		return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.ID, b.ID))
 	})
 	for _, z := range d.zones {
-		name := nameFrom(&z.Name)
+		name, _ := normalize.ParseName(z.Name)
 		d.byName[name] = append(d.byName[name], z)
 	}
 	return d

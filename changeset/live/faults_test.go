@@ -130,13 +130,17 @@ func TestRandomFaults(t *testing.T) {
 
 			res, err := s.apply(plan, 35)
 			undoAtOnce := s.r.IntN(3) == 0 && !slices.Contains(res.Batches, live.Unknown)
-			if err != nil && !undoAtOnce {
-				res = s.converge(plan)
+			resumes := err != nil && !undoAtOnce
+			if resumes {
+				s.converge(plan)
 			}
-			if err == nil || !undoAtOnce {
+			if err == nil || resumes {
 				s.holds(desired...)
 			}
 			undo, err := res.Undo()
+			if resumes { // A result undoes only what its own call sent.
+				undo, err = plan.Inverse()
+			}
 			s.ok(err)
 			s.converge(undo)
 			s.holds(start...)

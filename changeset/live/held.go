@@ -10,18 +10,19 @@ import (
 	"github.com/r53plan/r53plan/normalize/rule"
 )
 
-// Held returns what a resource holds after a [Zone.Sync] from before to desired,
-// however far that got: the sets of desired that are in place, then those of before
-// that are still to be changed or removed. Each is returned as it was given.
+// Held returns the record sets that a resource has after a [Zone.Sync] from before to desired,
+// however far that got. Only a Terraform provider needs it, to save its state after an error.
+// It returns those of desired that are applied, and then those of before that are still to
+// be changed or removed, each as it was given.
 //
-// A set that a batch of [Unknown] status creates or removes counts as held, so that it
-// is not orphaned, unless someone else's was seen there. The next [Zone.Refresh] settles it.
+// A record set that a batch of [Unknown] status creates or removes counts as held, so that it
+// is not orphaned, unless someone else's was seen there. The next [Zone.Refresh] corrects it.
 func (r *Result) Held(before, desired []types.ResourceRecordSet) []types.ResourceRecordSet {
 	if r == nil || r.Plan == nil {
 		return slices.Clone(before)
 	}
 	holdings := r.holdings()
-	skipped := nameSet{}
+	skipped := map[normalize.Name]bool{}
 	for _, p := range r.Plan.Skipped() {
 		skipped[p.Key.Name] = true
 	}
@@ -47,7 +48,7 @@ func (r *Result) Held(before, desired []types.ResourceRecordSet) []types.Resourc
 	return held
 }
 
-// A holding says which of its sets a resource has at a key.
+// A holding says which of its record sets a resource has at a key.
 type holding uint8
 
 const (
@@ -56,12 +57,12 @@ const (
 	holdsNothing
 )
 
-// holdings has the keys that the plan changes or holds back. A key has several steps if
-// the call planned several times, and the last that took effect counts.
+// holdings returns the holding of each key that the plan changes or holds back. A key has
+// several steps if the call planned several times, and the last that took effect counts.
 func (r *Result) holdings() map[normalize.Key]holding {
-	others := map[normalize.Key]bool{}
-	for _, key := range r.others {
-		others[key] = true
+	foreign := map[normalize.Key]bool{}
+	for _, key := range r.foreign {
+		foreign[key] = true
 	}
 	holdings := map[normalize.Key]holding{}
 	for _, w := range r.Plan.Warnings() {
@@ -73,7 +74,7 @@ func (r *Result) holdings() map[normalize.Key]holding {
 		status, creates := r.status(step.Batch), step.Sets[zone.Before] == nil
 		earlier, hasEarlier := holdings[step.Key]
 		switch {
-		case status == Applied, status == Unknown && creates && !others[step.Key]:
+		case status == Applied, status == Unknown && creates && !foreign[step.Key]:
 			holdings[step.Key] = holdsDesired
 		case hasEarlier && earlier == holdsDesired:
 		case creates:

@@ -47,14 +47,15 @@ func (m *mix) mayHaveCreated(res *live.Result, key normalize.Key) bool {
 	})
 }
 
-// guard notes sets as guards, and returns them. Now and then one is out of date.
-func (m *mix) guard(held []zt.Set) []zt.Set {
+// asConditions notes record sets as the conditions of DELETEs, and returns them.
+// Now and then one is out of date.
+func (m *mix) asConditions(held []zt.Set) []zt.Set {
 	held = slices.Clone(held)
 	for i := range held {
 		if held[i].TTL != nil && m.oneIn(12) {
 			held[i] = zt.TTL(held[i], 61)
 		}
-		m.guards[zt.Key(held[i])] = held[i]
+		m.conditions[zt.Key(held[i])] = held[i]
 	}
 	return held
 }
@@ -62,7 +63,7 @@ func (m *mix) guard(held []zt.Set) []zt.Set {
 func (m *mix) patch() (*live.Result, error) {
 	held, desired := m.target(5)
 	m.mention(held, desired)
-	changes := slices.Concat(zt.Deletes(m.guard(held)...), zt.Creates(desired...))
+	changes := slices.Concat(zt.Deletes(m.asConditions(held)...), zt.Creates(desired...))
 	m.r.Shuffle(len(changes), func(i, j int) { changes[i], changes[j] = changes[j], changes[i] })
 	res, err := m.zone().Patch(m.ctx(), changes)
 	m.promise(held, desired, res.Plan.Skipped(), err)
@@ -97,12 +98,12 @@ func (m *mix) applySaved() (*live.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The service refuses an alias to a name with no address.
+	// Route 53 rejects an alias to a name with no address.
 	if alias := zt.Alias("late", "A", m.anyName()); m.oneIn(3) && m.Change(zt.ID, batchOf(zt.Upserts(alias))) == nil {
 		m.before[zt.Key(alias)] = alias
 	}
 	m.mention(held, desired)
-	m.guards = mapOf(held)
+	m.conditions = mapOf(held)
 	res, err := m.zone().Apply(m.ctx(), m.saved(plan))
 	m.promise(held, desired, nil, err)
 	return res, err
@@ -112,7 +113,7 @@ func (m *mix) applySaved() (*live.Result, error) {
 func (m *mix) resources() []resource {
 	held, desired := m.target(3)
 	m.mention(held, desired)
-	held = m.guard(held)
+	held = m.asConditions(held)
 	m.r.Shuffle(len(desired), func(i, j int) { desired[i], desired[j] = desired[j], desired[i] })
 	var all []resource
 	for len(held)+len(desired) > 0 {

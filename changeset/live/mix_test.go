@@ -1,6 +1,7 @@
 package live_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -20,6 +21,7 @@ import (
 	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/changeset/live"
 	"github.com/r53plan/r53plan/changeset/route53test"
+	"github.com/r53plan/r53plan/internal/dnstest"
 	zt "github.com/r53plan/r53plan/internal/zonetest"
 	"github.com/r53plan/r53plan/normalize"
 )
@@ -27,7 +29,7 @@ import (
 var mixes = flag.Int("mixes", 250, "how many zones TestRandomMixes tries")
 
 // TestRandomMixes makes random calls on one zone, with random options, latency, faults,
-// refusals and someone else's edits. mix_calls_test.go has the calls.
+// rejections and someone else's edits. mix_calls_test.go has the calls.
 func TestRandomMixes(t *testing.T) {
 	var mu sync.Mutex
 	tally := map[string]int{}
@@ -80,8 +82,10 @@ func (z zoneMap) at(key normalize.Key) *zt.Set {
 	return nil
 }
 
-func (z zoneMap) answers(name normalize.Name) bool {
-	return slices.ContainsFunc(slices.Collect(maps.Keys(z)), func(k normalize.Key) bool { return k.Name == name && k.Type != "TXT" })
+// resolver leaves out the record sets that only make the zone large.
+func (z zoneMap) resolver() dnstest.Resolver {
+	isPadding := func(s zt.Set) bool { return strings.HasPrefix(*s.Name, "a") }
+	return dnstest.New(zt.Name, slices.DeleteFunc(slices.Collect(maps.Values(z)), isPadding))
 }
 
 // A mix is one zone, and the state of the call that is being made on it.
@@ -100,14 +104,15 @@ type mix struct {
 	before       zoneMap
 	asked        map[normalize.Key]*zt.Set // what a nil error has promised; nil for a removal
 	may          map[normalize.Key]bool    // the keys that the call mentions
-	guards       zoneMap                   // what alone may be deleted at a key
-	wanted       map[normalize.Name]bool   // the names that are to have an answer afterwards
+	conditions   zoneMap                   // what alone may be deleted at a key
+	wanted       map[normalize.Name]bool   // the names that are to resolve afterwards
 
 	mu         sync.Mutex
 	faulted    bool
 	readFailed bool
 	chaos      *rand.Rand
 	meddled    map[normalize.Key]bool
+	theirs     zoneMap // Someone else's last edit of each key.
 	sent       []types.ChangeBatch
 }
 
@@ -187,7 +192,7 @@ func (m *mix) chooseOptions() {
 	}
 }
 
-// stir arranges the call's faults, refusals and someone else's edits.
+// stir arranges the call's faults, rejections and someone else's edits.
 func (m *mix) stir() {
 	faults, meddles, denied := []int{0, 0, 10, 30}[m.r.IntN(4)], []int{0, 0, 50}[m.r.IntN(3)], ""
 	if m.oneIn(4) {
@@ -225,18 +230,18 @@ func (m *mix) stir() {
 	})
 }
 
-// meddleAt writes someone else's address at a name, if the service lets it.
+// meddleAt writes someone else's address at a name, if Route 53 accepts it.
 func (m *mix) meddleAt(name string) {
 	theirs := zt.A(name, 100+m.chaos.IntN(100))
 	if m.Change(zt.ID, batchOf(zt.Upserts(theirs))) == nil {
-		m.meddled[zt.Key(theirs)] = true
+		m.meddled[zt.Key(theirs)], m.theirs[zt.Key(theirs)] = true, theirs
 	}
 }
 
 // step makes one call and checks it.
 func (m *mix) step() (outcome string) {
-	m.before, m.meddled = mapOf(m.Sets(zt.ID)), map[normalize.Key]bool{}
-	m.asked, m.may, m.guards, m.wanted = map[normalize.Key]*zt.Set{}, map[normalize.Key]bool{}, zoneMap{}, map[normalize.Name]bool{}
+	m.before, m.meddled, m.theirs = mapOf(m.Sets(zt.ID)), map[normalize.Key]bool{}, zoneMap{}
+	m.asked, m.may, m.conditions, m.wanted = map[normalize.Key]*zt.Set{}, map[normalize.Key]bool{}, zoneMap{}, map[normalize.Name]bool{}
 	m.faulted, m.readFailed = false, false
 	m.chooseOptions()
 	m.stir()
@@ -255,7 +260,7 @@ func (m *mix) step() (outcome string) {
 		}
 	}
 	after := mapOf(m.Sets(zt.ID))
-	faults := slices.Concat(m.checkPromises(after), m.checkRest(after), m.checkAnswers(after), m.checkRefresh(after))
+	faults := slices.Concat(m.checkPromises(after), m.checkRest(after), m.checkResolving(after), m.checkRefresh(after))
 	if res != nil {
 		faults = append(faults, m.checkResult(res, err, after)...)
 	}
@@ -268,7 +273,7 @@ func (m *mix) step() (outcome string) {
 	return name + " succeeds"
 }
 
-// checkPromises: nil means that the zone holds what was asked.
+// checkPromises checks that after a nil error the zone holds what was asked.
 func (m *mix) checkPromises(after zoneMap) (faults []string) {
 	for key, want := range m.asked {
 		if !m.meddled[key] && !after.has(key, want) {
@@ -278,7 +283,7 @@ func (m *mix) checkPromises(after zoneMap) (faults []string) {
 	return faults
 }
 
-// checkRest: nothing unmentioned has changed, and nothing was deleted but what a guard described.
+// checkRest checks that nothing unmentioned has changed, and that each DELETE kept to its condition.
 func (m *mix) checkRest(after zoneMap) (faults []string) {
 	for _, zone := range []zoneMap{m.before, after} {
 		for key := range zone {
@@ -290,8 +295,8 @@ func (m *mix) checkRest(after zoneMap) (faults []string) {
 	for _, batch := range m.sent {
 		for _, c := range batch.Changes {
 			key := zt.Key(*c.ResourceRecordSet)
-			guard, guarded := m.guards[key]
-			if !m.may[key] || guarded && c.Action == types.ChangeActionDelete && !normalize.Equal(guard, *c.ResourceRecordSet) {
+			condition, isConditional := m.conditions[key]
+			if !m.may[key] || isConditional && c.Action == types.ChangeActionDelete && !normalize.Equal(condition, *c.ResourceRecordSet) {
 				faults = append(faults, fmt.Sprint(c.Action, " of ", zt.Show(*c.ResourceRecordSet), " was not asked for"))
 			}
 		}
@@ -299,26 +304,25 @@ func (m *mix) checkRest(after zoneMap) (faults []string) {
 	return faults
 }
 
-// checkAnswers: no name that is wanted both before and after has lost its answer, and no
-// alias its target.
-func (m *mix) checkAnswers(after zoneMap) (faults []string) {
+// checkResolving checks that no name that is wanted both before and after has stopped
+// resolving, and that no alias has lost its target.
+func (m *mix) checkResolving(after zoneMap) (faults []string) {
+	was, is := m.before.resolver(), after.resolver()
+	stopped := func(name string) bool { return was.HasAddress(name) && !is.HasAddress(name) }
 	for name := range m.wanted {
-		if m.before.answers(name) && !after.answers(name) {
-			faults = append(faults, name.String()+" has lost its answer")
+		if stopped(name.String()) {
+			faults = append(faults, name.String()+" has stopped resolving")
 		}
 	}
 	for key, set := range after {
-		if set.AliasTarget == nil {
-			continue
-		}
-		if target := zt.Key(zt.A(*set.AliasTarget.DNSName)); m.before.answers(target.Name) && !after.answers(target.Name) {
+		if set.AliasTarget != nil && stopped(*set.AliasTarget.DNSName) {
 			faults = append(faults, key.String()+" has lost its target")
 		}
 	}
 	return faults
 }
 
-// checkRefresh: Refresh returns only what the zone has.
+// checkRefresh checks that Refresh returns only what the zone has.
 func (m *mix) checkRefresh(after zoneMap) (faults []string) {
 	var held []zt.Set
 	for key := range m.may {
@@ -336,7 +340,7 @@ func (m *mix) checkRefresh(after zoneMap) (faults []string) {
 	return faults
 }
 
-// checkResult: the statuses and the wait are true, and the undo plan restores the zone.
+// checkResult checks that the statuses and the wait are true, and that the undo plan restores the zone.
 func (m *mix) checkResult(res *live.Result, err error, after zoneMap) (faults []string) {
 	applied := len(slices.DeleteFunc(slices.Clone(res.Batches), func(s live.Status) bool { return s != live.Applied }))
 	unknown := slices.Contains(res.Batches, live.Unknown)
@@ -356,14 +360,14 @@ func (m *mix) checkResult(res *live.Result, err error, after zoneMap) (faults []
 }
 
 func (m *mix) checkUndo(res *live.Result, after zoneMap) (faults []string) {
-	last := map[normalize.Key]*zt.Set{}
+	last := map[normalize.Key]changeset.Step{}
 	for _, step := range res.Plan.Steps() {
 		if res.Batches[step.Batch] == live.Applied {
-			last[step.Key] = step.After
+			last[step.Key] = step
 		}
 	}
 	for key := range m.meddled { // an edit that is still there may rightly stand in the way
-		if written, ok := last[key]; ok && !after.has(key, written) || m.before.at(key) == nil {
+		if step, ok := last[key]; ok && !after.has(key, step.After) || m.before.at(key) == nil {
 			return nil
 		}
 	}
@@ -375,8 +379,10 @@ func (m *mix) checkUndo(res *live.Result, after zoneMap) (faults []string) {
 		return []string{"the undo gives " + err.Error()}
 	}
 	restored := mapOf(m.Sets(zt.ID))
-	for key := range last {
-		if !m.meddled[key] && !restored.has(key, m.before.at(key)) {
+	for key, step := range last {
+		overwritten := cmp.Or(m.theirs.at(key), m.before.at(key))
+		unseen := m.meddled[key] && step.Unguarded // An UPSERT overwrites an edit that comes just before it.
+		if !unseen && !restored.has(key, overwritten) {
 			faults = append(faults, key.String()+" is not restored")
 		}
 	}

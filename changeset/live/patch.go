@@ -2,42 +2,108 @@ package live
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/changeset/internal/option"
+	"github.com/r53plan/r53plan/changeset/internal/pipeline"
 	"github.com/r53plan/r53plan/changeset/internal/problem"
+	"github.com/r53plan/r53plan/changeset/live/internal/apply"
+	"github.com/r53plan/r53plan/changeset/live/internal/read"
+	"github.com/r53plan/r53plan/internal/text"
 	"github.com/r53plan/r53plan/normalize"
 )
 
-// Patch makes the changes that a tool was going to send, as [changeset.Patch] defines
-// them: checked, ordered and split into batches. It reads only their names, but see
-// [SkipAliasScan]. It plans again and skips as [Zone.Sync] does.
+// Patch sends changes, which may be in any order and of any number. Use this when you would
+// otherwise call ChangeResourceRecordSets: it is never weaker than that request, and needs
+// no other action in an IAM policy.
+//
+//	Zone:     www A 192.0.2.1     old A 192.0.2.2     api A 192.0.2.3
+//	Changes:  UPSERT www A 192.0.2.9     DELETE old A 192.0.2.2
+//	Result:   www A 192.0.2.9     api A 192.0.2.3
+//
+// A CREATE and a DELETE are conditional, and an UPSERT stays an UPSERT wherever Route 53
+// accepts one. Changes that are all applied already are no error. [changeset.Patch] has the
+// details. Patch plans again and skips names as [Zone.Sync] does.
+//
+// It reads only the names that its checks need, but see [SkipAliasScan].
 func (z *Zone) Patch(ctx context.Context, changes []types.Change, opts ...changeset.Option) (*Result, error) {
-	return z.converge(ctx, job{
-		names: namesOf(normalize.Keys(setsOf(changes))), written: writesOf(changes), cfg: z.settingsOfChanges(opts), attempts: defaultAttempts,
-		plan: func(s *Snapshot, cfg option.Config) (*changeset.Plan, error) {
-			return s.patch(ctx, changes, cfg)
-		},
-	})
+	return z.run(ctx, z.patchCall(changes, opts))
 }
 
-// Change is [Zone.Patch] for callers that do not know what is there. It writes the sets in
-// put, replacing any that exist, and deletes the keys in remove that exist. A key in both
-// is put. The index of a problem counts in put.
+// PatchFrom is [Zone.Patch] that starts from a snapshot instead of reading. Use this when you
+// have just called [Zone.Read] to work out the changes, as a controller does. It takes the
+// snapshot to be current, so an UPSERT of what the snapshot already has is not sent.
+//
+// It reads the zone again if a plan turns out stale, if the snapshot is another handle's, or
+// if this handle has written since the snapshot was read. It does not change the snapshot.
+func (z *Zone) PatchFrom(ctx context.Context, s *Snapshot, changes []types.Change, opts ...changeset.Option) (*Result, error) {
+	if s == nil || s.z == nil {
+		return &Result{}, errors.New("the snapshot is missing: get one from Read or ReadNames")
+	}
+	if theirs, ours := s.z.reader.API().ID(), z.reader.API().ID(); theirs != ours {
+		return &Result{}, fmt.Errorf("the snapshot is of the hosted zone %s, not %s", text.Short(theirs), text.Short(ours))
+	}
+	c := z.patchCall(changes, opts)
+	readAgain := c.job.Read
+	current := s.z == z && s.writes == z.executor.Writes()
+	c.job.Reread = apply.Never
+	c.job.Read = func(ctx context.Context) (*read.Snapshot, error) {
+		if !current {
+			return readAgain(ctx)
+		}
+		current = false
+		return s.read.Clone(), nil
+	}
+	return z.run(ctx, c)
+}
+
+func (z *Zone) patchCall(changes []types.Change, opts []changeset.Option) call {
+	const create, upsert, remove = types.ChangeActionCreate, types.ChangeActionUpsert, types.ChangeActionDelete
+	created := namesOf(setsOf(changes, upsert, remove))
+	upserted := namesOf(setsOf(changes, create, remove))
+	deleted := namesOf(setsOf(changes, create, upsert))
+	maps.DeleteFunc(created, func(name normalize.Name, _ bool) bool { return deleted[name] })
+	return call{
+		job:     apply.Job{Read: z.reading(namesOf(setsOf(changes)), created, upserted), Reread: apply.LaterBatches, Given: changes},
+		cfg:     z.config.settingsOfChanges(opts),
+		written: setsOf(changes, remove),
+		plan: func(ctx context.Context, s *Snapshot, cfg option.Config, sending pipeline.Sending) (*changeset.Plan, error) {
+			return s.patch(ctx, changes, cfg, sending)
+		},
+	}
+}
+
+func namesOf(sets []types.ResourceRecordSet) read.Names { return read.NamesOf(normalize.Keys(sets)) }
+
+// Change writes the record sets in put, and deletes those at the keys in remove. Use this when
+// you do not know what is there now, and so cannot write the DELETEs that [Zone.Patch] needs.
+//
+//	Zone:    www A 192.0.2.1     old A 192.0.2.2     api A 192.0.2.3
+//	Put:     www A 192.0.2.9
+//	Remove:  old A
+//	Result:  www A 192.0.2.9     api A 192.0.2.3
+//
+// A key in both is put, and a key with no record set is no error. The index of a problem
+// counts in put. Change plans again and skips names as [Zone.Sync] does.
 func (z *Zone) Change(ctx context.Context, put []types.ResourceRecordSet, remove []normalize.Key, opts ...changeset.Option) (*Result, error) {
-	return z.converge(ctx, job{
-		names: namesOf(normalize.Keys(put), remove), written: put, cfg: z.settingsOfKeys(opts), attempts: defaultAttempts,
-		plan: func(s *Snapshot, cfg option.Config) (*changeset.Plan, error) {
-			return s.replace(ctx, put, remove, cfg)
+	return z.run(ctx, call{
+		job:     apply.Job{Read: z.reading(read.NamesOf(normalize.Keys(put), remove), nil, namesOf(put))},
+		cfg:     z.config.settingsOfKeys(opts),
+		written: put,
+		plan: func(ctx context.Context, s *Snapshot, cfg option.Config, sending pipeline.Sending) (*changeset.Plan, error) {
+			return s.replace(ctx, put, remove, cfg, sending)
 		},
 	})
 }
 
-// replace plans to write put, and to delete those of the keys that it does not have.
-func (s *Snapshot) replace(ctx context.Context, put []types.ResourceRecordSet, remove []normalize.Key, cfg option.Config) (*changeset.Plan, error) {
+// replace plans to write put, and to delete the keys in remove that put does not have.
+func (s *Snapshot) replace(ctx context.Context, put []types.ResourceRecordSet, remove []normalize.Key, cfg option.Config, sending pipeline.Sending) (*changeset.Plan, error) {
 	changes := make([]types.Change, len(put), len(put)+len(remove))
 	written := make(map[normalize.Key]bool, len(put))
 	for i := range put {
@@ -52,9 +118,10 @@ func (s *Snapshot) replace(ctx context.Context, put []types.ResourceRecordSet, r
 	}
 
 	cfg.Conditional = true
-	p, err := s.patch(ctx, changes, cfg)
-	for _, refusal := range problemsOf(err) {
-		refusal.Index, refusal.InChanges = indexWithin(refusal.Index, len(put)), false
+	p, err := s.patch(ctx, changes, cfg, sending)
+	problems, _ := errors.AsType[changeset.Problems](err)
+	for _, found := range problems {
+		found.Index, found.InChanges = indexWithin(found.Index, len(put)), false
 	}
 	if err != nil {
 		return nil, err
@@ -74,9 +141,9 @@ func indexWithin(index, length int) int {
 }
 
 // deletion returns the DELETE of whatever is at a key. With nothing there it has only the
-// key, so that the planner can still refuse a name that the zone cannot have.
+// key, so that the planner can still reject a name that the zone cannot have.
 func (s *Snapshot) deletion(key normalize.Key) types.Change {
-	set := s.find(key)
+	set := s.read.Find(key)
 	if set == nil {
 		set = &types.ResourceRecordSet{Name: new(key.Name.String()), Type: key.Type, SetIdentifier: &key.SetID}
 	}

@@ -8,41 +8,51 @@ import (
 
 	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/changeset/internal/match"
+	"github.com/r53plan/r53plan/changeset/internal/pipeline"
 	"github.com/r53plan/r53plan/changeset/internal/zone"
+	"github.com/r53plan/r53plan/changeset/live/internal/apply"
+	"github.com/r53plan/r53plan/changeset/live/internal/merge"
+	"github.com/r53plan/r53plan/changeset/live/internal/read"
+	"github.com/r53plan/r53plan/changeset/live/internal/service"
 	"github.com/r53plan/r53plan/normalize"
-	"github.com/r53plan/r53plan/normalize/rule"
 )
 
-// Refresh returns what a resource that held the given sets holds now, in the same
-// order. Give it the options that the resource plans with.
+// Refresh returns the current version of each record set in held, in the same order, and
+// omits those that are deleted. Only a Terraform provider needs it, for a resource's Read.
+// Give it the options that the resource plans with.
 //
-// A set that means the same as the listed one is returned as it was given, so neither
-// its spelling, an inferred alias zone, a kept "dualstack." nor a default TTL shows as
-// drift. Any other is returned as it is listed: to import a set, give only its name,
-// type and identifier. A set that is gone is left out, as are all if the zone is gone.
-// A name that is invalid, relative or another zone's is an error.
+// A record set that is equivalent to the listed one is returned as it was given, so neither
+// its form, an inferred alias zone, a kept "dualstack." nor a default TTL shows as drift. Any
+// other is returned as it is listed: to import one, give only its name, type and identifier.
+// If the zone is deleted, all are omitted. A name that is invalid, relative or outside the
+// zone is an error.
 func (z *Zone) Refresh(ctx context.Context, held []types.ResourceRecordSet, opts ...changeset.Option) ([]types.ResourceRecordSet, error) {
-	keys, err := validKeys(held)
-	if err != nil {
-		return nil, err
+	if z.config.err != nil {
+		return nil, z.config.err
 	}
-	s, err := z.read(ctx, namesOf(keys))
-	if isGone(err) {
+	for i, set := range held {
+		if _, err := normalize.KeyOf(set); err != nil {
+			return nil, fmt.Errorf("held[%d]: %w", i, err)
+		}
+	}
+	keys := normalize.Keys(held)
+	s, err := z.reader.Read(ctx, read.NamesOf(keys))
+	if service.KindOf(err) == service.NoZone {
 		return nil, nil
 	}
 	if err != nil {
 		return nil, err
 	}
-	if outside := s.outsideZone(keys); outside != nil {
+	if outside := merge.OutsideZone(s.Apex(), keys); outside != nil {
 		return nil, outside
 	}
-	cfg := z.settingsOfKeys(opts)
+	cfg := z.config.settingsOfKeys(opts)
 	cfg.Ties = nil
-	if _, badOptions := changeset.Patch(s.Zone(), nil, nil, asOption(cfg)); badOptions != nil {
-		return nil, badOptions
+	listing := s.Listing()
+	if _, badOptions := pipeline.Patch(listing, nil, &cfg, pipeline.Sending{}); len(badOptions) > 0 {
+		return nil, apply.Publish(badOptions)
 	}
 
-	listing := s.listing()
 	reader := match.NewReader(listing, &cfg)
 	var now []types.ResourceRecordSet
 	for i, key := range keys {
@@ -55,32 +65,4 @@ func (z *Zone) Refresh(ctx context.Context, held []types.ResourceRecordSet, opts
 		}
 	}
 	return now, nil
-}
-
-// validKeys returns the key of each set that a resource held.
-func validKeys(held []types.ResourceRecordSet) ([]normalize.Key, error) {
-	keys := make([]normalize.Key, len(held))
-	for i, set := range held {
-		key, err := normalize.KeyOf(set)
-		if err != nil {
-			return nil, fmt.Errorf("held set %d: %w", i, err)
-		}
-		keys[i] = key
-	}
-	return keys, nil
-}
-
-// outsideZone refuses held keys that the zone cannot have. Taken for gone, their sets
-// would be forgotten and stay.
-func (s *Snapshot) outsideZone(held []normalize.Key) changeset.Problems {
-	var problems changeset.Problems
-	for _, key := range held {
-		if !s.isInZone(key.Name) {
-			problems = append(problems, &changeset.Problem{
-				Rule: rule.NameInZone, Key: key, Index: -1,
-				Cause: "the held set is outside the zone " + s.apex.String(), Fix: "give its full name",
-			})
-		}
-	}
-	return problems
 }

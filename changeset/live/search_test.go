@@ -106,7 +106,7 @@ func TestMessageIsReadFirst(t *testing.T) {
 	f := serve(t)
 	f.RemoveHealthCheck(zt.HealthCheck)
 	res, err := f.open().Change(t.Context(), listOf(zt.A("a", 1), checked), nil)
-	f.mentions(err, "the service refuses bad.example.com. A 'a'", "NoSuchHealthCheck")
+	f.mentions(err, "Route 53 rejects bad.example.com. A 'a'", "NoSuchHealthCheck")
 	f.statuses(res, live.NotApplied)
 }
 

@@ -8,109 +8,133 @@ import (
 
 	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/changeset/internal/option"
+	"github.com/r53plan/r53plan/changeset/internal/pipeline"
 	"github.com/r53plan/r53plan/changeset/internal/plan"
+	"github.com/r53plan/r53plan/changeset/internal/problem"
 	"github.com/r53plan/r53plan/changeset/internal/zone"
+	"github.com/r53plan/r53plan/changeset/live/internal/apply"
+	"github.com/r53plan/r53plan/changeset/live/internal/read"
 	"github.com/r53plan/r53plan/internal/rrset"
 	"github.com/r53plan/r53plan/normalize"
 	"github.com/r53plan/r53plan/normalize/rule"
 )
 
-// A Snapshot is a zone, or some names in it, as they were read. It knows its scope:
-// its plans read whatever else they need to check, and never change any of that.
-// It is not safe for concurrent use.
+// A Snapshot is a zone, or some names in it, as they were read. Its methods only plan: to
+// send a plan, give it to [Zone.Apply].
+//
+// Its scope is the names that were asked for, and its plans change no others. They read
+// whatever else their checks need, so they have the problems, warnings and order of a plan
+// on the whole zone. A Snapshot is not safe for concurrent use.
 type Snapshot struct {
-	z             *Zone
-	details       details
-	apex          normalize.Name
-	scope         nameSet // nil for the whole zone
-	skipAliasScan bool
-
-	sets     []types.ResourceRecordSet
-	index    *zone.Listing // of sets; built on first use
-	whole    bool          // sets holds every name
-	fetched  nameSet       // the names that were listed one by one
-	first    *page         // the zone's first page, if it has been read
-	requests int           // for less than the whole zone
+	z     *Zone
+	read  *read.Snapshot
+	scope read.Names // It is nil for the whole zone.
+	// writes is the executor's count from before the read.
+	writes uint64
 }
 
-// Zone returns what is known of the zone: its name, ID, protections and guardrails.
-func (s *Snapshot) Zone() changeset.Zone {
-	described := s.details.Zone
-	described.Protections, described.Guardrails = slices.Clone(described.Protections), slices.Clone(described.Guardrails)
-	described.SetCount = len(s.sets)
-	if !s.whole { // the planner must know that there are more, even if not how many
-		described.SetCount = max(rrset.Get(s.z.layout.Load()).size, len(s.sets)+1)
+// Read lists the whole zone, several pages at a time. Use this when you want its record sets,
+// or a plan to review before it is sent.
+func (z *Zone) Read(ctx context.Context) (*Snapshot, error) { return z.readForReview(ctx, nil) }
+
+// ReadNames is [Zone.Read] for the record sets at some names. Use this when you will change
+// only those: it takes at most one request for each, or lists the zone if that takes fewer.
+func (z *Zone) ReadNames(ctx context.Context, names ...string) (*Snapshot, error) {
+	scope, err := read.ParseNames(names)
+	if err != nil {
+		return nil, err
 	}
-	return described
+	return z.readForReview(ctx, scope)
 }
 
-// Sets returns copies of the sets in the snapshot's scope, as they are listed.
+func (z *Zone) readForReview(ctx context.Context, scope read.Names) (*Snapshot, error) {
+	if z.config.err != nil {
+		return nil, z.config.err
+	}
+	writes := z.executor.Writes()
+	s, err := z.reader.ReadForReview(ctx, scope)
+	if err != nil {
+		return nil, err
+	}
+	return &Snapshot{z: z, read: s, scope: scope, writes: writes}, nil
+}
+
+// Zone returns what is known of the zone: its name, ID, protections and guardrails. A handle
+// that was told its zone reads the protections only once a plan has changes.
+func (s *Snapshot) Zone() changeset.Zone { return s.read.Zone() }
+
+// Sets returns copies of the record sets in the snapshot's scope, as they are listed.
 func (s *Snapshot) Sets() []types.ResourceRecordSet {
 	if s.scope == nil {
-		return rrset.CloneAll(s.sets)
+		return rrset.CloneAll(s.read.Sets())
 	}
 	return s.copiesAt(s.scope)
 }
 
-func (s *Snapshot) copiesAt(names nameSet) []types.ResourceRecordSet {
+func (s *Snapshot) copiesAt(names read.Names) []types.ResourceRecordSet {
 	var sets []types.ResourceRecordSet
-	for _, set := range s.sets {
-		if names[nameFrom(set.Name)] {
+	for _, set := range s.read.Sets() {
+		if names[keyOf(&set).Name] {
 			sets = append(sets, set)
 		}
 	}
 	return rrset.CloneAll(sets)
 }
 
-// Plan is [changeset.Diff] for the snapshot's scope: a set there that desired lacks
-// is deleted, unless the options say that it is not the caller's.
-//
-// On a snapshot of some names it reads the targets of aliases. It lists the whole
-// zone if the plan removes a group (see [SkipAliasScan]) or needs several batches.
+// Plan returns the plan that makes the snapshot's scope equal to desired, and sends nothing.
+// Use this when someone should review what [Zone.Sync] would do. As in [changeset.Diff], a
+// record set that desired lacks is deleted, unless the options say that it is not yours.
 func (s *Snapshot) Plan(ctx context.Context, desired []types.ResourceRecordSet, opts ...changeset.Option) (*changeset.Plan, error) {
-	return s.diff(ctx, desired, s.z.settings(opts))
+	return s.diff(ctx, desired, s.z.config.settings(opts), pipeline.Sending{})
 }
 
-// Patch is [changeset.Patch] for changes in the snapshot's scope. It reads as Plan does.
+// Patch returns the plan of changes in the snapshot's scope, and sends nothing. Use this when
+// someone should review what [Zone.Patch] would do. To send at once, use [Zone.PatchFrom].
 func (s *Snapshot) Patch(ctx context.Context, changes []types.Change, opts ...changeset.Option) (*changeset.Plan, error) {
-	return s.patch(ctx, changes, s.z.settingsOfChanges(opts))
+	return s.patch(ctx, changes, s.z.config.settingsOfChanges(opts), pipeline.Sending{})
 }
 
-func (s *Snapshot) diff(ctx context.Context, desired []types.ResourceRecordSet, cfg option.Config) (*changeset.Plan, error) {
+func (s *Snapshot) diff(ctx context.Context, desired []types.ResourceRecordSet, cfg option.Config, sending pipeline.Sending) (*changeset.Plan, error) {
 	if outside := s.outOfScope(desired); outside != nil {
 		return nil, outside
 	}
 	cfg.Within = s.scope
-	return s.planFully(ctx, desired, func() (*changeset.Plan, error) {
-		return changeset.Diff(s.Zone(), s.sets, desired, asOption(cfg))
+	return s.plan(ctx, func(listing *zone.Listing) (*plan.Plan, problem.List) {
+		return pipeline.Diff(listing, desired, &cfg, sending)
 	})
 }
 
-func (s *Snapshot) patch(ctx context.Context, changes []types.Change, cfg option.Config) (*changeset.Plan, error) {
+func (s *Snapshot) patch(ctx context.Context, changes []types.Change, cfg option.Config, sending pipeline.Sending) (*changeset.Plan, error) {
 	if outside := s.outOfScope(setsOf(changes)); outside != nil {
 		for _, p := range outside {
 			p.InChanges = true
 		}
 		return nil, outside
 	}
-	return s.planFully(ctx, writesOf(changes), func() (*changeset.Plan, error) {
-		return changeset.Patch(s.Zone(), s.sets, changes, asOption(cfg))
+	return s.plan(ctx, func(listing *zone.Listing) (*plan.Plan, problem.List) {
+		return pipeline.Patch(listing, changes, &cfg, sending)
 	})
 }
 
-func setsOf(changes []types.Change) []types.ResourceRecordSet {
-	sets := make([]types.ResourceRecordSet, len(changes))
-	for i, c := range changes {
-		sets[i] = rrset.Get(c.ResourceRecordSet)
+// plan runs the planner until the snapshot has all that it asks about.
+func (s *Snapshot) plan(ctx context.Context, planner func(*zone.Listing) (*plan.Plan, problem.List)) (*changeset.Plan, error) {
+	var planned *plan.Plan
+	var problems problem.List
+	err := s.read.Plan(ctx, s.z.config.aliasScan, func(listing *zone.Listing) (*plan.Plan, problem.List) {
+		planned, problems = planner(listing)
+		return planned, problems
+	})
+	if err != nil {
+		return nil, err
 	}
-	return sets
+	if planned == nil {
+		return nil, apply.Publish(problems)
+	}
+	return (*changeset.Plan)(planned), nil
 }
 
-func writesOf(changes []types.Change) []types.ResourceRecordSet {
-	return setsOf(slices.DeleteFunc(slices.Clone(changes), func(c types.Change) bool { return c.Action == types.ChangeActionDelete }))
-}
-
-// outOfScope holds even where adoption is allowed: what was not read cannot be planned.
+// outOfScope returns a problem for each record set in the zone whose name was not asked for.
+// No allowance lifts it.
 func (s *Snapshot) outOfScope(sets []types.ResourceRecordSet) changeset.Problems {
 	if s.scope == nil {
 		return nil
@@ -129,37 +153,22 @@ func notRead(key normalize.Key, index int) *changeset.Problem {
 }
 
 func (s *Snapshot) isInZone(name normalize.Name) bool {
-	return name != normalize.Name{} && name.In(s.apex)
+	return name != normalize.Name{} && name.In(s.read.Apex())
 }
 
-func (s *Snapshot) replaceSets(sets []types.ResourceRecordSet) { s.sets, s.index = sets, nil }
-
-func (s *Snapshot) listing() *zone.Listing {
-	if s.index == nil {
-		s.index = zone.NewListing(zone.Details{Apex: s.apex, ID: s.z.id, Private: s.details.Private}, s.sets)
-	}
-	return s.index
+// keyOf returns a key with no name if the record set's is invalid, which the planner reports.
+func keyOf(set *types.ResourceRecordSet) normalize.Key {
+	key, _ := normalize.KeyOf(*set)
+	return key
 }
 
-// find returns the set with a key, or nil.
-func (s *Snapshot) find(key normalize.Key) *types.ResourceRecordSet {
-	return s.listing().Set(s.listing().Find(key))
-}
-
-// advance brings the snapshot up to date with steps that have been applied.
-func (s *Snapshot) advance(steps []plan.Step) {
-	replaced := make(map[zone.SetIndex]bool, len(steps))
-	var sets []types.ResourceRecordSet
-	for _, step := range steps {
-		replaced[s.listing().Find(step.Key)] = true
-		if after := step.Sets[zone.After]; after != nil {
-			sets = append(sets, *after)
+// setsOf returns the record sets of changes, but for those with one of the given actions.
+func setsOf(changes []types.Change, but ...types.ChangeAction) []types.ResourceRecordSet {
+	sets := make([]types.ResourceRecordSet, 0, len(changes))
+	for _, c := range changes {
+		if !slices.Contains(but, c.Action) {
+			sets = append(sets, rrset.Get(c.ResourceRecordSet))
 		}
 	}
-	for i, set := range s.sets {
-		if !replaced[zone.SetIndex(i)] {
-			sets = append(sets, set)
-		}
-	}
-	s.replaceSets(sets)
+	return sets
 }

@@ -3,17 +3,21 @@ package live
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/changeset/internal/option"
+	"github.com/r53plan/r53plan/changeset/internal/pipeline"
+	"github.com/r53plan/r53plan/changeset/live/internal/apply"
+	"github.com/r53plan/r53plan/changeset/live/internal/read"
 	"github.com/r53plan/r53plan/normalize"
 )
 
-// A Scope says which sets a [Zone.Sync] manages, and so may delete. The zero Scope
-// is an error.
+// A Scope says which record sets a [Zone.Sync] manages, and so may change or delete. The zero
+// Scope is an error.
 type Scope struct {
 	valid  bool
 	byKeys bool
@@ -21,29 +25,30 @@ type Scope struct {
 	filter changeset.Option
 }
 
-// WholeZone is the scope of a caller that manages every set.
+// WholeZone is the scope of every record set. Use this when nothing else writes to the zone.
 func WholeZone() Scope { return Scope{valid: true} }
 
-// Owned is the scope of a caller that held these keys before; see [changeset.Own], whose
-// keys it replaces. Only their names and the desired ones are read.
+// Owned is the scope of the given keys, and of desired record sets that are new. Use this when
+// you store which record sets you wrote last time; Sync then need not list the zone. The keys
+// replace those of any [changeset.Own].
 func Owned(keys ...normalize.Key) Scope {
 	return Scope{valid: true, byKeys: true, keys: slices.Clone(keys)}
 }
 
-// Managed is the scope of the keys for which managed returns true; see
-// [changeset.Manage].
+// Managed is the scope of the keys for which managed returns true. Use this when a rule tells
+// your record sets from others', such as a subdomain; see [changeset.Manage].
 func Managed(managed func(normalize.Key) bool) Scope {
 	return Scope{valid: true, filter: changeset.Manage(managed)}
 }
 
 var errNoScope = errors.New("the scope is missing: use WholeZone, Owned or Managed")
 
-// names returns what to read: nil for the whole zone.
-func (s Scope) names(desired []types.ResourceRecordSet) nameSet {
+// names returns the names to read, or nil for the whole zone.
+func (s Scope) names(desired []types.ResourceRecordSet) read.Names {
 	if !s.byKeys {
 		return nil
 	}
-	return namesOf(s.keys, normalize.Keys(desired))
+	return read.NamesOf(s.keys, normalize.Keys(desired))
 }
 
 func (s Scope) narrow(cfg option.Config) option.Config {
@@ -54,19 +59,37 @@ func (s Scope) narrow(cfg option.Config) option.Config {
 	return cfg
 }
 
-// Sync makes the sets in scope equal to desired. It reads, plans and applies, and
-// starts again if the plan turns out stale; see [Attempts].
+// Sync makes the record sets in a scope equal to desired. Use this when you have all that
+// should exist there: whatever else is in the scope is deleted, except the apex NS and SOA.
 //
-// Under [changeset.SkipInvalid] it also finds the names that the service refuses, and skips
-// them. That can take several batches where one would have done.
+//	Zone:     www A 192.0.2.1     old A 192.0.2.2
+//	Desired:  www A 192.0.2.9     new A 192.0.2.3
+//	Result:   www A 192.0.2.9     new A 192.0.2.3
+//
+// It reads, plans and sends, and starts again if someone else's edit makes the plan stale;
+// see [Attempts]. If the input is invalid, the error is [changeset.Problems].
+//
+// Under [changeset.SkipInvalid] it leaves out invalid names, and those that Route 53 rejects,
+// and lists them in the result's [changeset.Plan.Skipped]. It still fails if Route 53 rejects
+// every write, or the zone has reached its quota.
 func (z *Zone) Sync(ctx context.Context, scope Scope, desired []types.ResourceRecordSet, opts ...changeset.Option) (*Result, error) {
 	if !scope.valid {
 		return &Result{}, errNoScope
 	}
-	return z.converge(ctx, job{
-		names: scope.names(desired), written: desired, cfg: scope.narrow(z.settings(opts)), attempts: defaultAttempts,
-		plan: func(s *Snapshot, cfg option.Config) (*changeset.Plan, error) {
-			return s.diff(ctx, desired, cfg)
+	return z.run(ctx, z.syncCall(scope, desired, opts))
+}
+
+func (z *Zone) syncCall(scope Scope, desired []types.ResourceRecordSet, opts []changeset.Option) call {
+	names, owned := scope.names(desired), read.NamesOf(scope.keys)
+	created := maps.Clone(names)
+	maps.DeleteFunc(created, func(name normalize.Name, _ bool) bool { return owned[name] })
+	return call{
+		job:     apply.Job{Read: z.reading(names, created, nil)},
+		scope:   names,
+		cfg:     scope.narrow(z.config.settings(opts)),
+		written: desired,
+		plan: func(ctx context.Context, s *Snapshot, cfg option.Config, sending pipeline.Sending) (*changeset.Plan, error) {
+			return s.diff(ctx, desired, cfg, sending)
 		},
-	})
+	}
 }

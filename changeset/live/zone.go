@@ -1,25 +1,18 @@
-// Package live finds, reads and changes hosted zones through the SDK's client.
-//
-// [Zone.Patch], [Zone.Sync] and [Zone.Edit] read, plan and apply in one call. To
-// review a plan first, use [Zone.Read], [Snapshot.Plan] and [Zone.Apply]. A
-// [Coordinator] merges the edits of many resources into shared batches, and
-// [ListZones] finds the zone of a name.
-//
-// Only listing and changing records must be permitted. Without GetHostedZone and
-// ListResourceRecordSetProtections, guardrails and protections are found when a
-// batch is refused and not when it is planned.
 package live
 
 import (
 	"context"
-	"sync/atomic"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53"
 
-	"github.com/r53plan/r53plan/normalize"
+	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/changeset/live/internal/apply"
+	"github.com/r53plan/r53plan/changeset/live/internal/merge"
+	"github.com/r53plan/r53plan/changeset/live/internal/read"
+	"github.com/r53plan/r53plan/changeset/live/internal/service"
 )
 
-// Client is the part of [*route53.Client] that every use of a Zone needs. A Zone also
+// Client is the part of [*route53.Client] that every use of a [Zone] needs. A Zone also
 // calls GetHostedZone and ListResourceRecordSetProtections if the client has them.
 // [WaitInSync] needs GetChange, and tags need a [TagClient].
 type Client interface {
@@ -27,25 +20,41 @@ type Client interface {
 	ChangeResourceRecordSets(context.Context, *route53.ChangeResourceRecordSetsInput, ...func(*route53.Options)) (*route53.ChangeResourceRecordSetsOutput, error)
 }
 
-// A Zone is a handle on a hosted zone. It is safe for concurrent use. Keep it: what it
-// learns of the zone saves requests and round trips, though never a check.
+// A Zone is a handle on a hosted zone. Its ways to write send their changes; to plan
+// without sending, use a [Snapshot]. It is safe for concurrent use.
+//
+// Reuse a Zone: it caches the zone's details and page boundaries. Record sets are always
+// read afresh.
 type Zone struct {
-	*config
-	client Client
-	id     string
-
-	details detailsCache
-	layout  atomic.Pointer[layout]  // nil until something is known of it
-	refused atomic.Pointer[nameSet] // the names that the service last refused
-	queue   *queue                  // nil unless the handle is a coordinator's
+	config   *config
+	reader   *read.Zone
+	executor *apply.Executor
+	queue    *merge.Queue // It is nil unless the handle is a coordinator's.
 }
 
-// Open returns a handle on the zone with the given ID, with or without
-// "/hostedzone/". It makes no request.
+// Open returns a handle on the zone with the given ID, with or without "/hostedzone/". It
+// makes no request. If an option is not for a Zone, every call returns an error.
 func Open(client Client, zoneID string, opts ...Option) *Zone {
-	return newConfig(opts).open(client, zoneID)
+	return newConfig(opts, forZone).open(client, zoneID)
+}
+
+// OpenZone is [Open] for a zone whose ID and name you know. Use this when you have them from
+// your own ListHostedZones call, or when the client is a mock that lists no SOA record. The
+// handle does not ask for what it is told, so give Private, Guardrails and LinkedService too
+// where the zone has them.
+func OpenZone(client Client, zone changeset.Zone, opts ...Option) *Zone {
+	c := newConfig(opts, forZone)
+	c.sending.VerifyPublic = !zone.Private
+	z := c.open(client, zone.ID)
+	if zone.Name != "" {
+		z.reader.Tell(zone)
+	}
+	return z
 }
 
 func (c *config) open(client Client, zoneID string) *Zone {
-	return &Zone{config: c, client: client, id: normalize.ZoneID(zoneID), details: newDetailsCache()}
+	reader := read.NewZone(service.NewZone(client, zoneID, c.pacer))
+	sending := c.sending
+	sending.Grace, sending.WaitInSync, sending.Aliases = c.grace, c.waitInSync, c.aliasScan
+	return &Zone{config: c, reader: reader, executor: apply.New(reader, sending)}
 }

@@ -60,10 +60,6 @@ type Config struct {
 	OfHandle bool
 	// Within, if not nil, has the only names that the plan may change.
 	Within map[normalize.Name]bool
-	// Refused is what Route 53 has rejected. It counts as found by the checks.
-	Refused problem.List
-	// KeepUnits has even a plan of one batch record where it may be cut.
-	KeepUnits bool
 	// Conditional says that Patch's changes are this library's own, and not a request that
 	// a caller was going to send. An UPSERT then replaces the current record set on the
 	// condition that it is unchanged, and each key may be already applied by itself.

@@ -115,10 +115,3 @@ func (p *Plan) WithSkipped(skipped problem.List) *Plan {
 	out.skipped = skipped
 	return &out
 }
-
-// From returns p without the batches before first.
-func (p *Plan) From(first int) *Plan {
-	out := p.Select(func(batch int) bool { return batch >= first })
-	out.warnings, out.skipped = p.warnings, p.skipped
-	return out
-}

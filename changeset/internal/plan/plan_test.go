@@ -70,9 +70,10 @@ func TestDerivedPlans(t *testing.T) {
 		{"one batch", whole, "-m -old +new +m"},
 		{"several", long, "+new | -m +m | -old"},
 		{"Select", long.Select(func(batch int) bool { return batch != 1 }), "+new | -old"},
-		{"From", long.From(1), "-m +m | -old"},
-		{"Then", long.From(2).Then(whole), "-old | -m -old +new +m"},
-		{"Cut", whole.Cut(func(unit int) int { return unit / 2 }), "-m +new +m | -old"},
+		{"OfParts", long.OfParts(long.Split()[1:]), "-m +m | -old"},
+		{"Then", long.Split()[2].Then(whole), "-old | -m -old +new +m"},
+		{"OfUnits", whole.OfUnits(whole.Units()[:2]), "-m +new +m"},
+		{"of several batches", long.OfUnits(long.Units()[1:]), "-m +m | -old"},
 		{"Inverse", inverse(t, long), "+old | -m +m | -new"},
 		{"of one batch", inverse(t, whole), "-m -new +old +m"},
 		{"of UPSERTs that shrank their sets", inverse(t, build(big, small, 6, upserting)), "~b | ~a"},
@@ -83,7 +84,11 @@ func TestDerivedPlans(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", c.why, got, c.want)
 		}
 	}
-	if got := fmt.Sprint(whole.Units()); got != "[{[new.example.com. A] true} {[m.example.com. CNAME] false} {[old.example.com. A] false}]" {
+	var units []string
+	for _, unit := range whole.Units() {
+		units = append(units, fmt.Sprint(unit.Keys, unit.Free))
+	}
+	if got := strings.Join(units, ", "); got != "[new.example.com. A] true, [m.example.com. CNAME] false, [old.example.com. A] false" {
 		t.Errorf("the units are %s", got)
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/r53plan/r53plan/normalize"
 )
 
-// This file splits batches between their units, to find the name that Route 53 rejects.
+// This file takes plans apart and puts them together, for the search for a rejected name.
 
 // byUnit returns the units of a batch in an order that is safe to send.
 func byUnit(batch []step) [][]step {
@@ -16,75 +16,65 @@ func byUnit(batch []step) [][]step {
 	return slices.Collect(runs(sorted, sameUnit))
 }
 
-// firstBatch splits the steps after the first batch.
-func (p *Plan) firstBatch() (first, rest []step) {
-	for steps := range runs(p.steps, sameBatch) {
-		return steps, p.steps[len(steps):]
-	}
-	return nil, nil
-}
-
-// A Unit is changes that cannot be sent apart.
+// A Unit is a group of changes that must be sent in one batch.
 type Unit struct {
-	Keys []normalize.Key
-	Free bool // It depends on no other unit.
+	Keys  []normalize.Key
+	Batch int
+	// Free says that no other unit has to be sent before this one.
+	Free bool
+
+	steps []step
 }
 
-// Units returns the units of the first batch, in an order that is safe to send. A plan
-// of one batch is one unit, unless it was made with option.Config.KeepUnits.
+// Units returns the plan's units in an order that is safe to send. A plan of one batch is
+// one unit, unless it was made with pipeline.Sending.KeepUnits.
 func (p *Plan) Units() []Unit {
-	first, _ := p.firstBatch()
 	var units []Unit
-	for _, steps := range byUnit(first) {
-		u := Unit{Free: steps[0].free}
-		for _, s := range steps {
-			u.Keys = append(u.Keys, s.key())
+	for batch := range runs(p.steps, sameBatch) {
+		for _, steps := range byUnit(batch) {
+			unit := Unit{Batch: int(steps[0].batch), Free: steps[0].free, steps: steps}
+			for _, s := range steps {
+				unit.Keys = append(unit.Keys, s.key())
+			}
+			units = append(units, unit)
 		}
-		units = append(units, u)
 	}
 	return units
 }
 
-// Cut returns p with its first batch cut into several. Piece says which of them each
-// of the [Plan.Units] goes in; only a free unit may overtake another.
-func (p *Plan) Cut(piece func(unit int) int) *Plan {
-	first, rest := p.firstBatch()
-	var pieces [][]step
-	for i, steps := range byUnit(first) {
-		to := piece(i)
-		for len(pieces) <= to {
-			pieces = append(pieces, nil)
-		}
-		pieces[to] = append(pieces[to], steps...)
+// OfUnits returns p with only some of its units, which must be in their order. Those that
+// shared a batch still do.
+func (p *Plan) OfUnits(units []Unit) *Plan {
+	var steps []step
+	for _, unit := range units {
+		steps = append(steps, unit.steps...)
 	}
 	out := p.withoutSteps()
-	for _, steps := range pieces {
-		out.appendBatch(byKey(steps))
-	}
-	for steps := range runs(rest, sameBatch) {
-		out.appendBatch(steps)
+	for batch := range runs(steps, sameBatch) {
+		out.appendBatch(byKey(batch))
 	}
 	return out
 }
 
-// FreeNames returns the names, in any batch, whose units need no other to go before them.
-func (p *Plan) FreeNames() []normalize.Name {
-	var names []normalize.Name
-	for i := range p.steps {
-		if p.steps[i].free {
-			names = append(names, p.steps[i].key().Name)
-		}
+// Split returns a plan for each of p's batches. Each has all of p's warnings.
+func (p *Plan) Split() []*Plan {
+	var parts []*Plan
+	for batch := range runs(p.steps, sameBatch) {
+		part := p.withoutSteps()
+		part.appendBatch(batch)
+		parts = append(parts, part)
 	}
-	return slices.Compact(names)
+	return parts
 }
 
-// Hoist returns p with the unit of one of its [Plan.FreeNames] as a first batch by itself.
-func (p *Plan) Hoist(name normalize.Name) *Plan {
-	unit := p.steps[slices.IndexFunc(p.steps, func(s step) bool { return s.key().Name == name })].unit
+// OfParts returns p with the batches of parts in place of its own, and their allowances too.
+func (p *Plan) OfParts(parts []*Plan) *Plan {
 	out := p.withoutSteps()
-	out.appendBatch(slices.DeleteFunc(slices.Clone(p.steps), func(s step) bool { return s.unit != unit }))
-	for steps := range runs(p.steps, sameBatch) {
-		out.appendBatch(slices.DeleteFunc(slices.Clone(steps), func(s step) bool { return s.unit == unit }))
+	for _, part := range parts {
+		out.header.Allowed |= part.header.Allowed
+		for batch := range runs(part.steps, sameBatch) {
+			out.appendBatch(batch)
+		}
 	}
 	return out
 }

@@ -168,7 +168,7 @@ func (m plainMock) ListResourceRecordSets(context.Context, *route53.ListResource
 func TestMockWithNoSOAAndNoOrder(t *testing.T) {
 	for _, sets := range [][]zt.Set{nil, {zt.A("www", 1), zt.A("x.api", 1), zt.A("db", 1)}} {
 		z := open(plainMock{sets: sets})
-		if _, err := z.Read(t.Context(), nil); err == nil || !strings.Contains(err.Error(), "KnownZone") {
+		if _, err := z.Read(t.Context(), nil); err == nil || !strings.Contains(err.Error(), "OpenZone") {
 			t.Errorf("with no name, the error is %v", err)
 		}
 		z = open(plainMock{sets: sets})

@@ -139,7 +139,7 @@ func (s *Snapshot) findApex(ctx context.Context) error {
 	}
 	id := text.Short(s.details.ID)
 	if s.details.Name == "" {
-		return fmt.Errorf("hosted zone %s: its name is not known, as it lists no SOA record and GetHostedZone does not give it; pass the name to live.KnownZone", id)
+		return fmt.Errorf("hosted zone %s: its name is not known, as it lists no SOA record and GetHostedZone does not give it; pass the name to live.OpenZone", id)
 	}
 	apex, err := normalize.ParseName(s.details.Name)
 	if err != nil {

@@ -1,0 +1,65 @@
+package live
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/changeset/internal/option"
+	"github.com/r53plan/r53plan/changeset/internal/pipeline"
+	"github.com/r53plan/r53plan/changeset/internal/plan"
+	"github.com/r53plan/r53plan/changeset/live/internal/apply"
+	"github.com/r53plan/r53plan/changeset/live/internal/read"
+)
+
+// A call describes one use of a method that reads, plans and sends.
+type call struct {
+	// job lacks Plan and Isolate, which [Zone.run] derives from the fields below.
+	job apply.Job
+	// scope has the only names that the plans may change, or is nil if they need no such limit.
+	scope read.Names
+	cfg   option.Config
+	plan  func(ctx context.Context, s *Snapshot, cfg option.Config, sending pipeline.Sending) (*changeset.Plan, error)
+	// written has what the call may write, if that is known beforehand.
+	written []types.ResourceRecordSet
+	// attempts replaces the usual default, unless it is zero.
+	attempts int
+}
+
+// reading returns a job's Read. Which names are created or upserted affects only its cost.
+func (z *Zone) reading(names, created, upserted read.Names) func(context.Context) (*read.Snapshot, error) {
+	return func(ctx context.Context) (*read.Snapshot, error) {
+		return z.reader.ReadToWrite(ctx, names, created, upserted)
+	}
+}
+
+// run makes a call, and starts again from the read whenever a plan turns out stale.
+func (z *Zone) run(ctx context.Context, c call) (*Result, error) {
+	if z.config.err != nil {
+		return &Result{}, z.config.err
+	}
+	job := c.job
+	job.Isolate = c.cfg.SkipInvalid
+	job.Plan = func(ctx context.Context, s *read.Snapshot, sofar apply.Feedback) (*plan.Plan, error) {
+		cfg := c.cfg.Clone()
+		if cfg.ByKeys { // What an earlier plan has created is the caller's too.
+			cfg.Keys = append(cfg.Keys, sofar.Created...)
+		}
+		p, err := c.plan(ctx, &Snapshot{z: z, read: s, scope: c.scope}, cfg, sofar.Sending())
+		return (*plan.Plan)(p), err
+	}
+
+	done := z.queue.Watch(c.written)
+	run := z.executor.Start()
+	attempts := cmp.Or(z.config.attempts, c.attempts, apply.DefaultAttempts)
+	err := apply.RetryStale(ctx, attempts, func() error { return run.Attempt(ctx, job) })
+	if z.queue != nil {
+		done(resultOf(run).Held(nil, c.written), err)
+	}
+	if err == nil {
+		err = run.Wait(ctx)
+	}
+	return resultOf(run), err
+}

@@ -1,0 +1,192 @@
+package apply
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/changeset/internal/plan"
+	"github.com/r53plan/r53plan/changeset/live/internal/read"
+	"github.com/r53plan/r53plan/changeset/live/internal/service"
+	"github.com/r53plan/r53plan/internal/rrset"
+	"github.com/r53plan/r53plan/normalize"
+)
+
+// This file finds out why Route 53 has rejected batches[next].
+
+// isRejection reports whether Route 53 has rejected the batch, for no edit that is known yet.
+func (r *Run) isRejection(err error) bool {
+	return r.batches[r.next].status == NotApplied && !isStale(err) && service.KindOf(err).IsRejection()
+}
+
+// explain returns the error of a run that stops at a rejection. That is a [*StaleError] if
+// someone else's edit is the cause, and otherwise it names the record sets where it can.
+func (r *Run) explain(ctx context.Context, rejection error) error {
+	b := r.batches[r.next]
+	steps := b.steps()
+	keys := keysOf(service.Blame(steps, rejection))
+	if len(steps) == 1 {
+		keys = []normalize.Key{steps[0].Key}
+	}
+	// A record set keeps changing and changing back, so a new plan may yet get through.
+	if service.KindOf(rejection) == service.Conflict && r.origin == ownPlan {
+		return &StaleError{Keys: keys, Err: rejection}
+	}
+	err := r.ruleOutEdits(ctx, b.plan, r.executor.options.Aliases, rejection)
+	if isStale(err) {
+		return err
+	}
+	if len(keys) > 0 {
+		rejection = fmt.Errorf("Route 53 rejects %s: %w", listKeys(keys), rejection)
+	}
+	if err != nil {
+		return errors.Join(rejection, err)
+	}
+	return rejection
+}
+
+// isolate tells the search of a rejection. It returns an error if the run cannot go on.
+func (r *Run) isolate(ctx, graceCtx context.Context, rejection error) error {
+	b := r.batches[r.next]
+	units := b.plan.Units()
+	culprits := service.Blame(b.steps(), rejection)
+	if len(culprits) == 0 && len(units) > 1 {
+		r.search.narrow(len(units))
+		return nil
+	}
+
+	suspect := b.plan
+	blamed := unitsWith(units, read.NamesOf(keysOf(culprits)))
+	if len(blamed) > 0 && !slices.ContainsFunc(blamed, func(u plan.Unit) bool { return !u.Free }) {
+		suspect = b.plan.OfUnits(blamed) // They can be judged without the rest, in fewer requests.
+	}
+	// There may be many rejections, and none is worth a listing of the whole zone.
+	if err := r.ruleOutEdits(ctx, suspect, read.SkipAliasScan, rejection); isStale(err) {
+		return err
+	} else if err != nil {
+		return errors.Join(rejection, err)
+	}
+
+	if len(culprits) > 0 {
+		r.search.rejectNamed(culprits, len(units), rejection)
+	} else {
+		r.search.rejectUnit(units[0], rejection)
+	}
+	return r.stopIfHopeless(ctx, graceCtx, rejection)
+}
+
+// ruleOutEdits returns a [*StaleError] if the zone has changed in a way that makes a
+// rejected plan invalid: a record set has come into its way, or an alias's target has gone.
+func (r *Run) ruleOutEdits(ctx context.Context, p *plan.Plan, aliases read.AliasScan, rejection error) error {
+	if service.Code(rejection) != "InvalidChangeBatch" {
+		return nil
+	}
+	s, err := r.executor.reader.Read(ctx, namesOf(p))
+	if err != nil {
+		return err
+	}
+	checked, err := checkOn(ctx, s, p, defaultConfig, aliases)
+	if err != nil {
+		return err
+	}
+	// Route 53 does not mind a CNAME or a host with no target, so that is never the cause.
+	harmless := map[normalize.Key]bool{}
+	for _, missing := range checked.Problems.Where(plan.IsMissingTarget) {
+		harmless[missing.Key] = true
+	}
+	keys := slices.DeleteFunc(checked.Stale, func(key normalize.Key) bool { return harmless[key] })
+	if len(keys) > 0 {
+		return &StaleError{Keys: keys, Err: rejection}
+	}
+	return nil
+}
+
+// stopIfHopeless returns an error if Route 53 seems to reject every write, whatever its name.
+func (r *Run) stopIfHopeless(ctx, graceCtx context.Context, rejection error) error {
+	accepted := r.lastSent()
+	if accepted == nil {
+		if r.search.strikes < maxStrikes {
+			return nil
+		}
+		return fmt.Errorf("Route 53 has rejected each of %d names by itself, and accepted none: %w", r.search.strikes, rejection)
+	}
+	if !r.search.shouldProbe() {
+		return nil
+	}
+
+	// Sending an applied unit again needs the same permission, and changes nothing: Route 53
+	// answers that it is applied already, or an UPSERT writes what is there.
+	unit := accepted.plan.OfUnits(accepted.plan.Units()[:1])
+	steps := slices.Collect(unit.Steps)
+	compare := func(bool) error { return r.compareUpserts(graceCtx, steps, true) }
+	err := r.executor.api.Send(ctx, graceCtx, unit.Batches()[0], service.Hooks{Before: compare, BeforeRetry: compare}).Err
+	switch kind := service.KindOf(err); {
+	case err == nil, kind == service.Conflict, errors.Is(err, errChanged):
+		return nil
+	case kind.IsRejection():
+		return fmt.Errorf("Route 53 now rejects every write, even one that it accepted earlier in this call: %w", rejection)
+	}
+	return errors.Join(rejection, err)
+}
+
+// lastSent returns the last batch that the run has sent and is known to be applied, or nil.
+func (r *Run) lastSent() *batch {
+	for _, b := range slices.Backward(r.batches) {
+		if b.sent && b.status == Applied {
+			return b
+		}
+	}
+	return nil
+}
+
+// withUpsertHint adds advice to the denial of a request that writes a record set with an
+// action that the caller did not choose.
+func (r *Run) withUpsertHint(request types.ChangeBatch, err error) error {
+	if service.KindOf(err) != service.Denied {
+		return err
+	}
+	if r.givenActions == nil {
+		r.givenActions = actionsOf(r.job.Given)
+	}
+	for sent := range actionsOf(request.Changes) {
+		if sent.action == types.ChangeActionCreate && !r.givenActions[sent] {
+			return &deniedError{err}
+		}
+	}
+	return err
+}
+
+// A keyAction is what a change does, without its values.
+type keyAction struct {
+	key    normalize.Key
+	action types.ChangeAction
+}
+
+func actionsOf(changes []types.Change) map[keyAction]bool {
+	actions := make(map[keyAction]bool, len(changes))
+	for _, change := range changes {
+		key, _ := normalize.KeyOf(rrset.Get(change.ResourceRecordSet)) // The planner reports an invalid one.
+		actions[keyAction{key, change.Action}] = true
+	}
+	return actions
+}
+
+// unitsWith returns the units that change any of the names.
+func unitsWith(units []plan.Unit, names read.Names) []plan.Unit {
+	return slices.DeleteFunc(slices.Clone(units), func(u plan.Unit) bool { return !changesAny(u, names) })
+}
+
+func changesAny(unit plan.Unit, names read.Names) bool {
+	return slices.ContainsFunc(unit.Keys, func(key normalize.Key) bool { return names[key.Name] })
+}
+
+func keysOf(culprits []service.Culprit) []normalize.Key {
+	keys := make([]normalize.Key, len(culprits))
+	for i, c := range culprits {
+		keys[i] = c.Key
+	}
+	return keys
+}

@@ -1,0 +1,344 @@
+package merge
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/changeset/live/internal/apply"
+)
+
+// A Queue holds one zone's unfinished edits. It runs a worker while any of them waits.
+type Queue struct {
+	group *Group
+	zone  Zone
+	wake  chan struct{} // It has a value if an edit has come or gone since the last round began.
+
+	mu       sync.Mutex
+	tickets  map[*edit]*ticket // A finished edit has none.
+	arrivals int               // How many edits have been added.
+	demand   *demand
+	working  bool               // A worker is running.
+	paused   bool               // See Pause.
+	abandon  context.CancelFunc // It ends the last round's requests.
+}
+
+// A ticket is the state of an edit. The queue's lock guards it until done is closed.
+type ticket struct {
+	order     int
+	stage     stage
+	inRound   bool  // A round has taken the edit up.
+	cancelled error // Why the caller no longer wants the edit.
+	blocked   error // Why it last had to wait.
+
+	done     chan struct{}
+	warnings changeset.Problems
+	err      error
+}
+
+type stage uint8
+
+const (
+	waiting stage = iota // It has not been sent, or its batch was not applied.
+	sending              // Its batch is in flight.
+	applied              // It waits only for INSYNC.
+)
+
+// NewQueue returns an empty queue for a zone.
+func (g *Group) NewQueue(zone Zone) *Queue {
+	return &Queue{group: g, zone: zone, wake: make(chan struct{}, 1), tickets: map[*edit]*ticket{}, demand: newDemand(), abandon: func() {}}
+}
+
+// Submit is live.Coordinator.Submit for the queue's zone.
+func (q *Queue) Submit(ctx context.Context, before, after []types.ResourceRecordSet) (changeset.Problems, error) {
+	e, invalid := newEdit(before, after, time.Now())
+	idleUntil, err := q.group.enter(e.arrived)
+	if err != nil {
+		return nil, err
+	}
+	t := q.add(e, idleUntil, cmp.Or(invalid, ctx.Err()))
+	select {
+	case <-t.done:
+		return t.warnings, t.err
+	case <-ctx.Done():
+	}
+
+	if inFlight := q.cancel(e, ctx.Err()); !inFlight {
+		return t.warnings, t.err
+	}
+	select {
+	case <-t.done:
+		return t.warnings, t.err
+	case <-time.After(q.group.settings.Grace):
+		return nil, uncertain(ctx.Err())
+	}
+}
+
+func uncertain(err error) error { return fmt.Errorf("%w: %w", ErrUncertain, err) }
+
+// add queues an edit, or fails it at once if there is an error.
+func (q *Queue) add(e *edit, idleUntil time.Time, err error) *ticket {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.demand.sweep(idleUntil, e.arrived, q.group.settings.Patience)
+	q.demand.withdraw(e.wants)
+	e.isRetry = q.demand.hasFailed(e)
+	t := &ticket{order: q.arrivals, done: make(chan struct{})}
+	q.tickets[e] = t
+	q.arrivals++
+	q.nudge()
+	if err != nil {
+		q.finishLocked(e, err)
+	} else if !q.working {
+		q.working = true
+		q.group.running.Go(q.work)
+	}
+	return t
+}
+
+// nudge has the worker try the waiting edits again.
+func (q *Queue) nudge() {
+	select {
+	case q.wake <- struct{}{}:
+	default:
+	}
+}
+
+// cancel finishes an edit, unless its batch is in flight.
+func (q *Queue) cancel(e *edit, cause error) (inFlight bool) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	t := q.tickets[e]
+	if t == nil {
+		return false
+	}
+	t.cancelled = cause
+	q.finishCancelledLocked(e)
+	for _, other := range q.tickets {
+		if other.inRound && other.stage != applied && other.cancelled == nil {
+			return t.stage == sending
+		}
+	}
+	q.abandon() // Nobody is waiting for the round any longer.
+	return t.stage == sending
+}
+
+// finishCancelledLocked finishes an edit if it is cancelled and its outcome is known.
+func (q *Queue) finishCancelledLocked(e *edit) {
+	switch t := q.tickets[e]; {
+	case t.cancelled != nil && t.stage == waiting:
+		q.finishLocked(e, errors.Join(t.cancelled, t.blocked))
+	case t.cancelled != nil && t.stage == applied:
+		q.finishLocked(e, apply.NotInSync(t.cancelled))
+	}
+}
+
+// finish finishes those of the edits that are at a stage.
+func (q *Queue) finish(edits []*edit, at stage, err error) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for _, e := range q.atLocked(edits, at) {
+		q.finishLocked(e, err)
+	}
+}
+
+// finishLocked gives an edit its outcome, unless it has one.
+func (q *Queue) finishLocked(e *edit, err error) {
+	t := q.tickets[e]
+	if t == nil {
+		return
+	}
+	if q.group.ctx.Err() != nil && t.stage == waiting && errors.Is(err, context.Canceled) {
+		err = ErrClosed
+	}
+	if err == nil || t.stage == applied {
+		q.demand.grant(e.gains)
+	} else {
+		q.demand.fail(e.gains, e.holds, err, time.Now())
+	}
+	delete(q.tickets, e)
+	q.group.leave(err)
+	t.err = err
+	close(t.done)
+	q.nudge()
+}
+
+// at returns those of the edits that are at a stage.
+func (q *Queue) at(edits []*edit, s stage) []*edit {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.atLocked(edits, s)
+}
+
+func (q *Queue) atLocked(edits []*edit, s stage) []*edit {
+	return slices.DeleteFunc(slices.Clone(edits), func(e *edit) bool { return q.tickets[e] == nil || q.tickets[e].stage != s })
+}
+
+// unsentLocked returns all the waiting edits, in the order of their arrival.
+func (q *Queue) unsentLocked() []*edit {
+	edits := q.atLocked(slices.Collect(maps.Keys(q.tickets)), waiting)
+	slices.SortFunc(edits, func(a, b *edit) int { return q.tickets[a].order - q.tickets[b].order })
+	return edits
+}
+
+// begin returns the context and the edits of the next round. If there is no more work, the
+// worker must return.
+func (q *Queue) begin() (ctx context.Context, edits []*edit, more bool) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.group.ctx.Err() != nil {
+		for _, e := range q.unsentLocked() {
+			q.finishLocked(e, ErrClosed)
+		}
+	}
+	select {
+	case <-q.wake:
+	default:
+	}
+	edits = q.unsentLocked()
+	q.working = len(edits) > 0
+	if q.paused || !q.working {
+		return nil, nil, q.working
+	}
+	ctx, q.abandon = context.WithCancel(q.group.ctx)
+	for _, e := range edits {
+		q.tickets[e].inRound = true
+	}
+	return ctx, edits, true
+}
+
+// completeLocked adds to a round's situation what the queue knows.
+func (q *Queue) completeLocked(s situation) situation {
+	s.settings, s.now, s.unsent, s.demand = q.group.settings, time.Now(), q.unsentLocked(), q.demand
+	return s
+}
+
+// decide makes the decision about a plan, and carries out the queue's part of it.
+func (q *Queue) decide(s situation) (d decision, at time.Time) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	s = q.completeLocked(s)
+	d = decide(s)
+	for e, err := range d.fail {
+		q.finishLocked(e, err)
+	}
+	for e, w := range d.wait {
+		if t := q.tickets[e]; t != nil {
+			t.blocked = w.cause
+		}
+	}
+	return d, s.now
+}
+
+// setWarnings gives edits the warnings that Submit returns.
+func (q *Queue) setWarnings(edits []*edit, warnings problemsByEdit) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for _, e := range edits {
+		if t := q.tickets[e]; t != nil {
+			t.warnings = warnings[e]
+		}
+	}
+}
+
+// claim marks the edits of a batch as being sent. It reports false, and marks none, if one
+// has been cancelled since it was planned, or a name that they release has come to be wanted.
+func (q *Queue) claim(edits []*edit, s situation) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	isCancelled := func(e *edit) bool { return q.tickets[e] == nil || q.tickets[e].cancelled != nil }
+	if slices.ContainsFunc(edits, isCancelled) || !decide(q.completeLocked(s)).sends() {
+		return false
+	}
+	for _, e := range edits {
+		q.tickets[e].stage = sending
+	}
+	return true
+}
+
+// settle moves claimed edits on to applied, or back to waiting.
+func (q *Queue) settle(edits []*edit, to stage) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for _, e := range q.atLocked(edits, sending) {
+		q.tickets[e].stage = to
+		if to == applied && !q.group.settings.WaitsForSync {
+			q.finishLocked(e, nil)
+		} else {
+			q.finishCancelledLocked(e)
+		}
+	}
+	if to == applied {
+		q.nudge() // The zone has changed, which may unblock other edits.
+	}
+}
+
+// awaitFinished returns once all the edits are finished.
+func (q *Queue) awaitFinished(edits []*edit) {
+	for _, e := range edits {
+		q.mu.Lock()
+		t := q.tickets[e]
+		q.mu.Unlock()
+		if t != nil {
+			<-t.done
+		}
+	}
+}
+
+// end fails the edits that have run out of patience by the end of a round.
+func (q *Queue) end(s situation, roundStarted time.Time) expiry {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.abandon()
+	s = q.completeLocked(s)
+	x := expire(s, roundStarted)
+	for _, w := range s.waits {
+		if w.kind == forRelease {
+			q.demand.lastMove = s.now
+		}
+	}
+	for _, e := range x.fail {
+		if w := s.waits[e]; w.kind == forRelease {
+			q.demand.failedMove = failure{cause: w.cause, at: s.now}
+		}
+		q.finishLocked(e, s.waits[e].cause)
+	}
+	return x
+}
+
+// Pause keeps new rounds from starting until resume is called, so that a test can put
+// several edits in one.
+func (q *Queue) Pause() (resume func()) {
+	set := func(paused bool) {
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		q.paused = paused
+		q.nudge()
+	}
+	set(true)
+	return func() { set(false) }
+}
+
+// Count returns, for tests, how many edits are unfinished, how many of those have had to
+// wait, and how many last waited for a successor.
+func (q *Queue) Count() (unfinished, blocked, heldBack int) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for _, t := range q.tickets {
+		if t.blocked != nil {
+			blocked++
+		}
+		if errors.Is(t.blocked, errAwaitsSuccessor) {
+			heldBack++
+		}
+	}
+	return len(q.tickets), blocked, heldBack
+}

@@ -1,0 +1,303 @@
+package merge
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/changeset/internal/option"
+	"github.com/r53plan/r53plan/changeset/internal/pipeline"
+	"github.com/r53plan/r53plan/changeset/internal/plan"
+	"github.com/r53plan/r53plan/changeset/internal/problem"
+	"github.com/r53plan/r53plan/changeset/internal/zone"
+	"github.com/r53plan/r53plan/changeset/live/internal/apply"
+	"github.com/r53plan/r53plan/changeset/live/internal/read"
+	"github.com/r53plan/r53plan/changeset/live/internal/service"
+	"github.com/r53plan/r53plan/normalize"
+	"github.com/r53plan/r53plan/normalize/rule"
+)
+
+// A Zone is how a queue reads, plans for and changes its hosted zone.
+type Zone struct {
+	Reader    *read.Zone
+	Executor  *apply.Executor
+	Config    option.Config
+	AliasScan read.AliasScan
+}
+
+// work runs rounds until no edit waits.
+func (q *Queue) work() {
+	var past map[*edit]*history
+	for {
+		_ = service.Sleep(q.group.ctx, q.group.settings.Gather) // It fails only at Close, which begin notices.
+		ctx, edits, more := q.begin()
+		if !more {
+			return
+		}
+		var due <-chan time.Time
+		if len(edits) > 0 {
+			r := newRound(ctx, q, edits, past)
+			next := r.run()
+			due, past = time.After(time.Until(next)), r.history
+		}
+		select {
+		case <-q.wake:
+		case <-q.group.ctx.Done():
+		case <-due:
+		}
+	}
+}
+
+// A round reads the zone once, and sends as many of the waiting edits as can go together.
+// The others fail, or wait for a later round. It is the gate of its batches, and only the
+// worker's goroutine uses it.
+type round struct {
+	ctx   context.Context // It ends at Close, or when all the edits have been cancelled.
+	queue *Queue
+	edits []*edit
+
+	waits    map[*edit]wait
+	deferred map[*edit]*edit
+	history  map[*edit]*history
+	rejected int // How many of Route 53's rejections have been given to their edits.
+
+	// These describe the last plan.
+	combined *combined
+	losses   []normalize.Key
+	warnings problemsByEdit
+}
+
+func newRound(ctx context.Context, q *Queue, edits []*edit, past map[*edit]*history) *round {
+	r := &round{ctx: ctx, queue: q, edits: edits, waits: map[*edit]wait{}, deferred: map[*edit]*edit{}, history: map[*edit]*history{}}
+	for _, e := range edits {
+		r.history[e] = cmp.Or(past[e], &history{})
+	}
+	return r
+}
+
+// run returns when the next round is due.
+func (r *round) run() time.Time {
+	started := time.Now()
+	run := r.queue.zone.Executor.Start()
+	err := run.Attempt(r.ctx, apply.Job{Read: r.read, Plan: r.plan, Isolate: true, Gate: r})
+	r.awaitInSync(run)
+	switch stale, isStale := errors.AsType[*apply.StaleError](err); {
+	case err == nil, errors.Is(err, errWithdrawn):
+	case r.combined == nil:
+		r.queue.finish(r.edits, waiting, err)
+	case isStale:
+		r.countStalePlan(stale.Keys, err)
+	case service.KindOf(err) == service.Quota:
+		r.queue.finish(r.combined.growing(), waiting, err)
+	default:
+		r.queue.finish(r.combined.edits, waiting, err)
+	}
+	ended := r.queue.end(r.situation(), started)
+	for _, e := range ended.lastChance {
+		r.history[e].lastChance = true
+	}
+	return ended.next
+}
+
+func (r *round) situation() situation {
+	return situation{combined: r.combined, losses: r.losses, waits: r.waits, deferred: r.deferred, history: r.history}
+}
+
+func (r *round) read(ctx context.Context) (*read.Snapshot, error) {
+	names, created := nameSet{}, nameSet{}
+	for _, e := range r.edits {
+		names.add(e.keys())
+		created.add(e.gains)
+	}
+	snapshot, err := r.queue.zone.Reader.ReadToWrite(ctx, names, created, nil)
+	if err != nil {
+		return nil, err
+	}
+	for _, e := range r.edits {
+		if outside := OutsideZone(snapshot.Apex(), e.holds); outside != nil {
+			r.queue.finish([]*edit{e}, waiting, outside)
+		}
+	}
+	return snapshot, nil
+}
+
+// OutsideZone returns a problem for each held key that the zone cannot have. If such a
+// record set were taken to be gone, its resource would forget it and it would stay.
+func OutsideZone(apex normalize.Name, held []normalize.Key) changeset.Problems {
+	var problems changeset.Problems
+	for _, key := range held {
+		if !key.Name.In(apex) {
+			problems = append(problems, &changeset.Problem{
+				Rule: rule.NameInZone, Key: key, Index: problem.NoIndex,
+				Cause: "the held record set is outside the zone " + apex.String(), Fix: "give its full name",
+			})
+		}
+	}
+	return problems
+}
+
+// plan takes edits out until the others can all be sent, and returns their plan.
+func (r *round) plan(ctx context.Context, snapshot *read.Snapshot, sofar apply.Feedback) (*plan.Plan, error) {
+	for _, rejection := range sofar.Rejected[r.rejected:] {
+		key := rejection.Problem.Key
+		r.queue.finish(r.combined.editsAt([]normalize.Key{key}), waiting, fmt.Errorf("%s is rejected by Route 53: %w", key, rejection.Err))
+		clear(r.deferred)
+	}
+	r.rejected = len(sofar.Rejected)
+
+	aliases := read.SkipAliasScan // Edits that have to wait anyway are not worth listing the zone for.
+	for {
+		r.combined = combine(slices.DeleteFunc(r.queue.at(r.edits, waiting), r.isOut), snapshot.Find)
+		p, err := r.patch(ctx, snapshot, aliases)
+		if err != nil {
+			return nil, err
+		}
+		steps := slices.Collect(p.Steps)
+		r.losses = lossesOf(steps, snapshot.At(read.NamesChanged(steps)))
+		s := r.situation()
+		s.problems = apply.Publish(p.Skipped())
+		d, at := r.queue.decide(s)
+		switch {
+		case !d.sends():
+			r.takeOut(d, at)
+		case aliases != r.queue.zone.AliasScan:
+			aliases = r.queue.zone.AliasScan
+		default:
+			r.warnings = r.combined.assignWarnings(apply.Publish(p.Warnings()))
+			unchanged := r.combined.editsElsewhere(keysOf(steps))
+			r.queue.setWarnings(unchanged, r.warnings)
+			r.queue.finish(unchanged, waiting, nil)
+			return p, nil
+		}
+	}
+}
+
+func (r *round) patch(ctx context.Context, snapshot *read.Snapshot, aliases read.AliasScan) (*plan.Plan, error) {
+	var p *plan.Plan
+	var problems problem.List
+	cfg := r.combined.config(r.queue.zone.Config)
+	err := snapshot.Plan(ctx, aliases, func(listing *zone.Listing) (*plan.Plan, problem.List) {
+		p, problems = pipeline.Patch(listing, r.combined.changes, cfg, pipeline.Sending{KeepUnits: true})
+		return p, problems
+	})
+	if err == nil && len(problems) > 0 {
+		err = apply.Publish(problems)
+	}
+	return p, err
+}
+
+func (r *round) isOut(e *edit) bool {
+	_, waits := r.waits[e]
+	_, isDeferred := r.deferred[e]
+	return waits || isDeferred
+}
+
+// takeOut carries out the round's part of a decision.
+func (r *round) takeOut(d decision, at time.Time) {
+	if len(d.deferred) == 0 {
+		clear(r.deferred) // The edits that they made way for may be out now.
+	}
+	maps.Copy(r.deferred, d.deferred)
+	maps.Copy(r.waits, d.wait)
+	for e, w := range d.wait {
+		if w.kind != forSuccessor {
+			r.history[e].blockedSince = cmp.Or(r.history[e].blockedSince, at)
+		}
+	}
+}
+
+// lossesOf returns the names and types that steps stop from resolving, given the current
+// record sets at their names. A CNAME resolves for every type.
+func lossesOf(steps []plan.Step, current []types.ResourceRecordSet) []normalize.Key {
+	after := keySet{}.add(normalize.Keys(current))
+	for _, step := range steps {
+		after[step.Key] = step.Sets[zone.After] != nil
+	}
+	resolves := keySet{}
+	for key, exists := range after {
+		resolves[zone.GroupOf(key)] = resolves[zone.GroupOf(key)] || exists
+	}
+	var losses []normalize.Key
+	for _, step := range steps {
+		group := zone.GroupOf(step.Key)
+		if !resolves[group] && !resolves[normalize.Key{Name: group.Name, Type: types.RRTypeCname}] {
+			losses = append(losses, group)
+		}
+	}
+	return slices.Compact(losses)
+}
+
+func keysOf(steps []plan.Step) []normalize.Key {
+	keys := make([]normalize.Key, len(steps))
+	for i, step := range steps {
+		keys[i] = step.Key
+	}
+	return keys
+}
+
+// countStalePlan fails the edits that have made too many plans stale. The others stay queued.
+func (r *round) countStalePlan(changed []normalize.Key, err error) {
+	contended := r.combined.editsAt(changed)
+	if len(contended) == 0 {
+		contended = r.combined.edits
+	}
+	var exhausted []*edit
+	for _, e := range contended {
+		r.history[e].stalePlans++
+		if r.history[e].stalePlans >= r.queue.group.settings.Attempts {
+			exhausted = append(exhausted, e)
+		}
+	}
+	r.queue.finish(exhausted, waiting, err)
+}
+
+var errWithdrawn = errors.New("the batch is no longer wanted as it was planned")
+
+// Claim is called just before a batch is sent.
+func (r *round) Claim(steps []plan.Step) error {
+	keys := keysOf(steps)
+	inBatch := nameSet{}.add(keys)
+	s := r.situation()
+	s.losses = slices.DeleteFunc(slices.Clone(s.losses), func(group normalize.Key) bool { return !inBatch[group.Name] })
+	if claimed := r.queue.claim(r.combined.editsAt(keys), s); !claimed {
+		return errWithdrawn
+	}
+	return nil
+}
+
+// Settle gives the edits of a batch its outcome.
+func (r *round) Settle(steps []plan.Step, status apply.Status, err error) {
+	edits := r.combined.editsAt(keysOf(steps))
+	switch status {
+	case apply.Applied:
+		r.queue.setWarnings(edits, r.warnings)
+		r.queue.settle(edits, applied)
+	case apply.NotApplied:
+		r.queue.settle(edits, waiting)
+	case apply.Unknown:
+		r.queue.finish(edits, sending, uncertain(errors.Join(r.ctx.Err(), err)))
+	}
+}
+
+// awaitInSync finishes the applied edits after one wait, which does not hold up the next
+// round. The wait ends early once they have all been cancelled.
+func (r *round) awaitInSync(run *apply.Run) {
+	q := r.queue
+	edits := q.at(r.edits, applied)
+	if len(edits) == 0 {
+		return
+	}
+	ctx, cancel := context.WithCancel(q.group.ctx)
+	q.group.running.Go(func() { q.finish(edits, applied, run.Wait(ctx)) })
+	q.group.running.Go(func() {
+		q.awaitFinished(edits)
+		cancel()
+	})
+}
