@@ -46,20 +46,32 @@ func Example() {
 		}
 		fmt.Println(len(patch.Changes), "changes in", planned.Len(), "batch")
 	}
-	for line := range strings.Lines(report.Script) {
-		if strings.Contains(line, "aws_route53_record") {
-			fmt.Print(line)
-		}
-	}
 	// Output:
+	// Record resources to change: 1. Findings: 1 at risk.
+	//
 	// At risk of gap: www.example.com.
 	//     aws_route53_record.www
-	//     it has an answer before and after, but can have none in between
-	//
-	// Record resources to change: 1. Findings: 1 at risk.
+	//     it resolves before and after, but can stop resolving in between
 	// 2 changes in 1 batch
-	// if has 'aws_route53_record.www'; then tf state rm 'aws_route53_record.www'; fi
-	// has 'aws_route53_record.www' || tf import "$@" 'aws_route53_record.www' 'Z0000000EXAMPLE_www_A'
+}
+
+// With no listings, a plan is judged from its own state. Here a resource has been renamed.
+func ExamplePlan_Check() {
+	file, err := os.Open("testdata/risky/sensitive-value/plan.json")
+	if err != nil {
+		log.Fatal(err)
+	}
+	plan, err := tfplan.Read(file)
+	file.Close()
+	if err != nil {
+		log.Fatal(err)
+	}
+	report, err := plan.Check(nil) // or a Listing for each of plan.ZoneIDs()
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(report.Verdict(), report.Moves)
+	// Output: at risk [{aws_route53_record.old aws_route53_record.new}]
 }
 
 func ExampleRead() {
@@ -103,5 +115,5 @@ func ExamplePlan_Conceal() {
 	// Output:
 	// DELETE aws_route53_record.old: (sensitive)
 	// CREATE aws_route53_record.new: (sensitive)
-	// the changes are refused [delete-exact]; the details are withheld, because values are marked sensitive
+	// the changes are rejected [delete-exact]; the details are withheld, because values are marked sensitive
 }

@@ -75,8 +75,48 @@ func (r resource) marking(where string, marks object) resource {
 	return r
 }
 
-func (r resource) unknown(attribute string) resource {
-	return r.marking("after_unknown", object{attribute: true})
+func (r resource) unknown(attributes ...string) resource {
+	marks := object{}
+	for _, attribute := range attributes {
+		marks[attribute] = true
+	}
+	return r.marking("after_unknown", marks)
+}
+
+func replaced(name string, s zt.Set) resource {
+	return resource{name: name, before: &s, after: &s, replace: true}
+}
+
+func (r resource) creatingFirst() resource {
+	r.createFirst = true
+	return r
+}
+
+func (r resource) inZone(id string) resource {
+	r.edit = func(change object) {
+		for _, side := range []string{"before", "after"} {
+			if values := change[side].(object); values != nil {
+				values["zone_id"] = id
+			}
+		}
+	}
+	return r
+}
+
+// edited returns a plan after an edit of its JSON.
+func edited(t tb, data []byte, edit func(plan object)) *tfplan.Plan {
+	var plan object
+	must(t, json.Unmarshal(data, &plan))
+	edit(plan)
+	return read(t, encode(t, plan))
+}
+
+// withOther adds a resource of another type to a plan.
+func withOther(kind, name string, change object) func(object) {
+	return func(plan object) {
+		changes, _ := plan["resource_changes"].([]any)
+		plan["resource_changes"] = append(changes, object{"address": kind + "." + name, "mode": "managed", "type": kind, "name": name, "change": change})
+	}
 }
 
 func addressOf(name string) string { return "aws_route53_record." + name }
@@ -177,7 +217,7 @@ func planJSON(t tb, resources []resource) []byte {
 	}
 	module := func(resources []json.RawMessage) object { return object{"root_module": object{"resources": resources}} }
 	return encode(t, object{
-		"format_version": "1.2", "resource_changes": changes, "planned_values": module(planned),
+		"format_version": "1.2", "terraform_version": "1.9.8", "resource_changes": changes, "planned_values": module(planned),
 		"prior_state": object{"values": module(state)}, "configuration": module(config),
 	})
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/changeset/tfplan"
+	"github.com/r53plan/r53plan/internal/dnstest"
 	"github.com/r53plan/r53plan/internal/rrset"
 	zt "github.com/r53plan/r53plan/internal/zonetest"
 	"github.com/r53plan/r53plan/normalize/rule"
@@ -141,42 +142,8 @@ func (s step) changes(zone []zt.Set) []types.Change {
 	return append(zt.Deletes(*s.before), write...)
 }
 
-func setsAt(zone []zt.Set, name string) []zt.Set {
-	return slices.DeleteFunc(slices.Clone(zone), func(s zt.Set) bool { return *s.Name != name })
-}
-
-const hops = 8
-
-// source returns the sets that answer for a name: its own, or a wildcard's (RFC 4592).
-func source(zone []zt.Set, name string) []zt.Set {
-	encloser := name
-	for !slices.ContainsFunc(zone, func(s zt.Set) bool { return strings.HasSuffix("."+*s.Name, "."+encloser) }) {
-		_, encloser, _ = strings.Cut(encloser, ".")
-	}
-	if encloser == name {
-		return setsAt(zone, name)
-	}
-	return setsAt(zone, `\052.`+encloser)
-}
-
-func hasType(sets []zt.Set, t types.RRType) bool {
-	return slices.ContainsFunc(sets, func(s zt.Set) bool { return s.Type == t })
-}
-
-// resolves reports whether every client gets an answer, or a referral.
-func resolves(zone []zt.Set, name string, t types.RRType, hops int) bool {
-	for n := name; n != zt.Name; _, n, _ = strings.Cut(n, ".") {
-		if n == "" || hasType(setsAt(zone, n), "NS") {
-			return true
-		}
-	}
-	sets := slices.DeleteFunc(source(zone, name), func(s zt.Set) bool { return s.Type != t && s.Type != "CNAME" })
-	return len(sets) > 0 && hops > 0 && !slices.ContainsFunc(sets, func(s zt.Set) bool {
-		if a := s.AliasTarget; a != nil {
-			return !hasType(source(zone, *a.DNSName), t) || !resolves(zone, *a.DNSName, t, hops-1)
-		}
-		return s.Type == "CNAME" && !resolves(zone, rrset.Values(&s)[0], t, hops-1)
-	})
+func resolves(zone []zt.Set, name string, t types.RRType) bool {
+	return dnstest.New(zt.Name, zone).Resolves(dnstest.Listed(name), t)
 }
 
 // A standard is the zones that a plan starts from and should end at.
@@ -194,12 +161,13 @@ func standardOf(resources []resource) standard {
 
 // gapIn returns an answer that the first and the last zone give and this one does not, or "".
 func (s standard) gapIn(zone []zt.Set) string {
+	now, first, last := dnstest.New(zt.Name, zone), dnstest.New(zt.Name, s.first), dnstest.New(zt.Name, s.last)
 	for _, name := range slices.Concat(someNames, []string{"z", "z.a", "z.b", "z.c", "z.x.c", "z.y.c"}) {
 		for _, anyOf := range [][]types.RRType{{"A"}, {"TXT"}, {"MX"}, {"A", "TXT"}} {
-			answers := func(zone []zt.Set) bool {
-				return slices.ContainsFunc(anyOf, func(t types.RRType) bool { return resolves(zone, zt.Full(name), t, hops) })
+			answers := func(r dnstest.Resolver) bool {
+				return slices.ContainsFunc(anyOf, func(t types.RRType) bool { return r.Resolves(zt.Full(name), t) })
 			}
-			if !answers(zone) && answers(s.first) && answers(s.last) {
+			if !answers(now) && answers(first) && answers(last) {
 				return fmt.Sprint("a gap at ", name, " ", anyOf)
 			}
 		}
@@ -239,11 +207,12 @@ func (s standard) play(t tb, zone []zt.Set, steps []step, seen map[string]bool) 
 
 // afterScript returns the resources as Terraform plans them once a script has run.
 func afterScript(resources []resource, script string) (rest []resource) {
+	_, removals, _ := strings.Cut(script, "tf state rm ")
 	for _, r := range resources {
-		if strings.Contains(script, "state rm '"+addressOf(r.name)+"'") {
+		if strings.Contains(removals, "'"+addressOf(r.name)+"'") {
 			r.before, r.dependedOn = nil, nil
 		}
-		if strings.Contains(script, `import "$@" '`+addressOf(r.name)+"'") {
+		if strings.Contains(script, "to = "+addressOf(r.name)+"'") {
 			r.before, r.dependedOn = r.after, r.refers
 		}
 		if r.before != nil || r.after != nil {
@@ -273,10 +242,10 @@ func TestNoOrderDoesHarmOnceThePatchesAreSent(t *testing.T) {
 		want := standardOf(resources)
 		report := check(t, resources, want.first)
 		t.Log(describe(resources, report))
-		if report.Verdict() == tfplan.Refused || slices.ContainsFunc(report.Findings, func(f tfplan.Finding) bool { return f.Left != "" }) {
+		if report.Verdict() == tfplan.Refused || report.Left() {
 			_, err := changeset.Diff(testZone, want.first, want.last, changeset.Allow(changeset.MassRemoval|changeset.EmptyDesired))
 			if err == nil {
-				t.Fatal("a change that the planner accepts is refused, or left")
+				t.Fatal("a change that the planner accepts is rejected, or left")
 			}
 			return
 		}
@@ -307,7 +276,7 @@ func dropsSet(resources []resource) bool {
 // hasDeadEnd reports whether an alias or a CNAME leads nowhere. It counts as an answer all the same.
 func hasDeadEnd(zone []zt.Set) bool {
 	return slices.ContainsFunc(zone, func(s zt.Set) bool {
-		return (s.AliasTarget != nil || s.Type == "CNAME") && !resolves(zone, *s.Name, "A", hops)
+		return (s.AliasTarget != nil || s.Type == "CNAME") && !resolves(zone, *s.Name, "A")
 	})
 }
 

@@ -55,7 +55,7 @@ func TestReadSaysWhatIsWrong(t *testing.T) {
 	}
 }
 
-func TestReadRefusesALargeFileUnread(t *testing.T) {
+func TestReadRejectsALargeFileUnread(t *testing.T) {
 	file, err := os.Create(filepath.Join(t.TempDir(), "plan.json"))
 	must(t, err)
 	defer file.Close()
@@ -86,11 +86,11 @@ func TestOtherResources(t *testing.T) {
 	}
 	for input, want := range map[string]string{
 		`{"format_version":"1.2","planned_values":{}}`:                      "to change: 0. No risk found.\n",
-		`{"format_version":"1.2","planned_values":{},"complete":false}`:     "left other changes for a later plan",
+		`{"format_version":"1.2","planned_values":{},"complete":false}`:     "left resources out of this plan",
 		withChanges(other("managed", "cloudflare_record")):                  "to change: 0. No risk found.\n",
 		withChanges(other("data", "aws_route53_record")):                    "to change: 0. No risk found.\n",
-		withChanges(other("managed", "aws_route53_records_exclusive")):      "1 not judged (x.y: resources of this type are not read)",
-		withChanges(recordChange(`"create"`, `{"zone_id":"Z","type":"A"}`)): "aws_route53_record.a: its zone was not listed",
+		withChanges(other("managed", "aws_route53_records_exclusive")):      "1 not judged",
+		withChanges(recordChange(`"create"`, `{"zone_id":"Z","type":"A"}`)): "unmanaged records were not seen:\n    Z\n",
 	} {
 		report, err := read(t, []byte(input)).Check([]tfplan.Listing{{Zone: testZone, Sets: zt.Apex()}})
 		must(t, err)

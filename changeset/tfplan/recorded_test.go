@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -35,12 +36,15 @@ func recorded(t tb, name string) (*tfplan.Plan, []tfplan.Listing) {
 	t.Helper()
 	var zones map[string][]rrset.JSON
 	must(t, json.Unmarshal(readFile(t, "testdata", name, "zones.json"), &zones))
-	listings := []tfplan.Listing{{Zone: testZone}, {Zone: changeset.Zone{Name: "example.org", ID: "Z0000001EXAMPLE"}}}
-	for i := range listings {
-		for _, s := range zones[listings[i].Zone.ID] {
-			listings[i].Sets = append(listings[i].Sets, *s.Set())
+	var listings []tfplan.Listing
+	for _, id := range slices.Sorted(maps.Keys(zones)) {
+		l := tfplan.Listing{Zone: changeset.Zone{ID: id, Name: *zones[id][0].Set().Name}}
+		for _, s := range zones[id] {
+			l.Sets = append(l.Sets, *s.Set())
 		}
+		listings = append(listings, l)
 	}
+	slices.SortStableFunc(listings, func(a, b tfplan.Listing) int { return len(a.Zone.ID) - len(b.Zone.ID) }) // the test zone first
 	return read(t, readFile(t, "testdata", name, "plan.json")), listings
 }
 
@@ -65,12 +69,54 @@ func TestOrdinaryPlansRaiseNothing(t *testing.T) {
 		if strings.Contains(name, "unknown") || strings.HasSuffix(name, "fqdn") || strings.HasSuffix(name, "local") {
 			want = tfplan.Unjudged
 		}
-		if report.Verdict() != want || strings.Count(report.String(), "\n") != 1 || report.Patches != nil || report.Script != "" {
-			t.Errorf("want %v in one line, and nothing to do; got:\n%v%v%s", want, report, report.Patches, report.Script)
+		saysNoRisk := strings.HasSuffix(report.String(), "No risk found.\n") && strings.Count(report.String(), "\n") == 1
+		if report.Verdict() != want || saysNoRisk != (want == tfplan.Ordinary) || report.Patches != nil || report.Script != "" || report.Incomplete {
+			t.Errorf("want %v, and nothing to do; got:\n%v%v%s", want, report, report.Patches, report.Script)
 		}
 	})
 	if count < 20 {
 		t.Errorf("only %d cases", count)
+	}
+}
+
+func TestUnknownValuesRaiseNoFalseAlarm(t *testing.T) {
+	ordinary, err := filepath.Glob("testdata/ordinary/*unknown*")
+	must(t, err)
+	count := eachCase(t, "unknown", func(t *testing.T, _ string, report *tfplan.Report) {
+		if report.Verdict() > tfplan.Unjudged || report.Incomplete {
+			t.Error(report)
+		}
+	})
+	if count+len(ordinary) < 20 {
+		t.Errorf("only %d cases", count+len(ordinary))
+	}
+}
+
+func TestTheStateAloneGivesTheSameFindings(t *testing.T) {
+	// These hide a record set that Terraform does not manage.
+	needZone := []string{"left/exclusive", "left/overwritten-policy", "left/zone-renamed-in-module", "refused/conflicts"}
+	faults := func(report *tfplan.Report) []string {
+		var found []string
+		for _, f := range report.Findings {
+			if f.Verdict > tfplan.Warning {
+				found = append(found, fmt.Sprint(f.Verdict, f.Harm, f.Addresses, f.Rule))
+			}
+		}
+		return found
+	}
+	for _, kind := range []string{"ordinary", "unknown", "risky", "left", "refused", "spelling"} {
+		eachCase(t, kind, func(t *testing.T, name string, listed *tfplan.Report) {
+			plan, _ := recorded(t, name)
+			offline, err := plan.Check(nil)
+			must(t, err)
+			if diff := cmp.Diff(faults(listed), faults(offline)); (diff != "") != slices.Contains(needZone, name) {
+				t.Errorf("-listed +offline:\n%s\n%v", diff, offline)
+			}
+			saysUnseen := strings.Contains(offline.String(), "unmanaged records were not seen") && !strings.Contains(offline.String(), "No risk found")
+			if offline.Patches != nil || offline.Script != "" || saysUnseen != (len(plan.ZoneIDs()) > 0) {
+				t.Error(everything(offline))
+			}
+		})
 	}
 }
 
@@ -80,8 +126,8 @@ func everything(report *tfplan.Report) string {
 	for _, patch := range report.Patches {
 		text += fmt.Sprintf("\n-- patch --\n%v", patch)
 	}
-	if _, commands, ok := strings.Cut(report.Script, "\n\n"); ok {
-		text += "\n-- script, less its preamble --\n" + commands
+	if _, commands, ok := strings.Cut(report.Script, "\nimports="); ok {
+		text += "\n-- script, less its preamble --\nimports=" + commands
 	}
 	return text
 }
@@ -103,7 +149,7 @@ func TestFaultyPlans(t *testing.T) {
 	}
 }
 
-func TestSendingTwiceIsQuietAndGivesTheSameScript(t *testing.T) {
+func TestSendingTwiceChangesNothingAndGivesTheSameScript(t *testing.T) {
 	eachCase(t, "risky", func(t *testing.T, name string, first *tfplan.Report) {
 		plan, listings := recorded(t, name)
 		for _, patch := range first.Patches {
@@ -207,25 +253,15 @@ func TestListingWithNoID(t *testing.T) {
 }
 
 func TestZonesOfOneName(t *testing.T) {
-	inOther := func(r resource) resource {
-		r.edit = func(change object) {
-			for _, side := range []string{"before", "after"} {
-				if values := change[side].(object); values != nil {
-					values["zone_id"] = "ZPRIVATE"
-				}
-			}
-		}
-		return r
-	}
 	listing := []tfplan.Listing{{Zone: changeset.Zone{Name: zt.Name}, Sets: append(zt.Apex(), zt.A("www", 1))}}
-	plan := read(t, planJSON(t, []resource{destroyed("public", zt.A("www", 1)), inOther(destroyed("private", zt.A("www", 2)))}))
+	plan := read(t, planJSON(t, []resource{destroyed("public", zt.A("www", 1)), destroyed("private", zt.A("www", 2)).inZone("ZPRIVATE")}))
 	report, err := plan.Check(listing)
 	must(t, err)
-	if got := summarize(report); got != "not judged: private" {
-		t.Errorf("the listed values should tell the zones apart; got %q", got)
+	if len(report.Unread) != 1 || report.Unread[0].ID != "ZPRIVATE" {
+		t.Errorf("the listed values should tell the zones apart; got %v", report)
 	}
 
-	plan = read(t, planJSON(t, []resource{created("public", zt.A("api", 1)), inOther(created("private", zt.A("api", 2)))}))
+	plan = read(t, planJSON(t, []resource{created("public", zt.A("api", 1)), created("private", zt.A("api", 2)).inZone("ZPRIVATE")}))
 	_, err = plan.Check(listing)
 	wantError(t, err, "give the zone's ID")
 }
@@ -235,7 +271,7 @@ func TestWrongListings(t *testing.T) {
 	_, err := plan.Check([]tfplan.Listing{{Zone: changeset.Zone{Name: "example.org", ID: zt.ID}}})
 	wantError(t, err, "aws_route53_record.www shows that the zone with this ID has another name")
 	_, err = plan.Check([]tfplan.Listing{{Zone: testZone, Sets: listings[1].Sets}})
-	wantError(t, err, "the listing is of the zone example.org.")
+	wantError(t, err, "those of the zone example.org.")
 	_, err = plan.Check([]tfplan.Listing{listings[0], listings[0]})
 	wantError(t, err, "two listings")
 }

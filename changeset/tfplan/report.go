@@ -1,14 +1,11 @@
 package tfplan
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/r53plan/r53plan/changeset"
-	"github.com/r53plan/r53plan/changeset/internal/option"
-	"github.com/r53plan/r53plan/changeset/tfplan/internal/planjson"
 	"github.com/r53plan/r53plan/changeset/tfplan/internal/risk"
 	"github.com/r53plan/r53plan/changeset/tfplan/internal/script"
 	"github.com/r53plan/r53plan/normalize"
@@ -20,15 +17,18 @@ type Verdict uint8
 // The verdicts.
 const (
 	// Ordinary changes are safe in any order that Terraform may use.
-	Ordinary = Verdict(risk.Ordinary)
-	// Unjudged changes show no fault so far, but have unknown values or a zone that was not listed.
-	Unjudged = Verdict(risk.Unjudged)
-	// Spelling changes nothing else, so Route 53 can ignore it and the plan never settles.
-	Spelling = Verdict(risk.Spelling)
-	// AtRisk changes are valid together, but do a [Harm] one resource at a time.
-	AtRisk = Verdict(risk.AtRisk)
-	// Refused changes are refused by Route 53 in any order.
-	Refused = Verdict(risk.Refused)
+	Ordinary Verdict = Verdict(risk.Ordinary)
+	// Unjudged changes show no fault so far, but depend on something that is unknown or was not read.
+	Unjudged Verdict = Verdict(risk.Unjudged)
+	// Warning changes succeed, but the planner warns of their result, such as a record under a delegation.
+	Warning Verdict = Verdict(risk.Warning)
+	// Spelling changes alter only a value's format. Route 53 can keep the old one, so
+	// Terraform can show a perpetual diff.
+	Spelling Verdict = Verdict(risk.PerpetualDiff)
+	// AtRisk changes can do a [Harm] that Terraform's own output does not show.
+	AtRisk Verdict = Verdict(risk.AtRisk)
+	// Refused changes are rejected by Route 53 in any order.
+	Refused Verdict = Verdict(risk.Rejected)
 )
 
 // A Harm is what a change that is [AtRisk] can do. The zero Harm is none.
@@ -37,32 +37,36 @@ type Harm uint8
 // The harms.
 const (
 	// Failure stops the apply half way.
-	Failure = Harm(risk.Failure)
-	// Gap leaves a name, or one of its types, without an answer for a while.
-	Gap = Harm(risk.Gap)
-	// Loss deletes or overwrites a record set that the configuration has.
-	Loss = Harm(risk.Loss)
+	Failure Harm = Harm(risk.Failure)
+	// Gap stops a name, or one of its types, from resolving for a while.
+	Gap Harm = Harm(risk.Gap)
+	// Loss deletes or overwrites a record set for good.
+	Loss Harm = Harm(risk.Loss)
 )
 
 // A Finding is a verdict on some resources. It holds no sensitive value.
 type Finding struct {
-	Verdict Verdict
-	Harm    Harm
+	Verdict Verdict `json:"verdict"`
+	Harm    Harm    `json:"harm,omitzero"`
 	// Addresses has the resources involved, sorted.
-	Addresses []string
-	// Key is the set or the name at fault. It is zero if that is sensitive, and may be
-	// for a finding about one resource.
-	Key normalize.Key
+	Addresses []string `json:"addresses"`
+	// Key is the record set, the name or the zone at fault. It is zero if that is
+	// sensitive, and may be for a finding about one resource.
+	Key normalize.Key `json:"key,omitzero"`
 	// Rule is the planner's rule that is broken, if one is.
-	Rule       normalize.Rule
-	Cause, Fix string
-	// Left says why a name that is AtRisk is not in the report's patches. It is empty if
-	// the name is.
-	Left string
+	Rule  normalize.Rule `json:"rule,omitempty"`
+	Cause string         `json:"cause"`
+	Fix   string         `json:"fix,omitempty"`
+	// Inferences says what the finding assumes about values that are not known yet.
+	Inferences []string `json:"inferences,omitempty"`
+	// Left says why a change that is AtRisk is not in the report's patches. It is empty if
+	// the change is.
+	Left string `json:"left,omitempty"`
 }
 
-// A Patch is the changes to send to one zone, for [changeset.Patch] or its kin in package
-// live. They are quiet if they are in place, and refused if the zone has been edited.
+// A Patch is the changes to send to one zone, with [changeset.Patch] or package live. They
+// are conditional: they do nothing if they are already applied, and are rejected if one of
+// their record sets has been edited since the Terraform plan was made.
 type Patch struct {
 	Zone    changeset.Zone
 	Changes []types.Change
@@ -75,61 +79,49 @@ type Patch struct {
 	secrets *secrets
 }
 
-// ScriptStart is how each [Report.Script] that is not empty starts, so that a file of one can
-// be told from another.
-const ScriptStart = script.Start
+// A Move is a moved block to add to the configuration.
+type Move struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+}
 
-// A Report is the verdicts on a plan, and the way round those that are [AtRisk].
+// An UnreadZone is a zone that was judged from the plan's state, so that the record sets
+// which Terraform does not manage were not seen.
+type UnreadZone struct {
+	// ID is "(sensitive)" if it is marked so.
+	ID string `json:"id"`
+	// Error is the text of the [Listing]'s Err, or empty if the zone had no Listing.
+	Error string `json:"error,omitempty"`
+}
+
+// A Report is the findings on a plan, and the ways to avoid those that are [AtRisk].
 type Report struct {
 	// Findings has the worst first, and none for an ordinary resource.
 	Findings []Finding
-	// Patches has the changes at the names at risk, and those that they cannot go without.
-	// A name whose finding is Left is in none.
+	// Changed is the number of resources that change record sets.
+	Changed int
+	// Unread has the zones that were judged from the plan's state.
+	Unread []UnreadZone
+	// Incomplete says that Terraform has left resources out of the plan, as it does for -target.
+	Incomplete bool
+
+	// Moves is the smallest fix for renamed resources: with these blocks, Terraform does not
+	// destroy them and create them again.
+	Moves []Move
+	// Targets has the addresses to apply first, with -target, so that the unknown values
+	// which keep changes out of Patches become known.
+	Targets []string
+
+	// Patches has the changes at the names at risk, and those that they depend on. A name
+	// whose finding is Left is in none.
 	Patches []Patch
 	// Script is a POSIX shell script that brings Terraform's state into line, to be run
 	// once all the patches are sent. It is empty if there are none. It is safe to print,
 	// and to run again. It takes a sensitive import ID from the environment.
 	Script string
-	// Changed is the number of record resources that the plan changes.
-	Changed int
-	// Incomplete says that Terraform has left changes out of the plan, as for -target.
-	Incomplete bool
-}
 
-// Check judges the plan against the zones that it changes: see [Plan.ZoneIDs]. Records in
-// a zone with no listing are [Unjudged]. Of the options, only [changeset.Allow] has an
-// effect, with [changeset.DanglingAlias].
-//
-// The same plan can be checked again once the patches are sent, or some of them: what is
-// in place is judged as if it were not, so the script still covers it. The error is about
-// a listing, never about a change.
-func (p *Plan) Check(listings []Listing, opts ...changeset.Option) (*Report, error) {
-	bound, err := p.bind(listings)
-	if err != nil {
-		return nil, err
-	}
-	result, err := risk.Analyze(p.source, bound, changeset.Allowance(option.Collect(opts).Allowed))
-	if err != nil {
-		return nil, err
-	}
-
-	report := &Report{Script: script.Write(p.source, result.Remove, result.Import), Incomplete: p.source.Incomplete}
-	for _, c := range p.records {
-		if isChanging(c) {
-			report.Changed++
-		}
-	}
-	secrets := p.findSecrets(bound)
-	for _, f := range result.Findings {
-		report.Findings = append(report.Findings, secrets.publish(f))
-	}
-	slices.SortStableFunc(report.Findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(b.Verdict, a.Verdict), slices.Compare(a.Addresses, b.Addresses))
-	})
-	for _, patch := range result.Patches {
-		report.Patches = append(report.Patches, secrets.publishPatch(patch))
-	}
-	return report, nil
+	// scriptZones has the IDs of the zones whose earlier script this one may replace.
+	scriptZones []string
 }
 
 // Verdict returns the worst of the findings, or [Ordinary].
@@ -141,10 +133,14 @@ func (r *Report) Verdict() Verdict {
 	return worst
 }
 
-func addressesOf(changes []*planjson.Change) []string {
-	addresses := make([]string, len(changes))
-	for i, c := range changes {
-		addresses[i] = c.Address
-	}
-	return addresses
+// Left reports whether some change is still at risk once the patches are sent.
+func (r *Report) Left() bool {
+	return slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Left != "" })
+}
+
+// CheckOverwrite returns an error if [Report.Script] must not replace a file with some
+// content: anything but an earlier script for the same zones. Another zone's script may
+// not have been run yet, and without it Terraform would delete that zone's records.
+func (r *Report) CheckOverwrite(old []byte) error {
+	return script.CheckOverwrite(string(old), r.scriptZones)
 }

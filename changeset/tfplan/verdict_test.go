@@ -35,6 +35,8 @@ var (
 	www, origin, toOrigin = zt.A("www", 1), zt.A("origin", 1), zt.Alias("www", "A", "origin")
 	cname                 = zt.CNAME("www", "example.net.")
 	wildcard              = zt.A("*", 9)
+	validation            = zt.CNAME("_1", "_2.acm-validations.aws.")
+	spf, proof            = zt.Plain("@", "TXT", `"v=spf1 -all"`), zt.Plain("@", "TXT", `"proof"`)
 )
 
 // verdictCases has what the recorded plans do not. Sent has the resources in the patch.
@@ -95,7 +97,7 @@ var verdictCases = []struct {
 			destroyed("ns", zt.Plain("lab", "NS", "ns.example.net")), created("host", zt.A("host.lab", 1)),
 			changed("any", zt.CNAME("*.lab", "example.net."), zt.CNAME("*.lab", "nowhere")),
 		},
-		want: "gap: any host ns", sent: "host",
+		want: "gap: any host ns; warning: any [answer-no-host]", sent: "host",
 	}, {
 		why:       "a CNAME needs no order to a new target",
 		resources: []resource{created("origin", origin), created("www", zt.CNAME("www", "origin"))},
@@ -138,7 +140,7 @@ var verdictCases = []struct {
 		why:       "an unknown weight is still a weighted set",
 		resources: []resource{created("new", member("a")).marking("after_unknown", object{"weighted_routing_policy": []object{{"weight": true}}})},
 		others:    []zt.Set{www},
-		want:      "refused: new [group-one-policy]",
+		want:      "rejected: new [group-one-policy]",
 	}, {
 		why:       "an unknown identifier is still in its group",
 		resources: []resource{destroyed("old", member("a")), created("new", member("b")).unknown("set_identifier")},
@@ -148,23 +150,23 @@ var verdictCases = []struct {
 		resources: []resource{created("origin", origin).unknown("name"), created("www", toOrigin)},
 		want:      "not judged: origin; not judged: www [alias-target-exists]",
 	}, {
-		why:       "but hides no other refusal",
+		why:       "but hides no other rejection",
 		resources: []resource{created("other", origin).unknown("name"), created("new", cname)},
 		others:    []zt.Set{www},
-		want:      "refused: new [cname-exclusive]; not judged: other",
+		want:      "rejected: new [cname-exclusive]; not judged: other",
 	}, {
 		why:       "a record in an unknown zone is checked by itself",
 		resources: []resource{created("new", zt.Plain("www", "A", "192.0.2")).unknown("zone_id")},
-		want:      "refused: new [type-a]",
+		want:      "rejected: new [type-a]",
 	}, {
 		why:       "an invalid name",
 		resources: []resource{created("new", zt.A("a..b", 1))},
-		want:      "refused: new [name-empty-label]",
+		want:      "rejected: new [name-empty-label]",
 	}, {
 		why:       "a CREATE fails even if the set is as it would make it",
 		resources: []resource{created("new", www)},
 		others:    []zt.Set{www},
-		want:      "refused: new [create-exists]",
+		want:      "rejected: new [create-exists]",
 	}, {
 		why:       "allow_overwrite adopts a set",
 		resources: []resource{created("origin", origin).overwriting(), created("www", toOrigin)},
@@ -179,7 +181,7 @@ var verdictCases = []struct {
 	}, {
 		why:       "nor both create it",
 		resources: []resource{created("a", www), created("b", www)},
-		want:      "refused: a b [create-exists]",
+		want:      "rejected: a b [create-exists]",
 	}, {
 		why:       "and one that creates it must come first",
 		resources: []resource{created("a", www), created("b", www).overwriting()},
@@ -209,11 +211,11 @@ var verdictCases = []struct {
 		why:       "another service's zone",
 		resources: []resource{created("www", www)},
 		zone:      func(z *changeset.Zone) { z.LinkedService = "servicediscovery.amazonaws.com" },
-		want:      "refused: www [linked-service]",
+		want:      "rejected: www [linked-service]",
 	}, {
 		why:       "an UPSERT counts twice",
 		resources: []resource{changed("big", longText(70, "a"), longText(70, "b"))},
-		want:      "refused: big [limit-chars]",
+		want:      "rejected: big [limit-chars]",
 	}, {
 		why:       "a CREATE once",
 		resources: []resource{created("big", longText(70, "a"))},
@@ -224,7 +226,92 @@ var verdictCases = []struct {
 		},
 		want: "loss: new old", sent: "new old",
 	}, {
-		why:       "a respelling beside a real change settles",
+		why:       "a replacement of unknown name may have the old name",
+		resources: []resource{replaced("www", www).unknown("name")},
+		want:      "gap: www, left",
+	}, {
+		why:       "created first, it then fails",
+		resources: []resource{replaced("www", www).creatingFirst().unknown("name")},
+		want:      "failure: www [create-exists], left",
+	}, {
+		why:       "or under allow_overwrite is lost",
+		resources: []resource{replaced("www", www).creatingFirst().overwriting().unknown("name", "zone_id")},
+		want:      "loss: www, left",
+	}, {
+		why:       "a gap in a certificate's validation record is harmless",
+		resources: []resource{replaced("v", validation).overwriting().unknown("name", "records")},
+		want:      "not judged: v",
+	}, {
+		why:       "also if its name is known",
+		resources: []resource{replaced("v", validation)},
+	}, {
+		why:       "its loss is not",
+		resources: []resource{destroyed("old", validation), created("new", validation).overwriting().unknown("name", "type", "records")},
+		want:      "loss: new old, left",
+	}, {
+		why:       "another resource of unknown name with the same values may be the replacement",
+		resources: []resource{destroyed("old", www), created("new", www).unknown("name")},
+		want:      "loss: new old, left",
+	}, {
+		why:       "so may another instance",
+		resources: []resource{destroyed("r[0]", cname), created("r[1]", www).unknown("name")},
+		want:      "loss: r[0] r[1], left",
+	}, {
+		why:       "but not a resource with other values",
+		resources: []resource{destroyed("old", www), created("new", zt.A("www", 2)).unknown("name")},
+		want:      "not judged: new",
+	}, {
+		why:       "a destroy and a create of one name are probably in one zone, and nothing is sent on that",
+		resources: []resource{destroyed("old", cname), created("new", www).unknown("zone_id")},
+		want:      "failure: new old [cname-exclusive], left",
+	}, {
+		why:       "a rename in an unknown zone is a rename",
+		resources: []resource{changed("r", www, origin).unknown("zone_id")},
+		want:      "not judged: r",
+	}, {
+		why:       "allow_overwrite drops a value that no resource holds",
+		resources: []resource{created("proof", proof).overwriting()},
+		others:    []zt.Set{spf},
+		want:      "loss: proof, left",
+	}, {
+		why:       "so may an unknown value",
+		resources: []resource{created("proof", proof).overwriting().unknown("records")},
+		others:    []zt.Set{spf},
+		want:      "loss: proof, left",
+	}, {
+		why:       "or an alias",
+		resources: []resource{created("www", www).overwriting()},
+		others:    []zt.Set{origin, toOrigin},
+		want:      "loss: www, left",
+	}, {
+		why:       "it drops nothing if it keeps the value, whatever its form and TTL",
+		resources: []resource{created("txt", zt.Plain("@", "TXT", `"proof"`, `"v=spf1 -all"`)).overwriting(), created("www", zt.TTL(zt.Plain("www", "CNAME", "EXAMPLE.net"), 5)).overwriting()},
+		others:    []zt.Set{spf, cname},
+	}, {
+		why:       "a validation record that another stack made gets the same value",
+		resources: []resource{created("v", validation).overwriting().unknown("records")},
+		others:    []zt.Set{validation},
+		want:      "not judged: v",
+	}, {
+		why:       "an adopted record set is sent conditionally with the rest of its name",
+		resources: []resource{destroyed("old", www), created("new", www), created("txt", zt.Plain("www", "TXT", `"x"`)).overwriting()},
+		others:    []zt.Set{zt.Plain("www", "TXT", `"x"`)},
+		want:      "loss: new old", sent: "new old txt",
+	}, {
+		why:       "the planner's warnings are passed on",
+		resources: []resource{created("host", zt.A("host.lab", 1))},
+		others:    []zt.Set{zt.Plain("lab", "NS", "ns.example.net")},
+		want:      "warning: host [answer-hidden]",
+	}, {
+		why:       "a warning about a record set that stays names the resource that causes it",
+		resources: []resource{destroyed("origin", origin)},
+		others:    []zt.Set{zt.CNAME("www", "origin")},
+		want:      "warning: origin [answer-no-host]",
+	}, {
+		why:       "a validation record in the state is Terraform's to remove",
+		resources: []resource{destroyed("v", validation)},
+	}, {
+		why:       "a change of format beside a real change is stored",
 		resources: []resource{changed("www", cname, zt.TTL(zt.Plain("www", "CNAME", "example.net"), 300))},
 	},
 }
@@ -255,14 +342,14 @@ func TestADanglingAliasCanBeAllowed(t *testing.T) {
 	listings := []tfplan.Listing{{Zone: testZone, Sets: setsBefore(resources, toOrigin)}}
 	report, err := read(t, planJSON(t, resources)).Check(listings, changeset.Allow(changeset.DanglingAlias))
 	must(t, err)
-	if report.Verdict() != tfplan.Ordinary {
+	if summarize(report) != "warning: origin [safe-dangling-alias]" {
 		t.Error(report)
 	}
 }
 
-func TestAStaleChangeOfTypeIsRefused(t *testing.T) {
+func TestAStaleChangeOfTypeIsRejected(t *testing.T) {
 	report := check(t, []resource{changed("www", cname, www)}, append(zt.Apex(), zt.TTL(cname, 5)))
-	if got := summarize(report); got != "refused: www [delete-exact]" {
+	if got := summarize(report); got != "rejected: www [delete-exact]" {
 		t.Error(got)
 	}
 }

@@ -16,9 +16,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/aws/aws-sdk-go-v2/service/route53"
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/r53plan/r53plan/changeset/route53test"
+	"github.com/r53plan/r53plan/internal/dnstest"
 	"github.com/r53plan/r53plan/internal/rrset"
 	zt "github.com/r53plan/r53plan/internal/zonetest"
 	"github.com/r53plan/r53plan/normalize"
@@ -29,8 +31,8 @@ const terraformCases = "../../changeset/tfplan/testdata"
 var terraformZones = map[string]string{zt.ID: zt.Name, "Z0000001EXAMPLE": "example.org."}
 
 // TestTerraform takes each case through terraform-provider-aws itself, against a Route 53
-// in memory. A case is a directory with before.tf and after.tf, and perhaps modules and a
-// prepare.sh to run between the two.
+// in memory. A case is a directory with before.tf and after.tf, and perhaps modules, a
+// prepare.sh to run between the two, and an advised.tf: after.tf, edited as the report advises.
 //
 //	R53PLAN_AWS_PROVIDER      the directory of the provider's binary; the test is off without it
 //	R53PLAN_TERRAFORM_CASES   a directory of more cases, which must end safely
@@ -67,63 +69,114 @@ func TestTerraform(t *testing.T) {
 		}
 	}
 	run("ordinary", terraformCases+"/ordinary", endsSafely)
+	run("unknown", terraformCases+"/unknown", passesTheCheck) // whose other services the fake lacks
 	run("risky", terraformCases+"/risky", endsSafely)
-	run("left", terraformCases+"/left", isLeftAlone)
-	run("refused", terraformCases+"/refused", isRefused)
-	run("spelling", terraformCases+"/spelling", neverSettles)
+	run("left", terraformCases+"/left", endsSafelyIfAdvised)
+	run("refused", terraformCases+"/refused", isRejected)
+	run("spelling", terraformCases+"/spelling", hasPerpetualDiff)
 	if extra := os.Getenv("R53PLAN_TERRAFORM_CASES"); extra != "" {
 		run("extra", extra, endsSafely)
 	}
 }
 
-// sendAndWriteScript expects r53plan to end with a status.
-func sendAndWriteScript(w *workspace, planFile, scriptFile string, want int) {
-	out, err := w.run(w.command, "apply", "-yes", "-terraform", planFile, "-state-script", scriptFile)
-	w.t.Logf("%s", out)
-	status := 0
+// r53plan runs the command, and returns its output and its exit status.
+func (w *workspace) r53plan(args ...string) ([]byte, int) {
+	out, err := w.run(w.command, args...)
+	w.t.Logf("%s%v", out, err)
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		status = exit.ExitCode()
+		return out, exit.ExitCode()
 	}
-	if status != want || want == 0 && err != nil {
-		w.t.Fatalf("status %d, want %d: %v", status, want, err)
+	must(w.t, err)
+	return out, 0
+}
+
+// rescue sends the changes at risk and writes state.sh. It expects an exit status.
+func (w *workspace) rescue(planFile string, want int) {
+	if _, status := w.r53plan("apply", "-yes", "-terraform", planFile, "-state-script", "state.sh"); status != want {
+		w.t.Fatalf("status %d, want %d", status, want)
+	}
+}
+
+func passesTheCheck(w *workspace, planFile string) {
+	if _, status := w.r53plan("plan", "-terraform", planFile); status != 0 {
+		w.t.Errorf("status %d", status)
 	}
 }
 
 func endsSafely(w *workspace, planFile string) {
 	history := w.watch()
-	scriptFile := filepath.Join(w.dir, "state.sh")
-	// Each step may be repeated.
-	sendAndWriteScript(w, planFile, scriptFile, 0)
-	sendAndWriteScript(w, planFile, scriptFile, 0)
-	w.must("sh", scriptFile, "-input=false")
-	w.must("sh", scriptFile, "-input=false")
-
-	w.must(w.terraform, "apply", "-auto-approve")
-	w.must(w.terraform, "plan", "-detailed-exitcode")
+	w.finish(planFile)
 	for id, states := range history() {
 		checkAnswers(w.t, terraformZones[id], states)
 	}
 }
 
-func isLeftAlone(w *workspace, planFile string) {
+// finish takes the documented steps, each twice, and expects an empty plan at the end.
+func (w *workspace) finish(planFile string) {
+	w.rescue(planFile, 0)
+	w.rescue(planFile, 0)
+	w.runInAnotherWorkspace()
+	w.must("sh", "state.sh", "-input=false")
+	w.must("sh", "state.sh", "-input=false")
+
+	w.must(w.terraform, "apply", "-auto-approve")
+	w.must("sh", "state.sh")
+	w.must(w.terraform, "plan", "-detailed-exitcode")
+}
+
+// runInAnotherWorkspace expects a script that removes objects to reject an empty state.
+func (w *workspace) runInAnotherWorkspace() {
+	script, err := os.ReadFile(filepath.Join(w.dir, "state.sh"))
+	must(w.t, err)
+	if !bytes.Contains(script, []byte("state rm")) {
+		return
+	}
+	w.must(w.terraform, "workspace", "new", "staging")
+	_, err = w.run("sh", "state.sh")
+	written, _ := filepath.Glob(filepath.Join(w.dir, "r53plan*"))
+	if err == nil || len(written) > 0 {
+		w.t.Errorf("in the wrong workspace the script gave %v, and wrote %q", err, written)
+	}
+	w.must(w.terraform, "workspace", "select", "default")
+}
+
+// endsSafelyIfAdvised expects nothing to be sent at first, and then follows the report's advice.
+func endsSafelyIfAdvised(w *workspace, planFile string) {
 	history := w.watch()
-	scriptFile := filepath.Join(w.dir, "state.sh")
-	sendAndWriteScript(w, planFile, scriptFile, 4)
-	script, err := os.ReadFile(scriptFile)
+	w.rescue(planFile, 4)
+	script, err := os.ReadFile(filepath.Join(w.dir, "state.sh"))
 	must(w.t, err)
 	if sent := len(history()[zt.ID]) - 1; sent > 0 || len(script) > 0 {
 		w.t.Errorf("%d batches were sent, and the script is %q", sent, script)
 	}
+
+	w.followAdvice(planFile)
+	w.finish(w.plan())
+	for id, states := range history() {
+		checkAnswers(w.t, terraformZones[id], states)
+	}
 }
 
-func isRefused(w *workspace, _ string) {
+func (w *workspace) followAdvice(planFile string) {
+	if os.Rename(filepath.Join(w.dir, "advised.later"), filepath.Join(w.dir, "after.tf")) == nil {
+		return
+	}
+	report, _ := w.r53plan("plan", "-terraform", planFile)
+	moves := regexp.MustCompile(`(?s)moved \{.*?\n\s*\}`).FindAll(report, -1)
+	must(w.t, os.WriteFile(filepath.Join(w.dir, "moved.tf"), bytes.Join(moves, []byte("\n")), 0o600))
+	if targets := regexp.MustCompile(`terraform apply (-target=.*)`).FindSubmatch(report); targets != nil {
+		w.must("sh", "-c", `"$TERRAFORM" apply -auto-approve `+string(targets[1]))
+	}
+}
+
+func isRejected(w *workspace, _ string) {
 	_, err := w.run(w.terraform, "apply", "-auto-approve")
 	if err == nil || !strings.Contains(err.Error(), "InvalidChangeBatch") {
 		w.t.Errorf("apply gave %v, want InvalidChangeBatch", err)
 	}
 }
 
-func neverSettles(w *workspace, _ string) {
+func hasPerpetualDiff(w *workspace, _ string) {
 	w.must(w.terraform, "apply", "-auto-approve")
 	_, err := w.run(w.terraform, "plan", "-detailed-exitcode")
 	if exit, ok := errors.AsType[*exec.ExitError](err); !ok || exit.ExitCode() != 2 {
@@ -198,7 +251,7 @@ func (w *workspace) run(program string, args ...string) ([]byte, error) {
 	cmd.Dir, cmd.Env, cmd.Stderr = w.dir, w.env, &stderr
 	out, err := cmd.Output()
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w\n%s%s", cmd, err, out, &stderr)
+		return out, fmt.Errorf("%s: %w\n%s%s", cmd, err, out, &stderr)
 	}
 	return out, nil
 }
@@ -222,6 +275,9 @@ func (w *workspace) logRequests() {
 func (w *workspace) planChange() string {
 	at := func(name string) string { return filepath.Join(w.dir, name) }
 	must(w.t, os.Rename(at("after.tf"), at("after.later")))
+	if err := os.Rename(at("advised.tf"), at("advised.later")); !errors.Is(err, fs.ErrNotExist) {
+		must(w.t, err)
+	}
 	w.must(w.terraform, "get")
 	w.must(w.terraform, "apply", "-auto-approve")
 	if _, err := os.Stat(at("prepare.sh")); err == nil {
@@ -231,9 +287,15 @@ func (w *workspace) planChange() string {
 	must(w.t, os.Remove(at("before.tf")))
 	must(w.t, os.Rename(at("after.later"), at("after.tf")))
 	w.must(w.terraform, "get")
+	return w.plan()
+}
+
+// plan returns the file that has the plan of the configuration as JSON.
+func (w *workspace) plan() string {
+	file := filepath.Join(w.dir, "plan.json")
 	w.must(w.terraform, "plan", "-out=plan.bin")
-	must(w.t, os.WriteFile(at("plan.json"), w.must(w.terraform, "show", "-json", "plan.bin"), 0o600))
-	return at("plan.json")
+	must(w.t, os.WriteFile(file, w.must(w.terraform, "show", "-json", "plan.bin"), 0o600))
+	return file
 }
 
 // record saves the zones, and the plan less its bulk and what differs from run to run.
@@ -253,7 +315,10 @@ func (w *workspace) record(planFile, caseDir string) {
 	save("plan.json", plan)
 
 	zones := map[string][]*rrset.JSON{}
-	for id := range terraformZones {
+	account, err := w.server.Client().ListHostedZones(w.t.Context(), &route53.ListHostedZonesInput{})
+	must(w.t, err)
+	for _, z := range account.HostedZones {
+		id := normalize.ZoneID(*z.Id)
 		for _, s := range w.server.Sets(id) {
 			zones[id] = append(zones[id], rrset.ToJSON(&s))
 		}
@@ -298,43 +363,33 @@ func (z zoneState) after(changes []types.Change) zoneState {
 	return next
 }
 
-// answers reports whether a name has a set of a type, or of any for "", that leads to an
-// answer. No wildcard may stand in for it.
-func (z zoneState) answers(apex, name normalize.Name, t types.RRType, hops int) bool {
-	if !name.In(apex) {
-		return true
-	}
-	found := false
-	for key, s := range z {
-		if key.Name != name || t != "" && key.Type != t && key.Type != types.RRTypeCname {
-			continue
-		}
-		target := rrset.Get(rrset.Get(s.AliasTarget).DNSName)
-		if target == "" && key.Type == types.RRTypeCname {
-			target = rrset.Values(&s)[0]
-		}
-		next, _ := normalize.ParseName(target) // a set with no target gives a name outside the zone
-		if hops == 0 || !z.answers(apex, next, t, hops-1) {
-			return false
-		}
-		found = true
-	}
-	return found
+func (z zoneState) resolver(zoneName string) dnstest.Resolver {
+	return dnstest.New(zoneName, slices.Collect(maps.Values(z)))
 }
 
 // checkAnswers requires of every state the answers that the first and the last both give.
+// A name whose types change must keep some type, and no wildcard may stand in for it.
 func checkAnswers(t *testing.T, zoneName string, states []zoneState) {
-	const hops = 8
-	apex, err := normalize.ParseName(zoneName)
-	must(t, err)
+	for _, state := range states { // a short gap in a certificate's validation record is harmless
+		maps.DeleteFunc(state, func(_ normalize.Key, s zt.Set) bool { return strings.Contains(zt.Show(s), "acm-validations.aws") })
+	}
 	first, last := states[0], states[len(states)-1]
-	for key := range first {
-		for _, typ := range append(key.Type.Values(), "") {
-			lacks := func(z zoneState) bool { return !z.answers(apex, key.Name, typ, hops) }
-			if i := slices.IndexFunc(states, lacks); i > 0 && !lacks(last) {
-				t.Errorf("%s has no answer of type %q after batch %d", key.Name, typ, i)
-				break
+	lasting := dnstest.Lasting(first.resolver(zoneName), last.resolver(zoneName))
+	for i, state := range states {
+		resolver := state.resolver(zoneName)
+		for _, q := range lasting {
+			if !q.WithHosts && !resolver.Serves(q) {
+				t.Errorf("%s %s does not resolve after batch %d", q.Name, q.Type, i)
+			}
+		}
+		for key := range first {
+			if last.has(key.Name) && !state.has(key.Name) {
+				t.Errorf("%s has no record set after batch %d", key.Name, i)
 			}
 		}
 	}
+}
+
+func (z zoneState) has(name normalize.Name) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(z)), func(k normalize.Key) bool { return k.Name == name })
 }

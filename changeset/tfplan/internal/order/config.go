@@ -21,12 +21,15 @@ type kind uint8
 const (
 	resource   kind = iota // all of a resource's instances or, if its name has an index, one
 	inputs                 // what each instance of a resource waits for
+	zoneID                 // a resource's zone_id
+	pointsAt               // a record's alias block and its values
 	variable               // of a module
 	output                 // of a module
 	allOutputs             // of a module
 	start                  // what everything in a module waits for
 	finish                 // everything in a module
 	anyLocal               // a local value, whose references the plan does not show
+	anyEach                // each.key or each.value
 )
 
 // A config is the graph of what waits for what.
@@ -35,6 +38,7 @@ type config struct {
 	edges   []graph.Edge
 	// aliases has, by a resource's inputs, the references of an alias block that is not dynamic.
 	aliases map[node]planjson.References
+	kinds   []kind // by number
 
 	graph  graph.Graph
 	height []int32             // nothing waits for a node that is higher
@@ -54,6 +58,7 @@ func (c *config) number(n node) int32 {
 	if !ok {
 		number = int32(len(c.numbers))
 		c.numbers[n] = number
+		c.kinds = append(c.kinds, n.kind)
 	}
 	return number
 }
@@ -97,6 +102,12 @@ func (c *config) addResource(path string, r *planjson.Resource) {
 		if argument == "alias" {
 			c.aliases[self] = references
 		}
+		switch argument {
+		case "zone_id":
+			c.addReferences(node{path, zoneID, r.Address}, path, references, allOutputs)
+		case "alias", "records":
+			c.addReferences(node{path, pointsAt, r.Address}, path, references, allOutputs)
+		}
 	}
 }
 
@@ -108,10 +119,8 @@ func (c *config) addMetaArguments(waiting node, path string, b *planjson.Block) 
 	c.addReferences(waiting, path, b.DependsOn, finish)
 }
 
-const indexPattern = `\[(?:\d+|"(?:\\.|[^"\\])*")\]`
-
 // referencePattern splits a reference into its kind or type, its name, an index and an attribute.
-var referencePattern = regexp.MustCompile(`^((?:data\.|ephemeral\.)?[^.\[]+)\.([^.\[]+)(` + indexPattern + `)?(?:\.([^.\[]+))?`)
+var referencePattern = regexp.MustCompile(`^((?:data\.|ephemeral\.)?[^.\[]+)\.([^.\[]+)(` + planjson.IndexPattern + `)?(?:\.([^.\[]+))?`)
 
 // addReferences takes references made in a module. One to a whole module stands for
 // that module's node of the given kind.
@@ -127,11 +136,13 @@ func (c *config) addReferences(waiting node, path string, references []string, w
 			c.addEdge(waiting, node{path, variable, name})
 		case first == "local":
 			c.addEdge(waiting, node{kind: anyLocal})
+		case first == "each" && waiting.kind != inputs: // which stands for the for_each argument
+			c.addEdge(waiting, node{kind: anyEach})
 		case first == "module" && attribute == "":
 			c.addEdge(waiting, node{module: path + "module." + name + ".", kind: wholeModule})
 		case first == "module":
 			c.addEdge(waiting, node{path + "module." + name + ".", output, attribute})
-		default: // "each.key" and its like become nodes that lead nowhere
+		default: // "count.index" and its like become nodes that lead nowhere
 			awaited := node{path, resource, first + "." + name + index}
 			c.addEdge(waiting, awaited)
 			c.addEdge(awaited, node{path, inputs, first + "." + name})
@@ -162,12 +173,33 @@ func (c *config) reaches(from, to int32) bool {
 	if answer, ok := c.known[pair]; ok {
 		return answer
 	}
-	c.known[pair] = false // in case of a cycle, which Terraform would have refused
+	c.known[pair] = false // in case of a cycle, which Terraform would have rejected
 	c.known[pair] = slices.ContainsFunc(next, func(n int32) bool { return c.reaches(n, to) })
 	return c.known[pair]
 }
 
-var callPattern = regexp.MustCompile(`(module\.[^.\[]+)(` + indexPattern + `)?`)
+// walk returns the nodes that one waits for, itself included. It goes on past a resource
+// only if transitive is true.
+func (c *config) walk(from int32, transitive bool) []int32 {
+	if from == absent {
+		return nil
+	}
+	found, seen := []int32{from}, map[int32]bool{from: true}
+	for i := 0; i < len(found); i++ {
+		if !transitive && c.kinds[found[i]] == resource {
+			continue
+		}
+		for _, next := range c.graph.Next(found[i]) {
+			if !seen[next] {
+				seen[next] = true
+				found = append(found, next)
+			}
+		}
+	}
+	return found
+}
+
+var callPattern = regexp.MustCompile(`(module\.[^.\[]+)(` + planjson.IndexPattern + `)?`)
 
 // A call is one step of a module instance's address.
 type call struct{ name, index string }

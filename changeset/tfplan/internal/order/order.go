@@ -1,5 +1,6 @@
 // Package order says which steps of a plan Terraform is certain to finish before it
-// starts which others. Where the plan's JSON proves nothing, any order is possible.
+// starts which others, and where unknown values come from. Where the plan's JSON proves
+// nothing, any order is possible.
 package order
 
 import (
@@ -20,8 +21,12 @@ type Order struct {
 	plan    *planjson.Plan
 	config  *config
 	objects map[*planjson.Change]*object
-	// These have resources as the state's dependencies name them.
-	inState, newZones map[string]bool
+	// inState has resources as the state's dependencies name them.
+	inState map[string]bool
+	// pending has the objects that change or are read late, by the nodes that stand for them.
+	pending map[int32][]*object
+	// referenced has the pending objects whose values go into some change.
+	referenced []*object
 }
 
 // An object is a change's place in the configuration.
@@ -31,14 +36,16 @@ type object struct {
 	// block is the resource as the state's dependencies name it.
 	block                 string
 	inputs, all, instance int32
-	hidesAlias            bool
+	zoneID, pointsAt      int32
+	// hidesAlias says that the alias may refer to something that the plan does not show.
+	hidesAlias bool
 }
 
 // New returns the order of a plan.
 func New(plan *planjson.Plan) *Order {
 	o := &Order{
 		plan: plan, config: newConfig(&plan.Config),
-		objects: make(map[*planjson.Change]*object, len(plan.Changes)), inState: map[string]bool{}, newZones: map[string]bool{},
+		objects: make(map[*planjson.Change]*object, len(plan.Changes)), inState: map[string]bool{}, pending: map[int32][]*object{},
 	}
 	for _, c := range plan.Changes {
 		obj := o.locate(c)
@@ -46,8 +53,15 @@ func New(plan *planjson.Plan) *Order {
 		if c.InState {
 			o.inState[obj.block] = true
 		}
-		if c.Type == "aws_route53_zone" && c.Action.Writes() && c.Action != planjson.Update {
-			o.newZones[obj.block] = true
+		if !c.Action.Changes() && c.Action != planjson.ReadLate {
+			continue
+		}
+		o.pending[obj.all] = append(o.pending[obj.all], obj)
+		if obj.instance != obj.all {
+			o.pending[obj.instance] = append(o.pending[obj.instance], obj)
+		}
+		if o.isReferenced(obj) {
+			o.referenced = append(o.referenced, obj)
 		}
 	}
 	return o
@@ -60,6 +74,8 @@ func (o *Order) locate(c *planjson.Change) *object {
 	obj := &object{
 		Change: c, calls: calls, block: path + name,
 		inputs:   o.config.find(self),
+		zoneID:   o.config.find(node{path, zoneID, name}),
+		pointsAt: o.config.find(node{path, pointsAt, name}),
 		all:      o.config.find(node{path, resource, name}),
 		instance: o.config.find(node{path, resource, strings.TrimPrefix(c.Address, c.Module+".")}),
 	}
@@ -100,13 +116,11 @@ func (o *Order) Suggests(first, second Step) bool {
 		return true
 	}
 	a, b := o.objects[first.Change], o.objects[second.Change]
-	referenced := o.plan.Referenced[a.Address] || o.plan.Referenced[a.Resource()]
-	return !first.Destroy && !second.Destroy && mayBeLinked(a, b) && b.hidesAlias && referenced && !o.refers(a, b)
+	return !first.Destroy && !second.Destroy && mayBeLinked(a, b) && b.hidesAlias && o.isReferenced(a) && !o.refers(a, b)
 }
 
-// AwaitsNewZone reports whether an object in the state depends on a zone that the plan creates.
-func (o *Order) AwaitsNewZone(c *planjson.Change) bool {
-	return slices.ContainsFunc(c.DependsOn, func(block string) bool { return o.newZones[block] })
+func (o *Order) isReferenced(obj *object) bool {
+	return o.plan.Referenced[obj.Address] || o.plan.Referenced[obj.Resource()]
 }
 
 // mayBeLinked is false for two instances of one resource, or of one module.

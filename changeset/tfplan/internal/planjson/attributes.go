@@ -6,8 +6,9 @@ import (
 	"errors"
 )
 
-// Attributes are one side of an aws_route53_record. An unknown one is zero.
+// Attributes are the values of an aws_route53_record, before or after a change. An unknown one is zero.
 type Attributes struct {
+	ID             string   `json:"id"`
 	ZoneID         string   `json:"zone_id"`
 	Name           string   `json:"name"`
 	FQDN           string   `json:"fqdn"`
@@ -141,16 +142,14 @@ func decodeMarks(data json.RawMessage) (Marks, error) {
 
 func decodeAttributes(values, unknown, sensitive json.RawMessage) (*Attributes, error) {
 	a := &Attributes{}
-	var errValues, errUnknown, errSensitive error
-	if len(values) > 0 {
-		errValues = json.Unmarshal(values, a)
-	}
+	var errUnknown, errSensitive error
+	errValues := decodeIfPresent(values, a)
 	a.Unknown, errUnknown = decodeMarks(unknown)
 	a.Sensitive, errSensitive = decodeMarks(sensitive)
 	err := errors.Join(errValues, errUnknown, errSensitive)
 	switch {
 	case err != nil:
-		return nil, errors.New(misfit(err))
+		return nil, errors.New(describeTypeError(err))
 	case a.ZoneID == "" && a.Unknown.ZoneID == None:
 		return nil, errors.New("zone_id is missing")
 	case a.Type == "" && a.Unknown.Type == None:

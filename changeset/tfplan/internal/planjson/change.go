@@ -10,8 +10,14 @@ import (
 	"github.com/r53plan/r53plan/internal/text"
 )
 
-// RecordType is the one type of resource whose values are read.
-const RecordType = "aws_route53_record"
+// The types of resource whose values are read. A data source's type starts with "data.".
+const (
+	RecordType      = "aws_route53_record"
+	ExclusiveType   = "aws_route53_records_exclusive"
+	ZoneType        = "aws_route53_zone"
+	ZoneDataType    = "data." + ZoneType
+	CertificateType = "aws_acm_certificate"
+)
 
 // An Action is what Terraform does to the real object.
 type Action uint8
@@ -25,12 +31,14 @@ const (
 	Delete
 	DeleteThenCreate
 	CreateThenDelete
+	// ReadLate is the action of a data source that is not read until the apply.
+	ReadLate
 )
 
 var actions = map[string]Action{
 	"no-op": Keep, "forget": Forget, "create": Create, "update": Update, "delete": Delete,
 	"delete create": DeleteThenCreate, "create delete": CreateThenDelete,
-	"forget create": Create, "create forget": Create,
+	"forget create": Create, "create forget": Create, "read": ReadLate,
 }
 
 // Writes reports whether the action creates or updates an object.
@@ -39,10 +47,16 @@ func (a Action) Writes() bool { return a == Create || a == Update || a.Replaces(
 // Destroys reports whether the action deletes an object.
 func (a Action) Destroys() bool { return a == Delete || a.Replaces() }
 
+// Creates reports whether the action makes a new object.
+func (a Action) Creates() bool { return a == Create || a.Replaces() }
+
+// Changes reports whether the action writes or deletes an object.
+func (a Action) Changes() bool { return a.Writes() || a == Delete }
+
 // Replaces reports whether the action deletes one object and creates another.
 func (a Action) Replaces() bool { return a == DeleteThenCreate || a == CreateThenDelete }
 
-// A Change is the plan for one object of a managed resource.
+// A Change is the plan for one object of a resource.
 type Change struct {
 	Address string
 	// MovedFrom is the address that the state has, if that is another.
@@ -60,6 +74,28 @@ type Change struct {
 	DependsOn []string
 	// Before and After are nil for a side with no object, and for all but records.
 	Before, After *Attributes
+	// ZoneBefore and ZoneAfter are the same for a hosted zone, or the data source of one.
+	ZoneBefore, ZoneAfter *HostedZone
+	// Exclusive is set if an aws_route53_records_exclusive holds a zone after the plan.
+	Exclusive *Exclusive
+	// Domains has the names that a certificate will cover, or nil if any is unknown.
+	Domains []string
+}
+
+// Sides returns a record's values before and after, as far as it has them.
+func (c *Change) Sides() []*Attributes {
+	return slices.DeleteFunc([]*Attributes{c.Before, c.After}, func(a *Attributes) bool { return a == nil })
+}
+
+// DestroysZone reports whether the change deletes a hosted zone.
+func (c *Change) DestroysZone() bool { return c.Type == ZoneType && c.Action.Destroys() }
+
+// CreatesZone reports whether the change makes a new hosted zone.
+func (c *Change) CreatesZone() bool { return c.Type == ZoneType && c.Action.Creates() }
+
+// ChangesRecordSets reports whether the change can write or delete record sets.
+func (c *Change) ChangesRecordSets() bool {
+	return (c.Type == RecordType || c.Exclusive != nil) && c.Action.Changes() || c.DestroysZone()
 }
 
 // Resource returns the address without the instance's own index.
@@ -98,21 +134,32 @@ func (r *resourceChange) decode() (*Change, error) {
 		Address: r.Address, Module: r.ModuleAddress, Type: r.Type, Name: r.Name, Deposed: r.Deposed != "",
 		Triggered: r.ActionReason == "replace_by_triggers", Action: actions[strings.Join(r.Change.Actions, " ")],
 	}
-	c.InState = r.Change.Importing == nil && !slices.Equal(r.Change.Actions, []string{"create"})
+	if r.Mode == "data" {
+		c.Type = "data." + c.Type
+	} else {
+		c.InState = r.Change.Importing == nil && !slices.Equal(r.Change.Actions, []string{"create"})
+	}
 	if r.PreviousAddress != r.Address {
 		c.MovedFrom = r.PreviousAddress
 	}
-	if r.Type != RecordType {
-		return c, nil
+	var err error
+	switch c.Type {
+	case RecordType:
+		err = r.addRecord(c)
+	case ExclusiveType:
+		err = r.addExclusive(c)
+	case ZoneType, ZoneDataType:
+		err = r.addZone(c)
+	case CertificateType:
+		c.Domains = r.domains()
 	}
-	err := r.addValues(c)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", text.Short(r.Address), err)
 	}
 	return c, nil
 }
 
-func (r *resourceChange) addValues(c *Change) error {
+func (r *resourceChange) addRecord(c *Change) error {
 	if c.Action == 0 {
 		return errors.New("its action is not one that this version knows")
 	}
@@ -130,28 +177,4 @@ func (r *resourceChange) addValues(c *Change) error {
 		return fmt.Errorf("in its values after, %w", errAfter)
 	}
 	return nil
-}
-
-// An object is a current or deposed object in the state.
-type object struct{ address, deposed string }
-
-type stateModule struct {
-	Resources []struct {
-		Address    string   `json:"address"`
-		DeposedKey string   `json:"deposed_key"`
-		DependsOn  []string `json:"depends_on"`
-	} `json:"resources"`
-	ChildModules []stateModule `json:"child_modules"`
-}
-
-func (m *stateModule) addDependencies(to map[object][]string) {
-	for _, r := range m.Resources {
-		if len(r.DependsOn) > 0 {
-			slices.Sort(r.DependsOn)
-			to[object{r.Address, r.DeposedKey}] = r.DependsOn
-		}
-	}
-	for i := range m.ChildModules {
-		m.ChildModules[i].addDependencies(to)
-	}
 }

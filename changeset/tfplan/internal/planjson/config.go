@@ -21,15 +21,20 @@ type Module struct {
 type Block struct {
 	// Arguments has each argument, and each nested block that is not dynamic.
 	Arguments map[string]References `json:"expressions"`
-	Count     References            `json:"count_expression"`
-	ForEach   References            `json:"for_each_expression"`
-	DependsOn []string              `json:"depends_on"`
+	// Count and ForEach are nil if the block has no such argument, or one that only calls
+	// functions on constants.
+	Count     References `json:"count_expression"`
+	ForEach   References `json:"for_each_expression"`
+	DependsOn []string   `json:"depends_on"`
 }
+
+func (b *Block) hasOneInstance() bool { return b.Count == nil && b.ForEach == nil }
 
 // A Resource is a resource or data block.
 type Resource struct {
 	// Address is relative to the module.
 	Address string `json:"address"`
+	Mode    string `json:"mode"`
 	Block
 }
 
@@ -44,12 +49,13 @@ type References []string
 
 // UnmarshalJSON reads an expression, or blocks of them.
 func (r *References) UnmarshalJSON(data []byte) error {
+	*r = References{}
 	if !bytes.Contains(data, []byte(`"references"`)) {
 		return nil
 	}
 	var tree any
 	err := json.Unmarshal(data, &tree)
-	*r = appendReferences(nil, tree)
+	*r = appendReferences(*r, tree)
 	return err
 }
 

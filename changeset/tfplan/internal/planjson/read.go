@@ -1,5 +1,6 @@
 // Package planjson decodes the output of "terraform show -json". It keeps the values of
-// aws_route53_record resources, and of the others only their addresses and references.
+// records, the names of hosted zones and certificates, and of other resources only their
+// addresses and references.
 // No error quotes the input, which holds secrets.
 package planjson
 
@@ -10,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -34,19 +36,25 @@ var (
 
 // A Plan is what is kept of a plan.
 type Plan struct {
-	// Changes has the managed resources of every type.
+	// Version is that of Terraform or OpenTofu, such as "1.9.8".
+	Version string
+	// Changes has the managed resources of every type, and the data sources that are read
+	// late. An object that is in the state but not in the plan has the action Keep.
 	Changes []*Change
-	Config  Module
+	// Zones has the hosted zones in the state, from resources and from data sources.
+	Zones  []*HostedZone
+	Config Module
 	// Referenced has the addresses of the resources whose values go into some change.
 	Referenced map[string]bool
-	// Incomplete says that Terraform has left changes for a later plan.
+	// Incomplete says that Terraform has left resources out, as it does for -target.
 	Incomplete bool
 }
 
 type document struct {
-	FormatVersion   string           `json:"format_version"`
-	ResourceChanges []resourceChange `json:"resource_changes"`
-	Configuration   *struct {
+	FormatVersion    string           `json:"format_version"`
+	TerraformVersion string           `json:"terraform_version"`
+	ResourceChanges  []resourceChange `json:"resource_changes"`
+	Configuration    *struct {
 		RootModule Module `json:"root_module"`
 	} `json:"configuration"`
 	PriorState struct {
@@ -106,14 +114,14 @@ func explain(err error, data []byte) error {
 	}
 	syntax, ok := errors.AsType[*json.SyntaxError](err)
 	if !ok {
-		return fmt.Errorf("this JSON is not a Terraform plan: %s; %s", misfit(err), howToExport)
+		return fmt.Errorf("this JSON is not a Terraform plan: %s; %s", describeTypeError(err), howToExport)
 	}
 	line := 1 + bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n"))
 	return fmt.Errorf("the file is not one whole JSON document: see line %d, byte %d of the file; %s", line, syntax.Offset, howToExport)
 }
 
-// misfit says where valid JSON has a value of the wrong type.
-func misfit(err error) string {
+// describeTypeError says where valid JSON has a value of the wrong type.
+func describeTypeError(err error) string {
 	wrong, ok := errors.AsType[*json.UnmarshalTypeError](err)
 	if !ok || wrong.Field == "" {
 		return "a value has the wrong type"
@@ -141,26 +149,32 @@ func (d *document) check() error {
 }
 
 func (d *document) plan() (*Plan, error) {
-	p := &Plan{Referenced: map[string]bool{}, Incomplete: d.Complete != nil && !*d.Complete}
+	p := &Plan{Version: d.TerraformVersion, Referenced: map[string]bool{}}
 	if d.Configuration != nil {
 		p.Config = d.Configuration.RootModule
 	}
 	for _, relevant := range d.RelevantAttributes {
 		p.Referenced[relevant.Resource] = true
 	}
-	dependencies := map[object][]string{}
-	d.PriorState.Values.RootModule.addDependencies(dependencies)
-	for i := range d.ResourceChanges {
-		raw := &d.ResourceChanges[i]
-		if raw.Mode == "data" {
-			continue
+
+	state := d.PriorState.Values.RootModule.objects()
+	outside := unplanned(state, d.ResourceChanges)
+	dependencies := map[objectID][]string{}
+	for _, o := range state {
+		dependencies[o.id()] = slices.Sorted(slices.Values(o.DependsOn))
+		if z := o.zone(); z != nil {
+			p.Zones = append(p.Zones, z)
 		}
+	}
+	for _, raw := range append(d.ResourceChanges, outside...) {
 		c, err := raw.decode()
 		if err != nil {
 			return nil, err
 		}
-		c.DependsOn = dependencies[object{raw.Address, raw.Deposed}]
+		c.DependsOn = dependencies[objectID{raw.Address, raw.Deposed}]
 		p.Changes = append(p.Changes, c)
 	}
+	// OpenTofu does not say whether a plan is complete.
+	p.Incomplete = d.Complete != nil && !*d.Complete || len(outside) > 0 || omitsNewResource(p)
 	return p, nil
 }

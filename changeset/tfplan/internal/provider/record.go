@@ -20,7 +20,7 @@ import (
 func ZoneID(a *planjson.Attributes) string { return normalize.ZoneID(a.ZoneID) }
 
 // FullName returns the name that the provider sends. It appends the zone's name to any
-// that does not end in the same letters, with a final dot or without, and it knows
+// that does not end in the same letters, with a trailing dot or without, and it knows
 // neither "@" nor Punycode.
 func FullName(name string, apex normalize.Name) string {
 	name = escape(strings.TrimSuffix(name, "."))
@@ -45,7 +45,7 @@ func escape(name string) string {
 	return b.String()
 }
 
-// Draft returns the set that the provider makes of a record in a zone.
+// Draft returns the record set that the provider makes of a record in a zone.
 func Draft(a *planjson.Attributes, apex normalize.Name) changeset.Draft {
 	d := changeset.Draft{Unknown: unknownFields(a.Unknown)}
 	d.Set = types.ResourceRecordSet{
@@ -63,7 +63,7 @@ func Draft(a *planjson.Attributes, apex normalize.Name) changeset.Draft {
 			d.UnknownValues++
 		}
 	}
-	// The state keeps the alias block of a set that has been given values by hand.
+	// The state keeps the alias block of a record set that has been given values by hand.
 	if len(a.Alias) == 0 || len(a.Records) > 0 {
 		d.Set.TTL = a.TTL
 		return d
@@ -132,10 +132,43 @@ func unknownFields(m planjson.Marks) changeset.Field {
 	return mask
 }
 
-// WithStandIns returns a draft in which an unknown weight or identifier has a made-up
-// value, so that the set's place in its group can be judged. The identifier is one that
-// no other serial gives.
-func WithStandIns(d changeset.Draft, serial int) changeset.Draft {
+// Held returns the record set that an object in the state stands for. The provider never
+// clears an old routing block from the state, so where there are several, it keeps the
+// one that the first of some hints has. A hint may be nil.
+func Held(a *planjson.Attributes, apex normalize.Name, hints ...*types.ResourceRecordSet) types.ResourceRecordSet {
+	held := Draft(a, apex).Set
+	bare := held
+	bare.Weight, bare.Region, bare.Failover, bare.MultiValueAnswer = nil, "", "", nil
+	bare.GeoLocation, bare.GeoProximityLocation, bare.CidrRoutingConfig = nil, nil, nil
+	if a.SetIdentifier == "" {
+		return bare
+	}
+	for _, hint := range hints {
+		if hint == nil {
+			continue
+		}
+		for _, only := range eachRoutingBlock(a) {
+			candidate := bare
+			addRouting(&candidate, &only)
+			if policy.Classify(candidate) == policy.Classify(*hint) {
+				return candidate
+			}
+		}
+	}
+	return held
+}
+
+func eachRoutingBlock(a *planjson.Attributes) []planjson.Attributes {
+	return []planjson.Attributes{
+		{Multivalue: a.Multivalue}, {Weighted: a.Weighted}, {Latency: a.Latency}, {Failover: a.Failover},
+		{Geolocation: a.Geolocation}, {Geoproximity: a.Geoproximity}, {CIDR: a.CIDR},
+	}
+}
+
+// WithPlaceholders returns a draft in which an unknown weight or identifier has a made-up
+// value, so that it can be judged beside the other record sets of its name and type. No
+// other serial gives the same identifier.
+func WithPlaceholders(d changeset.Draft, serial int) changeset.Draft {
 	if d.Set.Weight != nil { // the block is known to be there, and excludes the others
 		d.Unknown &^= changeset.FieldRouting
 	}
@@ -146,15 +179,27 @@ func WithStandIns(d changeset.Draft, serial int) changeset.Draft {
 	return d
 }
 
-// IsKnown reports whether all that goes into a record's set is known, and its zone.
+// IsKnown reports whether a record's zone and all of its record set are known.
 func IsKnown(a *planjson.Attributes) bool { return a.Unknown == planjson.Marks{} }
+
+// DescribeUnknown names what is unknown of a record, such as "zone, name, values".
+func DescribeUnknown(a *planjson.Attributes) string {
+	fields := unknownFields(a.Unknown)
+	if a.Unknown.Records != planjson.None {
+		fields |= changeset.FieldValues
+	}
+	if a.Unknown.ZoneID == planjson.None {
+		return fields.String()
+	}
+	return strings.TrimSuffix("zone, "+fields.String(), ", ")
+}
 
 // HasSecretKey reports whether a record's name, type or identifier is sensitive.
 func HasSecretKey(a *planjson.Attributes) bool {
 	return cmp.Or(a.Sensitive.Name, a.Sensitive.Type, a.Sensitive.SetIdentifier) != planjson.None
 }
 
-// HasSecretSet reports whether any part of a record's set is sensitive.
+// HasSecretSet reports whether any part of a resource's record set is sensitive.
 func HasSecretSet(a *planjson.Attributes) bool {
 	return a.Sensitive != planjson.Marks{ZoneID: a.Sensitive.ZoneID}
 }
@@ -162,12 +207,16 @@ func HasSecretSet(a *planjson.Attributes) bool {
 // HasSecretZone reports whether a record's zone ID is sensitive.
 func HasSecretZone(a *planjson.Attributes) bool { return a.Sensitive.ZoneID != planjson.None }
 
+// StateName returns a record's name as the state keeps it. Any other name forces a replacement.
+func StateName(a *planjson.Attributes) string {
+	return strings.ToLower(strings.TrimSuffix(a.Name, "."))
+}
+
 // ImportID returns the ID that imports a record. The state takes the zone and the name
-// from it as they are spelt, and any other spelling than the configuration's would force
-// a replacement. The provider splits it at the first part that is a type in capitals, so
-// underscores need no escape.
+// from it as they are written, so they must be the configuration's. The provider splits
+// it at the first part that is a type in capitals, so underscores need no escape.
 func ImportID(a *planjson.Attributes) string {
-	id := a.ZoneID + "_" + strings.ToLower(strings.TrimSuffix(a.Name, ".")) + "_" + a.Type
+	id := a.ZoneID + "_" + StateName(a) + "_" + a.Type
 	if a.SetIdentifier == "" {
 		return id
 	}

@@ -1,9 +1,13 @@
 package risk
 
 import (
+	"fmt"
+	"slices"
+	"strings"
+
 	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/changeset/tfplan/internal/model"
 	"github.com/r53plan/r53plan/changeset/tfplan/internal/planjson"
-	"github.com/r53plan/r53plan/changeset/tfplan/internal/provider"
 	"github.com/r53plan/r53plan/normalize"
 )
 
@@ -14,9 +18,10 @@ type Verdict uint8
 const (
 	Ordinary Verdict = iota
 	Unjudged
-	Spelling
+	Warning
+	PerpetualDiff
 	AtRisk
-	Refused
+	Rejected
 )
 
 // A Harm is as package tfplan documents it.
@@ -36,6 +41,8 @@ type Finding struct {
 	Changes []*planjson.Change // may have repeats
 	Key     normalize.Key
 	Rule    normalize.Rule
+	// At is the name whose requests are at fault, or nil for a finding about no one name.
+	At *model.NameState
 
 	Cause, Fix string
 	// Quotes says that Cause or Fix may quote the records of Changes, or those at the
@@ -43,21 +50,36 @@ type Finding struct {
 	Quotes  bool
 	Related []normalize.Key
 
-	// Left says why a name at risk is not sent. It quotes only addresses.
-	Left string
-
-	place *place
+	// Replacement is the write of unknown name or zone that the finding rests on, if any.
+	Replacement *planjson.Change
+	// InAnyOrder says that sending the changes together would do the same harm.
+	InAnyOrder bool
 }
 
 // fromProblem returns a finding in the planner's words.
-func fromProblem(p *changeset.Problem, verdict Verdict, changes []*planjson.Change, at *place) *Finding {
+func fromProblem(p *changeset.Problem, verdict Verdict, changes []*planjson.Change, at *model.NameState) *Finding {
 	return &Finding{
-		Verdict: verdict, Changes: changes, place: at,
+		Verdict: verdict, Changes: changes, At: at,
 		Key: p.Key, Rule: p.Rule, Cause: p.Cause, Fix: p.Fix, Quotes: true, Related: p.Related,
 	}
 }
 
-func changesOf(requests ...*request) []*planjson.Change {
+// atKey returns a finding about the resources that write, remove or keep a key.
+func atKey(k *model.KeyState, verdict Verdict, broken normalize.Rule, cause, fix string) *Finding {
+	return &Finding{Verdict: verdict, Changes: holders(k), Key: k.Key, Rule: broken, Cause: cause, Fix: fix, At: k.At}
+}
+
+func riskAtKey(k *model.KeyState, harm Harm, broken normalize.Rule, cause string) *Finding {
+	f := atKey(k, AtRisk, broken, cause, "")
+	f.Harm = harm
+	return f
+}
+
+func holders(k *model.KeyState) []*planjson.Change {
+	return slices.Concat(changesOf(k.Writes), changesOf(k.Removals), k.Keepers)
+}
+
+func changesOf(requests []*model.Request) []*planjson.Change {
 	changes := make([]*planjson.Change, len(requests))
 	for i, r := range requests {
 		changes[i] = r.Change
@@ -65,49 +87,15 @@ func changesOf(requests ...*request) []*planjson.Change {
 	return changes
 }
 
-func checkSpellings(plan *planjson.Plan) []*Finding {
-	var found []*Finding
-	for _, c := range plan.Changes {
-		if c.Type != planjson.RecordType {
-			continue
-		}
-		if argument := provider.ListedSpelling(c); argument != "" {
-			found = append(found, &Finding{
-				Verdict: Spelling, Changes: []*planjson.Change{c}, Quotes: true,
-				Cause: "only the spelling changes, and Route 53 can keep the old one, so the plan never settles", Fix: "write " + argument,
-			})
-		}
+// listSome joins the first items of a list, and counts the others.
+func listSome[T any](items []T) string {
+	const most = 20
+	var shown []string
+	for _, item := range items[:min(len(items), most)] {
+		shown = append(shown, fmt.Sprint(item))
 	}
-	return found
-}
-
-// unjudged returns a finding for each change that is not wholly known and has no other.
-func (m *model) unjudged(others []*Finding) []*Finding {
-	judged := map[*planjson.Change]bool{}
-	for _, f := range others {
-		for _, c := range f.Changes {
-			judged[c] = true
-		}
+	if len(items) > most {
+		shown = append(shown, fmt.Sprintf("and %d more", len(items)-most))
 	}
-	var found []*Finding
-	for _, c := range m.plan.Changes {
-		if cause := m.whyUnjudged(c); cause != "" && !judged[c] {
-			found = append(found, &Finding{Verdict: Unjudged, Changes: []*planjson.Change{c}, Cause: cause})
-		}
-	}
-	return found
-}
-
-func (m *model) whyUnjudged(c *planjson.Change) string {
-	switch {
-	case writesUnread(c):
-		return "resources of this type are not read"
-	case c.Type != planjson.RecordType:
-		return ""
-	case c.Action.Writes() && !provider.IsKnown(c.After):
-		return "some of its values are not known yet"
-	case c.Action.Writes() && m.zoneOf(c.After) == nil, c.Action.Destroys() && m.zoneOf(c.Before) == nil:
-		return "its zone was not listed"
-	}
-	return ""
+	return strings.Join(shown, ", ")
 }

@@ -1,85 +1,127 @@
-// Package risk judges a Terraform plan against the zones that it changes.
+// Package risk finds what can go wrong when Terraform applies a plan. Each check is a
+// function from a [model.Model] to findings:
 //
-// The provider sends a request for each resource, or two for a replacement, in any
-// order that Terraform allows. The stages are:
-//
-//   - model.go sorts the requests by name and by key.
-//   - joint.go asks the planner about all of them together.
-//   - clash.go looks at the keys that several resources meet at.
-//   - links.go finds the names that each name's answers rely on.
-//   - explore.go asks the planner about the worst states on the way.
-//   - choose.go finds what must be taken out of Terraform's hands.
-//   - patch.go turns that into changes to the zones and to the state.
+//   - joint.go asks the planner about all of a zone's requests together.
+//   - key.go looks at the keys where several resources meet, and at what a write replaces.
+//   - explore.go asks the planner about the worst states that some order reaches.
+//   - replacement.go follows a destroyed record to a replacement whose name or zone is unknown.
+//   - zone.go judges the resources that act on a whole zone.
 package risk
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/r53plan/r53plan/changeset"
-	"github.com/r53plan/r53plan/changeset/internal/zone"
-	"github.com/r53plan/r53plan/changeset/tfplan/internal/order"
+	"github.com/r53plan/r53plan/changeset/tfplan/internal/model"
 	"github.com/r53plan/r53plan/changeset/tfplan/internal/planjson"
-	"github.com/r53plan/r53plan/normalize"
+	"github.com/r53plan/r53plan/changeset/tfplan/internal/provider"
 )
 
-// A Listing is a zone, whose ID is the plan's, with all its sets.
-type Listing struct {
-	Zone changeset.Zone
-	Apex normalize.Name
-	Sets []zone.Set
-}
-
-// A Result is what is wrong with a plan, and how to mend it.
-type Result struct {
-	Findings []*Finding
-	Patches  []Patch
-	// Remove has the addresses to take out of the state, and Import the changes whose
-	// values after are then to be imported.
-	Remove []string
-	Import []*planjson.Change
-}
-
-// Analyze judges a plan. The error is the planner's, about a listing as a whole.
-func Analyze(plan *planjson.Plan, listings []Listing, allowed changeset.Allowance) (*Result, error) {
-	m := newModel(plan, listings)
-	steps := order.New(plan)
-	findings := slices.Concat(m.checkUnplaced(), checkSpellings(plan))
-	for _, z := range m.zones {
-		found, err := z.checkJointly(allowed)
+// Judge returns the findings on a plan. The error is the planner's, about a listing as a whole.
+func Judge(m *model.Model, allowed changeset.Allowance) ([]*Finding, error) {
+	findings := slices.Concat(checkUnplaced(m), checkForms(m.Plan), checkReplacements(m), checkDestroyedZones(m))
+	for _, z := range m.Zones {
+		found, err := checkJointly(z, allowed)
 		if err != nil {
 			return nil, err
 		}
-		findings = append(findings, found...)
-		findings = append(findings, z.checkOrders(steps, barsOf(found))...)
+		findings = append(findings, slices.Concat(found, checkOrders(m, z, found), checkExclusives(z))...)
 	}
-
-	chosen := choose(m, findings)
-	result := &Result{}
-	for _, z := range m.zones {
-		findings = append(findings, z.checkLeftovers(chosen)...)
-		if patch := z.patch(chosen); len(patch.Changes) > 0 {
-			result.Patches = append(result.Patches, patch)
-		}
-	}
-	result.Findings = slices.Concat(chosen.annotate(findings), m.unjudged(findings))
-	result.Remove, result.Import = chosen.stateChanges(m)
-	return result, nil
+	return findings, nil
 }
 
-// checkOrders finds what can go wrong at each name that is not barred already.
-func (z *hostedZone) checkOrders(steps *order.Order, bars map[*place]string) []*Finding {
+// checkOrders finds what some order does to each name, unless every order does worse.
+func checkOrders(m *model.Model, z *model.Zone, joint []*Finding) []*Finding {
+	settled := map[*model.NameState]bool{}
+	for _, f := range joint {
+		settled[f.At] = settled[f.At] || f.Verdict >= AtRisk
+	}
 	var found []*Finding
-	for _, p := range slices.Concat(z.all, []*place{z.apexSets}) {
-		if bars[p] != "" {
+	for _, n := range slices.Concat(z.Names, []*model.NameState{z.ApexSets}) {
+		if settled[n] {
 			continue
 		}
-		f := p.checkClashes(steps)
+		f := checkClashes(n, m.Order)
 		if f == nil {
-			f = p.explore(steps)
+			f = explore(n, m.Order)
 		}
 		if f != nil {
 			found = append(found, f)
 		}
 	}
 	return found
+}
+
+// checkForms finds the updates that only change a value to an equivalent form.
+func checkForms(plan *planjson.Plan) []*Finding {
+	var found []*Finding
+	for _, c := range plan.Changes {
+		if c.Type != planjson.RecordType {
+			continue
+		}
+		if argument := provider.ListedForm(c); argument != "" {
+			found = append(found, &Finding{
+				Verdict: PerpetualDiff, Changes: []*planjson.Change{c}, Quotes: true,
+				Cause: "the new value differs only in format, and Route 53 can keep the old one, so Terraform can show this change forever",
+				Fix:   "write " + argument,
+			})
+		}
+	}
+	return found
+}
+
+// NotJudged returns a finding for each change that could not be judged in full, unless
+// another finding already says as much, or worse.
+func NotJudged(m *model.Model, others []*Finding) []*Finding {
+	reported := map[*planjson.Change]bool{}
+	for _, f := range others {
+		for _, c := range f.Changes {
+			reported[c] = reported[c] || f.Verdict == Unjudged || f.Verdict >= AtRisk
+		}
+	}
+	var found []*Finding
+	for _, c := range m.Plan.Changes {
+		if !c.ChangesRecordSets() || reported[c] {
+			continue
+		}
+		if cause := whyNotJudged(m, c); cause != "" {
+			found = append(found, &Finding{Verdict: Unjudged, Changes: []*planjson.Change{c}, Cause: cause})
+		}
+	}
+	return found
+}
+
+const zoneLeftOut = "its zone was left out of this check"
+
+func whyNotJudged(m *model.Model, c *planjson.Change) string {
+	switch {
+	case c.DestroysZone():
+		return whyZoneNotJudged(m.ZoneByID(c.ZoneBefore.ID))
+	case c.Exclusive != nil:
+		return whyExclusiveNotJudged(c, m.ZoneAfter(c))
+	case c.Action.Destroys() && m.ZoneByID(c.Before.ZoneID) == nil:
+		return zoneLeftOut
+	case !c.Action.Writes():
+		return ""
+	}
+
+	z, after := m.ZoneAfter(c), *c.After
+	if z != nil && z.Basis == model.Created { // whose ID makes no difference
+		after.Unknown.ZoneID = planjson.None
+	}
+	switch {
+	case !provider.IsKnown(&after):
+		return "not known until the apply: " + provider.DescribeUnknown(&after)
+	case z == nil:
+		return zoneLeftOut
+	case z.ApexGuessed && len(z.Sets) > 0 && !strings.HasSuffix(provider.StateName(&after), z.Apex.Bare()):
+		return "its name is relative, the plan does not give the zone's name, and the zone was not read"
+	case z.Basis == model.FromState && after.AllowOverwrite:
+		k := z.Keys[model.KeyOf(new(provider.Draft(&after, z.Apex).Set))]
+		if k != nil && k.Overwrites() && k.Listed == nil {
+			return "allow_overwrite replaces any record set that is there already, and the zone was not read"
+		}
+	}
+	return ""
 }

@@ -2,89 +2,181 @@
 package script
 
 import (
+	"crypto/sha256"
+	_ "embed" // for the header
+	"encoding/json"
+	"errors"
 	"fmt"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/r53plan/r53plan/changeset/tfplan/internal/planjson"
 	"github.com/r53plan/r53plan/changeset/tfplan/internal/provider"
+	"github.com/r53plan/r53plan/internal/text"
 )
 
-// Start is the first lines of every script.
-const Start = `#!/bin/sh
-# Brings Terraform's state into line with the record sets that were changed outside it.
-`
+const (
+	start = "#!/bin/sh\n# Brings Terraform's state into line with the record sets that were changed outside it.\n"
+	// zonesLine lists digests, because a zone's ID may be sensitive.
+	zonesLine = "# Zones:"
+)
 
-const header = Start + `# Run it in the configuration's directory, once they are sent and before Terraform's next
-# apply. Run it again if it fails. Its arguments, such as -var-file, go to each import.
-set -eu
-tf() { "${TERRAFORM:-terraform}" "$@"; }
-has() { printf '%s\n' "$state" | grep -Fqx -e "$1"; }
-`
+//go:embed header.sh
+var header string
 
-// Write returns the script that removes addresses from the state and then imports the
-// values after of some changes. It returns "" if there are neither.
-func Write(plan *planjson.Plan, remove []string, imports []*planjson.Change) string {
+func digest(s string) string { return fmt.Sprintf("%.6x", sha256.Sum256([]byte(s))) }
+
+// CheckOverwrite returns an error unless a file's content is empty, or a script for no other
+// zones than some given ones.
+func CheckOverwrite(old string, zoneIDs []string) error {
+	if old == "" {
+		return nil
+	}
+	rest, isScript := strings.CutPrefix(old, start)
+	if !isScript {
+		return errors.New("it is not a state script")
+	}
+	line, _, _ := strings.Cut(rest, "\n")
+	zones, namesZones := strings.CutPrefix(line, zonesLine)
+	isOther := func(zone string) bool {
+		return !slices.ContainsFunc(zoneIDs, func(id string) bool { return digest(id) == zone })
+	}
+	if !namesZones || slices.ContainsFunc(strings.Fields(zones), isOther) {
+		return errors.New("it is a state script that may be for another zone; give this one another name, or delete that one if it has been run")
+	}
+	return nil
+}
+
+// A writer builds one script.
+type writer struct {
+	plan    *planjson.Plan
+	zoneIDs []string
+	// variables has, by zone ID, an environment variable with a sensitive import ID in that zone.
+	variables map[string]string
+}
+
+// Write returns the script for some zones, which removes objects from the state and writes
+// import blocks for the values after of some changes. It returns "" if there are neither.
+func Write(plan *planjson.Plan, zoneIDs []string, remove, imports []*planjson.Change) string {
 	if len(remove)+len(imports) == 0 {
 		return ""
 	}
-	var secretChecks, moveLines, removeLines, importLines []string
-	for _, c := range plan.Changes {
-		if isMovable(c) {
-			moveLines = append(moveLines, fmt.Sprintf("if has %s && ! has %s; then tf state mv %[1]s %[2]s; fi", quote(c.MovedFrom), quote(c.Address)))
+	w := &writer{plan, zoneIDs, map[string]string{}}
+	variableChecks, blocks := w.importBlocks(imports)
+	expectations := w.expectations(remove)
+	zones := zonesLine
+	for _, id := range zoneIDs {
+		zones += " " + digest(id)
+	}
+
+	sections := [][]string{
+		{"imports=r53plan-import-" + digest(zones+strings.Join(slices.Concat(expectations, blocks), "\n")) + ".tf"},
+		variableChecks,
+		append(expectations, "stop_unless_expected", "delete_finished_imports"),
+		slices.Concat([]string{`printf '%s\n' "$marker" "# Delete this file once Terraform has applied it." >"$imports"`}, blocks),
+		w.moves(),
+		removal(remove),
+		{`echo "Now let Terraform plan and apply, and then delete $imports."`},
+	}
+	script := start + zones + "\n" + header
+	for _, lines := range sections {
+		if len(lines) > 0 {
+			script += "\n" + strings.Join(lines, "\n") + "\n"
 		}
 	}
-	for _, address := range remove {
-		removeLines = append(removeLines, fmt.Sprintf("if has %s; then tf state rm %[1]s; fi", quote(address)))
-	}
+	return script
+}
+
+// importBlocks returns the commands that append the blocks to the file, and those that
+// first check for the sensitive IDs in the environment.
+func (w *writer) importBlocks(imports []*planjson.Change) (variableChecks, commands []string) {
 	for _, c := range imports {
-		id := quote(provider.ImportID(c.After))
+		id := text.ShellQuote("  id = " + provider.QuoteHCL(provider.ImportID(c.After)))
 		if provider.HasSecretKey(c.After) || provider.HasSecretZone(c.After) {
-			variable := fmt.Sprint("R53PLAN_IMPORT_ID_", len(secretChecks)+1)
-			hint := quote("Set " + variable + " to the import ID of " + c.Address + ", which is sensitive: ZONEID_NAME_TYPE or ZONEID_NAME_TYPE_SETID, spelt as in the configuration.")
-			secretChecks = append(secretChecks, fmt.Sprintf(`[ -n "${%s:-}" ] || { printf '%%s\n' %s >&2; exit 1; }`, variable, hint))
-			id = `"$` + variable + `"`
+			variable := fmt.Sprint("R53PLAN_IMPORT_ID_", len(variableChecks)+1)
+			hint := "Set " + variable + " to the import ID of " + c.Address + ", which is sensitive: ZONEID_name_TYPE or ZONEID_name_TYPE_SETID, " +
+				"with the name as in the configuration, but in lower case and without a trailing dot."
+			variableChecks = append(variableChecks, fmt.Sprintf(`[ -n "${%s:-}" ] || fail %s`, variable, text.ShellQuote(hint)))
+			w.variables[provider.ZoneID(c.After)] = variable
+			id = `"  id = \"$(printf '%s' "$` + variable + `" | sed 's/[\\"]/\\&/g; s/\([$%]\){/\1\1{/g')\""`
 		}
-		importLines = append(importLines, fmt.Sprintf(`has %s || tf import "$@" %[1]s %s`, quote(c.Address), id))
+		lines := []string{"''", "'import {'", text.ShellQuote("  to = " + c.Address), id}
+		if !provider.TerraformBefore(w.plan, "1.7") { // so that the file imports nothing in another workspace
+			lines = append(lines, "''", `"  for_each = toset(terraform.workspace == \"$workspace\" ? [\"here\"] : [])"`)
+		}
+		commands = append(commands, `printf '%s\n' `+strings.Join(append(lines, "'}'"), " \\\n\t")+` >>"$imports"`)
 	}
-	return header +
-		section("", secretChecks) +
-		section("# An import could take the place that a move needs, so the plan's moves come first.\nstate=$(tf state list)\n", moveLines) +
-		section("state=$(tf state list)\n", removeLines) +
-		section("state=$(tf state list) || state= # there may be no state yet\n", importLines)
+	return variableChecks, commands
 }
 
-// isMovable reports whether a change has a move that "state mv" can make. That takes
-// deposed objects along, and cannot change a resource's type.
-func isMovable(c *planjson.Change) bool {
-	return c.MovedFrom != "" && strings.Contains("."+c.MovedFrom, "."+c.Type+".")
-}
-
-func section(start string, lines []string) string {
-	if len(lines) == 0 {
-		return ""
-	}
-	return "\n" + start + strings.Join(lines, "\n") + "\n"
-}
-
-// quote returns s as one word for the shell, in text that is safe for a terminal.
-func quote(s string) string {
-	var b strings.Builder
-	b.WriteByte('\'')
-	for _, r := range s {
+// expectations returns the commands that tell the plan's state from another: by the objects
+// to remove or, if there are none, by a few that no other script of the plan removes.
+func (w *writer) expectations(remove []*planjson.Change) []string {
+	const few = 3
+	var records, others []*planjson.Change
+	for _, c := range w.plan.Changes {
 		switch {
-		case r == '\'':
-			b.WriteString(`'\''`)
-		case r == '\n' || strconv.IsPrint(r): // $(…) would drop a newline
-			b.WriteRune(r)
-		default:
-			b.WriteString(`'"$(printf '`)
-			for _, c := range []byte(string(r)) {
-				fmt.Fprintf(&b, `\%03o`, c)
-			}
-			b.WriteString(`')"'`)
+		case !c.InState:
+		case c.Before == nil:
+			others = append(others, c)
+		case c.Action == planjson.Keep || slices.Contains(w.zoneIDs, provider.ZoneID(c.Before)):
+			records = append(records, c)
 		}
 	}
-	b.WriteByte('\'')
-	return b.String()
+	expected := remove
+	if len(expected) == 0 {
+		expected = slices.Concat(records, others)
+		expected = expected[:min(len(expected), few)]
+	}
+	if !slices.ContainsFunc(w.plan.Changes, func(c *planjson.Change) bool { return c.InState }) {
+		return []string{`[ -z "$addresses" ] || missing='which was empty'`}
+	}
+	var commands []string
+	for _, c := range expected {
+		command := "expect " + w.idInState(c.Before) + " " + text.ShellQuote(c.Address)
+		if c.MovedFrom != "" {
+			command += " " + text.ShellQuote(c.MovedFrom)
+		}
+		commands = append(commands, command)
+	}
+	return commands
+}
+
+// idInState returns a shell word for text that the state's JSON has if it holds a record:
+// its ID or, if that is sensitive, as much as can be told without showing it.
+func (w *writer) idInState(a *planjson.Attributes) string {
+	switch {
+	case a == nil || a.ID == "":
+		return "''"
+	case !provider.HasSecretKey(a) && !provider.HasSecretZone(a) && w.variables[provider.ZoneID(a)] == "":
+		quoted, _ := json.Marshal(a.ID) // which cannot fail for a string
+		return text.ShellQuote(string(quoted))
+	case w.variables[provider.ZoneID(a)] != "":
+		return `"${` + w.variables[provider.ZoneID(a)] + `%%_*}_"`
+	}
+	return "''"
+}
+
+// moves carries out the plan's moved blocks, because "state rm" and the imports go by the new
+// addresses. "state mv" takes deposed objects along, and cannot change a resource's type.
+func (w *writer) moves() []string {
+	var commands []string
+	for _, c := range w.plan.Changes {
+		if !c.Deposed && strings.Contains("."+c.MovedFrom, "."+c.Type+".") {
+			commands = append(commands, fmt.Sprintf("if has %s && ! has %s; then tf state mv %[1]s %[2]s; fi", text.ShellQuote(c.MovedFrom), text.ShellQuote(c.Address)))
+		}
+	}
+	return commands
+}
+
+// removal is one command, so that a state has either all of the old objects or none.
+func removal(remove []*planjson.Change) []string {
+	var addresses []string
+	for _, c := range remove {
+		addresses = append(addresses, text.ShellQuote(c.Address))
+	}
+	if len(addresses) == 0 {
+		return nil
+	}
+	return []string{"tf state rm " + strings.Join(slices.Compact(addresses), " \\\n\t")}
 }

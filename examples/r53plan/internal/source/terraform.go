@@ -1,9 +1,9 @@
 package source
 
 import (
-	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -30,23 +30,27 @@ type Terraform struct {
 
 // Propose judges the Terraform plan, and plans for every zone before anything is sent to any.
 func (s Terraform) Propose(ctx context.Context, env *Env) (*Proposal, error) {
-	if err := s.checkScriptFile(); err != nil {
+	oldScript, err := outfile.Read(s.StateScript)
+	if err != nil {
 		return nil, err
 	}
 	plan, err := readInput(env, s.Path, readTerraform)
 	if err != nil {
 		return nil, err
 	}
-	listings, snapshots, err := s.readZones(ctx, plan, env)
+	plan, listings, snapshots, err := s.readZones(ctx, plan, env)
 	if err != nil {
-		return nil, plan.Conceal(err)
+		return nil, err
 	}
 	report, err := plan.Check(listings, env.Options...)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := io.WriteString(env.Stdout, report.String()); err != nil {
+	if err := s.print(report, env); err != nil {
 		return nil, err
+	}
+	if err := report.CheckOverwrite(oldScript); err != nil {
+		return nil, fmt.Errorf("will not overwrite %s: %w", s.StateScript, err)
 	}
 	switch {
 	case report.Verdict() == tfplan.Refused:
@@ -57,8 +61,7 @@ func (s Terraform) Propose(ctx context.Context, env *Env) (*Proposal, error) {
 		return &Proposal{AtRisk: report.Verdict() == tfplan.AtRisk}, nil
 	}
 
-	p := &Proposal{Several: true}
-	p.Incomplete = slices.ContainsFunc(report.Findings, func(f tfplan.Finding) bool { return f.Left != "" })
+	p := &Proposal{Several: true, Incomplete: report.Left(), Conceal: plan.Conceal}
 	for _, patch := range report.Patches {
 		changes, err := snapshots[patch.Zone.ID].Patch(ctx, patch.Changes)
 		if err != nil {
@@ -71,9 +74,8 @@ func (s Terraform) Propose(ctx context.Context, env *Env) (*Proposal, error) {
 		}
 		p.Zones = append(p.Zones, zone)
 	}
-	p.Conceal = plan.Conceal
 	p.BeforeSend = func() error { return s.writeScript(report, env) }
-	p.AfterSuccess = s.nextSteps(report, p.Incomplete)
+	p.AfterSuccess = s.nextSteps(report)
 	p.AfterFailure = []string{"Do not run the script, or Terraform, until this command has succeeded or has been undone."}
 	return p, nil
 }
@@ -86,17 +88,20 @@ func readTerraform(r io.Reader, name string) (*tfplan.Plan, error) {
 	return plan, nil
 }
 
-// readZones reads the zones that the command line names, or else each that the plan changes.
-// The snapshots are by zone ID, and there are none offline.
-func (s Terraform) readZones(ctx context.Context, plan *tfplan.Plan, env *Env) ([]tfplan.Listing, map[string]*live.Snapshot, error) {
+// readZones reads the zones that the command line names, and keeps the plan to them, or
+// else each zone that the plan changes. The snapshots are by zone ID.
+func (s Terraform) readZones(ctx context.Context, plan *tfplan.Plan, env *Env) (*tfplan.Plan, []tfplan.Listing, map[string]*live.Snapshot, error) {
 	if env.Current != "" {
 		current, err := env.ReadFiles(env.Zone.Name, env.Current)
-		return []tfplan.Listing{{Zone: env.Zone, Sets: current.Sets}}, nil, err
+		return plan, []tfplan.Listing{{Zone: env.Zone, Sets: current.Sets}}, nil, err
+	}
+	if len(s.ZoneIDs) > 0 {
+		plan = plan.Only(s.ZoneIDs...)
 	}
 	ids := s.ZoneIDs
 	switch {
 	case s.Offline:
-		return nil, nil, nil
+		return plan, nil, nil, nil
 	case !env.NamesZone():
 		ids = plan.ZoneIDs()
 	case len(ids) == 0:
@@ -104,24 +109,35 @@ func (s Terraform) readZones(ctx context.Context, plan *tfplan.Plan, env *Env) (
 	}
 	var listings []tfplan.Listing
 	snapshots := map[string]*live.Snapshot{}
-	for _, id := range ids {
+	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
 		snapshot, err := env.Account.Read(ctx, changeset.Zone{ID: id, Name: env.Zone.Name, Private: env.Zone.Private})
-		if err != nil {
-			return nil, nil, fmt.Errorf("reading the zone %s: %w", cmp.Or(id, env.Zone.Name), err)
+		switch {
+		case err == nil:
+			snapshots[snapshot.Zone().ID] = snapshot
+			listings = append(listings, tfplan.Listing{Zone: snapshot.Zone(), Sets: snapshot.Sets()})
+		case ctx.Err() == nil && len(plan.Only(id).ZoneIDs()) > 0:
+			listings = append(listings, tfplan.Listing{Zone: changeset.Zone{ID: id}, Err: err})
+		default:
+			return nil, nil, nil, plan.Conceal(fmt.Errorf("reading the zone %s: %w", cmp.Or(id, env.Zone.Name), err))
 		}
-		snapshots[snapshot.Zone().ID] = snapshot
-		listings = append(listings, tfplan.Listing{Zone: snapshot.Zone(), Sets: snapshot.Sets()})
 	}
-	return listings, snapshots, nil
+	if slices.Contains(ids, "") {
+		plan = plan.Only(listings[0].Zone.ID)
+	}
+	return plan, listings, snapshots, nil
 }
 
-// checkScriptFile lets -state-script replace only an empty file or an earlier script. A typo
-// could otherwise overwrite the state itself.
-func (s Terraform) checkScriptFile() error {
-	old, err := outfile.Read(s.StateScript)
-	if len(old) > 0 && !bytes.HasPrefix(old, []byte(tfplan.ScriptStart)) {
-		return fmt.Errorf("will not overwrite %s: it is not a script that -state-script wrote", s.StateScript)
+func (s Terraform) print(report *tfplan.Report, env *Env) error {
+	if s.JSON {
+		encoder := json.NewEncoder(env.Stdout)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(report)
 	}
+	page := report.String()
+	if env.Format == changeset.Markdown {
+		page = report.Markdown()
+	}
+	_, err := io.WriteString(env.Stdout, page)
 	return err
 }
 
@@ -140,14 +156,14 @@ func (s Terraform) writeScript(report *tfplan.Report, env *Env) error {
 	return nil
 }
 
-func (s Terraform) nextSteps(report *tfplan.Report, incomplete bool) []string {
+func (s Terraform) nextSteps(report *tfplan.Report) []string {
 	var lines []string
 	if report.Script != "" {
 		lines = append(lines,
-			"Now run "+cmp.Or(s.StateScript, "the script above")+" in the configuration's directory, and then let Terraform apply the rest.",
+			"Now run "+cmp.Or(s.StateScript, "the script above")+" in the configuration's directory, and then let Terraform apply the imports and the rest.",
 			"The saved Terraform plan is now stale: do not apply it, but make it again.")
 	}
-	if incomplete {
+	if report.Left() {
 		lines = append(lines, "Some names are still at risk, and are left to Terraform. The report says why.")
 	}
 	if lines == nil {

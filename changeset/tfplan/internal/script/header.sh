@@ -1,0 +1,38 @@
+# Run it in the configuration's directory and workspace, once the changes are sent and before
+# Terraform's next apply. It removes the old objects from the state, and writes import blocks
+# for the new ones, which that apply carries out. Run it again if it fails.
+set -eu
+tf() { "${TERRAFORM:-terraform}" "$@"; }
+fail() { printf '%s\n' "$@" >&2; exit 1; }
+has() { printf '%s\n' "$addresses" | grep -Fqx -e "$1"; }
+
+state=$(tf state pull)
+workspace=$(tf workspace show)
+addresses= missing=
+case $state in *'"instances"'*) addresses=$(tf state list) ;; esac
+marker="# For the state $workspace/$(printf '%s\n' "$state" | sed -n 's/.*"lineage": *"\([^"]*\)".*/\1/p' | head -n 1)"
+
+# expect ID ADDRESS [OLD_ADDRESS] notes an object that the plan saw and this state lacks.
+expect() {
+	has "$2" || has "${3:-$2}" || missing=$2
+	case $state in *"$1"*) ;; *) missing=$2 ;; esac
+}
+
+# stop_unless_expected ends the script if this is not the state that the plan was made from.
+stop_unless_expected() {
+	[ -n "$missing" ] || return 0
+	if [ -f "$imports" ]; then
+		case $marker in "$(head -n 1 "$imports")"*) echo "This script has been run already."; exit 0 ;; esac
+	fi
+	fail "Nothing was changed: the state of the workspace '$workspace' is not the one that the plan saw ($missing)." \
+		"Select the plan's workspace and backend, and run this again. If it has been run in another" \
+		"checkout and Terraform has not applied since, copy $imports from there."
+}
+
+# Import blocks that Terraform has carried out would clash with new ones for the same addresses.
+delete_finished_imports() {
+	for file in r53plan-import-*.tf; do
+		[ -f "$file" ] && [ "$(head -n 1 "$file")" = "$marker" ] && grep -q '^  to = ' "$file" || continue
+		sed -n 's/^  to = //p' "$file" | grep -Fqvx -e "$addresses" || rm "$file"
+	done
+}

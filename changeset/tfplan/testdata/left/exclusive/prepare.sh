@@ -1,0 +1,1 @@
+"$TERRAFORM" state rm aws_route53_record.mail

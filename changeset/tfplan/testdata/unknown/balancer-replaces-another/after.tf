@@ -1,0 +1,15 @@
+resource "aws_lb" "web" {
+  name    = "web"
+  subnets = ["subnet-0a", "subnet-0b"]
+}
+
+resource "aws_route53_record" "www" {
+  zone_id = "Z0000000EXAMPLE"
+  name    = "www"
+  type    = "A"
+  alias {
+    name                   = aws_lb.web.dns_name
+    zone_id                = aws_lb.web.zone_id
+    evaluate_target_health = false
+  }
+}
