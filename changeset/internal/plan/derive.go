@@ -95,13 +95,6 @@ func (p *Plan) WithMoves(moves map[normalize.Key]normalize.Name) *Plan {
 	return &out
 }
 
-// WithHeader returns p with another header.
-func (p *Plan) WithHeader(h Header) *Plan {
-	out := *p
-	out.header = h
-	return &out
-}
-
 // WithWarnings returns p with more warnings.
 func (p *Plan) WithWarnings(more problem.List) *Plan {
 	out := *p

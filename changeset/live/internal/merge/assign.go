@@ -111,7 +111,7 @@ func (c *combined) assignWarnings(warnings changeset.Problems) problemsByEdit {
 	for _, w := range warnings {
 		edits := c.editsOf(w.Key)
 		if len(edits) == 0 {
-			edits = c.editsAt(w.Related)
+			edits = c.editsAt(nameSet{}.add(w.Related))
 		}
 		for _, e := range edits {
 			byEdit[e] = append(byEdit[e], new(*w))

@@ -146,13 +146,25 @@ func (c *combined) editsOf(k normalize.Key) []*edit {
 	return c.byGroup[k]
 }
 
-// editsAt returns all the edits of the clusters that have the names of keys.
-func (c *combined) editsAt(keys []normalize.Key) []*edit {
+// editsAt returns all the edits of the clusters that have any of the names.
+func (c *combined) editsAt(names nameSet) []*edit {
 	var edits []*edit
 	seen := map[*cluster]bool{}
-	for _, k := range keys {
-		if cl := c.byName[k.Name]; cl != nil && !seen[cl] {
+	for name := range names {
+		if cl := c.byName[name]; cl != nil && !seen[cl] {
 			seen[cl] = true
+			edits = append(edits, cl.edits...)
+		}
+	}
+	return edits
+}
+
+// unchanged returns the edits of the clusters that have none of the changed names.
+func (c *combined) unchanged(changed nameSet) []*edit {
+	isChanged := func(e *edit) bool { return changed.hasAny(e.keys()) }
+	var edits []*edit
+	for _, cl := range c.clusters {
+		if !slices.ContainsFunc(cl.edits, isChanged) {
 			edits = append(edits, cl.edits...)
 		}
 	}
@@ -170,13 +182,4 @@ func (c *combined) growing() []*edit {
 		return growing
 	}
 	return c.edits
-}
-
-// editsElsewhere returns the edits that editsAt does not.
-func (c *combined) editsElsewhere(keys []normalize.Key) []*edit {
-	at := map[*cluster]bool{}
-	for _, k := range keys {
-		at[c.byName[k.Name]] = true
-	}
-	return slices.DeleteFunc(slices.Clone(c.edits), func(e *edit) bool { return at[c.byEdit[e]] })
 }

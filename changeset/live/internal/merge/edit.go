@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"time"
@@ -20,12 +21,17 @@ type edit struct {
 	releases      bool            // Some key is held and not wanted.
 	isRetry       bool            // The same resource has already failed to gain these keys.
 	arrived       time.Time
+
+	// awaited ends when the edit is finished, or is cancelled with the caller's error.
+	awaited      context.Context
+	stopAwaiting context.CancelCauseFunc
 }
 
 // newEdit returns an error if a name in before is invalid. It returns the edit even then,
 // because a failed edit still counts as having wanted its names.
 func newEdit(before, after []types.ResourceRecordSet, now time.Time) (*edit, error) {
 	e := &edit{before: rrset.CloneAll(before), after: rrset.CloneAll(after), holds: normalize.Keys(before), wants: normalize.Keys(after), arrived: now}
+	e.awaited, e.stopAwaiting = context.WithCancelCause(context.Background())
 	e.gains = without(e.wants, e.holds)
 	e.releases = len(without(e.holds, e.wants)) > 0
 	for i, set := range before {

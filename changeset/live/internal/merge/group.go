@@ -79,6 +79,21 @@ func (g *Group) leave(err error) {
 	g.running.Done()
 }
 
+// whileAwaited returns a context that ends at Close, or once all the edits are finished or cancelled.
+func (g *Group) whileAwaited(edits []*edit) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(g.ctx)
+	g.running.Go(func() {
+		defer cancel()
+		for _, e := range edits {
+			select {
+			case <-e.awaited.Done():
+			case <-ctx.Done():
+			}
+		}
+	})
+	return ctx, cancel
+}
+
 // Close fails the edits that have not been sent, and waits for the outcome of the others.
 func (g *Group) Close() {
 	g.mu.Lock()

@@ -26,18 +26,15 @@ type Queue struct {
 	tickets  map[*edit]*ticket // A finished edit has none.
 	arrivals int               // How many edits have been added.
 	demand   *demand
-	working  bool               // A worker is running.
-	paused   bool               // See Pause.
-	abandon  context.CancelFunc // It ends the last round's requests.
+	working  bool // A worker is running.
+	paused   bool // See Pause.
 }
 
 // A ticket is the state of an edit. The queue's lock guards it until done is closed.
 type ticket struct {
-	order     int
-	stage     stage
-	inRound   bool  // A round has taken the edit up.
-	cancelled error // Why the caller no longer wants the edit.
-	blocked   error // Why it last had to wait.
+	order   int
+	stage   stage
+	blocked error // Why it last had to wait.
 
 	done     chan struct{}
 	warnings changeset.Problems
@@ -54,7 +51,7 @@ const (
 
 // NewQueue returns an empty queue for a zone.
 func (g *Group) NewQueue(zone Zone) *Queue {
-	return &Queue{group: g, zone: zone, wake: make(chan struct{}, 1), tickets: map[*edit]*ticket{}, demand: newDemand(), abandon: func() {}}
+	return &Queue{group: g, zone: zone, wake: make(chan struct{}, 1), tickets: map[*edit]*ticket{}, demand: newDemand()}
 }
 
 // Submit is live.Coordinator.Submit for the queue's zone.
@@ -120,24 +117,18 @@ func (q *Queue) cancel(e *edit, cause error) (inFlight bool) {
 	if t == nil {
 		return false
 	}
-	t.cancelled = cause
+	e.stopAwaiting(cause)
 	q.finishCancelledLocked(e)
-	for _, other := range q.tickets {
-		if other.inRound && other.stage != applied && other.cancelled == nil {
-			return t.stage == sending
-		}
-	}
-	q.abandon() // Nobody is waiting for the round any longer.
 	return t.stage == sending
 }
 
 // finishCancelledLocked finishes an edit if it is cancelled and its outcome is known.
 func (q *Queue) finishCancelledLocked(e *edit) {
-	switch t := q.tickets[e]; {
-	case t.cancelled != nil && t.stage == waiting:
-		q.finishLocked(e, errors.Join(t.cancelled, t.blocked))
-	case t.cancelled != nil && t.stage == applied:
-		q.finishLocked(e, apply.NotInSync(t.cancelled))
+	switch t, cause := q.tickets[e], context.Cause(e.awaited); {
+	case cause != nil && t.stage == waiting:
+		q.finishLocked(e, errors.Join(cause, t.blocked))
+	case cause != nil && t.stage == applied:
+		q.finishLocked(e, apply.NotInSync(cause))
 	}
 }
 
@@ -168,6 +159,7 @@ func (q *Queue) finishLocked(e *edit, err error) {
 	q.group.leave(err)
 	t.err = err
 	close(t.done)
+	e.stopAwaiting(nil)
 	q.nudge()
 }
 
@@ -189,9 +181,8 @@ func (q *Queue) unsentLocked() []*edit {
 	return edits
 }
 
-// begin returns the context and the edits of the next round. If there is no more work, the
-// worker must return.
-func (q *Queue) begin() (ctx context.Context, edits []*edit, more bool) {
+// begin returns the edits of the next round. If there is no more work, the worker must return.
+func (q *Queue) begin() (edits []*edit, more bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if q.group.ctx.Err() != nil {
@@ -205,14 +196,10 @@ func (q *Queue) begin() (ctx context.Context, edits []*edit, more bool) {
 	}
 	edits = q.unsentLocked()
 	q.working = len(edits) > 0
-	if q.paused || !q.working {
-		return nil, nil, q.working
+	if q.paused {
+		return nil, q.working
 	}
-	ctx, q.abandon = context.WithCancel(q.group.ctx)
-	for _, e := range edits {
-		q.tickets[e].inRound = true
-	}
-	return ctx, edits, true
+	return edits, q.working
 }
 
 // completeLocked adds to a round's situation what the queue knows.
@@ -254,7 +241,7 @@ func (q *Queue) setWarnings(edits []*edit, warnings problemsByEdit) {
 func (q *Queue) claim(edits []*edit, s situation) bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	isCancelled := func(e *edit) bool { return q.tickets[e] == nil || q.tickets[e].cancelled != nil }
+	isCancelled := func(e *edit) bool { return e.awaited.Err() != nil }
 	if slices.ContainsFunc(edits, isCancelled) || !decide(q.completeLocked(s)).sends() {
 		return false
 	}
@@ -281,23 +268,10 @@ func (q *Queue) settle(edits []*edit, to stage) {
 	}
 }
 
-// awaitFinished returns once all the edits are finished.
-func (q *Queue) awaitFinished(edits []*edit) {
-	for _, e := range edits {
-		q.mu.Lock()
-		t := q.tickets[e]
-		q.mu.Unlock()
-		if t != nil {
-			<-t.done
-		}
-	}
-}
-
 // end fails the edits that have run out of patience by the end of a round.
 func (q *Queue) end(s situation, roundStarted time.Time) expiry {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	q.abandon()
 	s = q.completeLocked(s)
 	x := expire(s, roundStarted)
 	for _, w := range s.waits {

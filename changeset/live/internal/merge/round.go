@@ -37,15 +37,15 @@ func (q *Queue) work() {
 	var past map[*edit]*history
 	for {
 		_ = service.Sleep(q.group.ctx, q.group.settings.Gather) // It fails only at Close, which begin notices.
-		ctx, edits, more := q.begin()
+		edits, more := q.begin()
 		if !more {
 			return
 		}
 		var due <-chan time.Time
 		if len(edits) > 0 {
-			r := newRound(ctx, q, edits, past)
+			r := newRound(q, edits, past)
 			next := r.run()
-			due, past = time.After(time.Until(next)), r.history
+			due, past = time.After(time.Until(next)), r.state.history
 		}
 		select {
 		case <-q.wake:
@@ -59,55 +59,58 @@ func (q *Queue) work() {
 // The others fail, or wait for a later round. It is the gate of its batches, and only the
 // worker's goroutine uses it.
 type round struct {
-	ctx   context.Context // It ends at Close, or when all the edits have been cancelled.
-	queue *Queue
-	edits []*edit
-
-	waits    map[*edit]wait
-	deferred map[*edit]*edit
-	history  map[*edit]*history
-	rejected int // How many of Route 53's rejections have been given to their edits.
-
-	// These describe the last plan.
-	combined *combined
-	losses   []normalize.Key
-	warnings problemsByEdit
+	queue    *Queue
+	edits    []*edit
+	state    situation      // The round's part of what decisions rest on.
+	warnings problemsByEdit // Those of the last plan.
+	rejected int            // How many of Route 53's rejections have been given to their edits.
 }
 
-func newRound(ctx context.Context, q *Queue, edits []*edit, past map[*edit]*history) *round {
-	r := &round{ctx: ctx, queue: q, edits: edits, waits: map[*edit]wait{}, deferred: map[*edit]*edit{}, history: map[*edit]*history{}}
+func newRound(q *Queue, edits []*edit, past map[*edit]*history) *round {
+	state := situation{waits: map[*edit]wait{}, deferred: map[*edit]*edit{}, history: map[*edit]*history{}}
 	for _, e := range edits {
-		r.history[e] = cmp.Or(past[e], &history{})
+		state.history[e] = cmp.Or(past[e], &history{})
 	}
-	return r
+	return &round{queue: q, edits: edits, state: state}
 }
 
 // run returns when the next round is due.
 func (r *round) run() time.Time {
-	started := time.Now()
-	run := r.queue.zone.Executor.Start()
-	err := run.Attempt(r.ctx, apply.Job{Read: r.read, Plan: r.plan, Isolate: true, Gate: r})
-	r.awaitInSync(run)
-	switch stale, isStale := errors.AsType[*apply.StaleError](err); {
-	case err == nil, errors.Is(err, errWithdrawn):
-	case r.combined == nil:
-		r.queue.finish(r.edits, waiting, err)
-	case isStale:
-		r.countStalePlan(stale.Keys, err)
-	case service.KindOf(err) == service.Quota:
-		r.queue.finish(r.combined.growing(), waiting, err)
-	default:
-		r.queue.finish(r.combined.edits, waiting, err)
+	q, started := r.queue, time.Now()
+	ctx, cancel := q.group.whileAwaited(r.edits)
+	defer cancel()
+	run := q.zone.Executor.Start()
+	err := run.Attempt(ctx, apply.Job{Read: r.read, Plan: r.plan, Isolate: true, Gate: r})
+	q.finish(r.failedBy(err), waiting, err)
+
+	// The applied edits share one wait for INSYNC, which does not hold up the next round.
+	if edits := q.at(r.edits, applied); len(edits) > 0 {
+		q.group.running.Go(func() {
+			ctx, cancel := q.group.whileAwaited(edits)
+			defer cancel()
+			q.finish(edits, applied, run.Wait(ctx))
+		})
 	}
-	ended := r.queue.end(r.situation(), started)
+	ended := q.end(r.state, started)
 	for _, e := range ended.lastChance {
-		r.history[e].lastChance = true
+		r.state.history[e].lastChance = true
 	}
 	return ended.next
 }
 
-func (r *round) situation() situation {
-	return situation{combined: r.combined, losses: r.losses, waits: r.waits, deferred: r.deferred, history: r.history}
+// failedBy returns the edits that fail with the error of an attempt. The others stay queued.
+func (r *round) failedBy(err error) []*edit {
+	switch stale, isStale := errors.AsType[*apply.StaleError](err); {
+	case err == nil, errors.Is(err, errWithdrawn):
+		return nil
+	case r.state.combined == nil:
+		return r.edits
+	case isStale:
+		return r.countStalePlan(stale.Keys)
+	case service.KindOf(err) == service.Quota:
+		return r.state.combined.growing()
+	}
+	return r.state.combined.edits
 }
 
 func (r *round) read(ctx context.Context) (*read.Snapshot, error) {
@@ -147,31 +150,30 @@ func OutsideZone(apex normalize.Name, held []normalize.Key) changeset.Problems {
 func (r *round) plan(ctx context.Context, snapshot *read.Snapshot, sofar apply.Feedback) (*plan.Plan, error) {
 	for _, rejection := range sofar.Rejected[r.rejected:] {
 		key := rejection.Problem.Key
-		r.queue.finish(r.combined.editsAt([]normalize.Key{key}), waiting, fmt.Errorf("%s is rejected by Route 53: %w", key, rejection.Err))
-		clear(r.deferred)
+		r.queue.finish(r.state.combined.editsAt(read.Names{key.Name: true}), waiting, fmt.Errorf("%s is rejected by Route 53: %w", key, rejection.Err))
+		clear(r.state.deferred)
 	}
 	r.rejected = len(sofar.Rejected)
 
 	aliases := read.SkipAliasScan // Edits that have to wait anyway are not worth listing the zone for.
 	for {
-		r.combined = combine(slices.DeleteFunc(r.queue.at(r.edits, waiting), r.isOut), snapshot.Find)
+		r.state.combined = combine(slices.DeleteFunc(r.queue.at(r.edits, waiting), r.isOut), snapshot.Find)
 		p, err := r.patch(ctx, snapshot, aliases)
 		if err != nil {
 			return nil, err
 		}
 		steps := slices.Collect(p.Steps)
-		r.losses = lossesOf(steps, snapshot.At(read.NamesChanged(steps)))
-		s := r.situation()
-		s.problems = apply.Publish(p.Skipped())
-		d, at := r.queue.decide(s)
+		r.state.losses = lossesOf(steps, snapshot.At(read.NamesChanged(steps)))
+		r.state.problems = apply.Publish(p.Skipped())
+		d, at := r.queue.decide(r.state)
 		switch {
 		case !d.sends():
 			r.takeOut(d, at)
 		case aliases != r.queue.zone.AliasScan:
 			aliases = r.queue.zone.AliasScan
 		default:
-			r.warnings = r.combined.assignWarnings(apply.Publish(p.Warnings()))
-			unchanged := r.combined.editsElsewhere(keysOf(steps))
+			r.warnings = r.state.combined.assignWarnings(apply.Publish(p.Warnings()))
+			unchanged := r.state.combined.unchanged(read.NamesChanged(steps))
 			r.queue.setWarnings(unchanged, r.warnings)
 			r.queue.finish(unchanged, waiting, nil)
 			return p, nil
@@ -182,9 +184,9 @@ func (r *round) plan(ctx context.Context, snapshot *read.Snapshot, sofar apply.F
 func (r *round) patch(ctx context.Context, snapshot *read.Snapshot, aliases read.AliasScan) (*plan.Plan, error) {
 	var p *plan.Plan
 	var problems problem.List
-	cfg := r.combined.config(r.queue.zone.Config)
+	cfg := r.state.combined.config(r.queue.zone.Config)
 	err := snapshot.Plan(ctx, aliases, func(listing *zone.Listing) (*plan.Plan, problem.List) {
-		p, problems = pipeline.Patch(listing, r.combined.changes, cfg, pipeline.Sending{KeepUnits: true})
+		p, problems = pipeline.Patch(listing, r.state.combined.changes, cfg, pipeline.Sending{KeepUnits: true})
 		return p, problems
 	})
 	if err == nil && len(problems) > 0 {
@@ -194,21 +196,21 @@ func (r *round) patch(ctx context.Context, snapshot *read.Snapshot, aliases read
 }
 
 func (r *round) isOut(e *edit) bool {
-	_, waits := r.waits[e]
-	_, isDeferred := r.deferred[e]
+	_, waits := r.state.waits[e]
+	_, isDeferred := r.state.deferred[e]
 	return waits || isDeferred
 }
 
 // takeOut carries out the round's part of a decision.
 func (r *round) takeOut(d decision, at time.Time) {
 	if len(d.deferred) == 0 {
-		clear(r.deferred) // The edits that they made way for may be out now.
+		clear(r.state.deferred) // The edits that they made way for may be out now.
 	}
-	maps.Copy(r.deferred, d.deferred)
-	maps.Copy(r.waits, d.wait)
+	maps.Copy(r.state.deferred, d.deferred)
+	maps.Copy(r.state.waits, d.wait)
 	for e, w := range d.wait {
 		if w.kind != forSuccessor {
-			r.history[e].blockedSince = cmp.Or(r.history[e].blockedSince, at)
+			r.state.history[e].blockedSince = cmp.Or(r.state.history[e].blockedSince, at)
 		}
 	}
 }
@@ -234,39 +236,29 @@ func lossesOf(steps []plan.Step, current []types.ResourceRecordSet) []normalize.
 	return slices.Compact(losses)
 }
 
-func keysOf(steps []plan.Step) []normalize.Key {
-	keys := make([]normalize.Key, len(steps))
-	for i, step := range steps {
-		keys[i] = step.Key
-	}
-	return keys
-}
-
-// countStalePlan fails the edits that have made too many plans stale. The others stay queued.
-func (r *round) countStalePlan(changed []normalize.Key, err error) {
-	contended := r.combined.editsAt(changed)
+// countStalePlan returns the edits that have now made too many plans stale.
+func (r *round) countStalePlan(changed []normalize.Key) (exhausted []*edit) {
+	contended := r.state.combined.editsAt(read.NamesOf(changed))
 	if len(contended) == 0 {
-		contended = r.combined.edits
+		contended = r.state.combined.edits
 	}
-	var exhausted []*edit
 	for _, e := range contended {
-		r.history[e].stalePlans++
-		if r.history[e].stalePlans >= r.queue.group.settings.Attempts {
+		r.state.history[e].stalePlans++
+		if r.state.history[e].stalePlans >= r.queue.group.settings.Attempts {
 			exhausted = append(exhausted, e)
 		}
 	}
-	r.queue.finish(exhausted, waiting, err)
+	return exhausted
 }
 
 var errWithdrawn = errors.New("the batch is no longer wanted as it was planned")
 
 // Claim is called just before a batch is sent.
 func (r *round) Claim(steps []plan.Step) error {
-	keys := keysOf(steps)
-	inBatch := nameSet{}.add(keys)
-	s := r.situation()
+	inBatch := read.NamesChanged(steps)
+	s := r.state
 	s.losses = slices.DeleteFunc(slices.Clone(s.losses), func(group normalize.Key) bool { return !inBatch[group.Name] })
-	if claimed := r.queue.claim(r.combined.editsAt(keys), s); !claimed {
+	if claimed := r.queue.claim(r.state.combined.editsAt(inBatch), s); !claimed {
 		return errWithdrawn
 	}
 	return nil
@@ -274,7 +266,7 @@ func (r *round) Claim(steps []plan.Step) error {
 
 // Settle gives the edits of a batch its outcome.
 func (r *round) Settle(steps []plan.Step, status apply.Status, err error) {
-	edits := r.combined.editsAt(keysOf(steps))
+	edits := r.state.combined.editsAt(read.NamesChanged(steps))
 	switch status {
 	case apply.Applied:
 		r.queue.setWarnings(edits, r.warnings)
@@ -282,22 +274,6 @@ func (r *round) Settle(steps []plan.Step, status apply.Status, err error) {
 	case apply.NotApplied:
 		r.queue.settle(edits, waiting)
 	case apply.Unknown:
-		r.queue.finish(edits, sending, uncertain(errors.Join(r.ctx.Err(), err)))
+		r.queue.finish(edits, sending, uncertain(err))
 	}
-}
-
-// awaitInSync finishes the applied edits after one wait, which does not hold up the next
-// round. The wait ends early once they have all been cancelled.
-func (r *round) awaitInSync(run *apply.Run) {
-	q := r.queue
-	edits := q.at(r.edits, applied)
-	if len(edits) == 0 {
-		return
-	}
-	ctx, cancel := context.WithCancel(q.group.ctx)
-	q.group.running.Go(func() { q.finish(edits, applied, run.Wait(ctx)) })
-	q.group.running.Go(func() {
-		q.awaitFinished(edits)
-		cancel()
-	})
 }
