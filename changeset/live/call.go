@@ -35,10 +35,20 @@ func (z *Zone) reading(names, created, upserted read.Names) func(context.Context
 	}
 }
 
-// run makes a call, and starts again from the read whenever a plan turns out stale.
+// run makes a call, and waits for INSYNC if that was asked for.
 func (z *Zone) run(ctx context.Context, c call) (*Result, error) {
+	run := z.executor.Start()
+	err := z.planAndSend(ctx, run, c)
+	if err == nil {
+		err = run.Wait(ctx)
+	}
+	return resultOf(run), err
+}
+
+// planAndSend starts again from the read whenever a plan turns out stale.
+func (z *Zone) planAndSend(ctx context.Context, run *apply.Run, c call) error {
 	if z.config.err != nil {
-		return &Result{}, z.config.err
+		return z.config.err
 	}
 	job := c.job
 	job.Isolate = c.cfg.SkipInvalid
@@ -52,14 +62,10 @@ func (z *Zone) run(ctx context.Context, c call) (*Result, error) {
 	}
 
 	done := z.queue.Watch(c.written)
-	run := z.executor.Start()
 	attempts := cmp.Or(z.config.attempts, c.attempts, apply.DefaultAttempts)
 	err := apply.RetryStale(ctx, attempts, func() error { return run.Attempt(ctx, job) })
 	if z.queue != nil {
 		done(resultOf(run).Held(nil, c.written), err)
 	}
-	if err == nil {
-		err = run.Wait(ctx)
-	}
-	return resultOf(run), err
+	return err
 }

@@ -65,17 +65,91 @@ func TestShare(t *testing.T) {
 		{zt.Plain("@", "NS"), "private public"},
 		{zt.Plain("@", "DS"), ""},
 		{zt.A("example.net.", 1), ""},
-		{zt.A("a..b", 1), ""},
 	} {
 		byZone, rest, err := live.NewDirectory(zones...).Share(listOf(c.set))
-		if got := strings.Join(slices.Sorted(maps.Keys(byZone)), " "); err != nil || got != c.want || (len(rest) == 1) != (got == "") {
+		if got := idsOf(byZone); err != nil || got != c.want || (len(rest) == 1) != (got == "") {
 			t.Errorf("%s %s goes to %q, want %q: %v", *c.set.Name, c.set.Type, got, c.want, err)
 		}
 	}
+}
 
-	twice := live.NewDirectory(append(zones, changeset.Zone{Name: zt.Full("dev"), ID: "dev2"})...)
-	_, _, err := twice.Share(listOf(zt.A("www", 1), zt.A("a.dev", 1)))
-	if ambiguous, ok := errors.AsType[*live.AmbiguousError](err); !ok || len(ambiguous.Zones) != 2 || !strings.Contains(err.Error(), "a.dev.example.com. A") {
+func idsOf(byZone map[string][]zt.Set) string {
+	return strings.Join(slices.Sorted(maps.Keys(byZone)), " ")
+}
+
+func withName(name string, set zt.Set) zt.Set {
+	set.Name = &name
+	return set
+}
+
+func TestShareGivesAnUnusableNameToTheZonesThatItMayMean(t *testing.T) {
+	zones := live.NewDirectory(changeset.Zone{Name: "example.com", ID: "com"}, changeset.Zone{Name: "sample.org", ID: "org"})
+	for name, want := range map[string]string{
+		"www": "com org", "www.": "com org", "app.dev": "com org", "": "com org",
+		"www..example.com": "com", "wwwexample.com": "com", `w\9.sample.org`: "org",
+		"www.other.net": "", "www.other.io.": "", "www..other.net": "",
+	} {
+		byZone, rest, _ := zones.Share(listOf(withName(name, zt.A("www", 1))))
+		if got := idsOf(byZone); got != want || len(rest) != 1 {
+			t.Errorf("%q goes to %q, want %q, and the rest is %v", name, got, want, rest)
+		}
+	}
+}
+
+func TestZonesOfOneNameAffectOnlyTheirRecordSets(t *testing.T) {
+	zones := live.NewDirectory(
+		changeset.Zone{Name: zt.Name, ID: "parent"}, changeset.Zone{Name: zt.Full("corp"), ID: "public"},
+		changeset.Zone{Name: zt.Full("corp"), ID: "vpc1", Private: true}, changeset.Zone{Name: zt.Full("corp"), ID: "vpc2", Private: true},
+	)
+	db := zt.A("db.corp", 1)
+	byZone, rest, err := zones.Share(listOf(zt.A("www", 1), db))
+	if err != nil || idsOf(byZone) != "parent public" || !slices.Equal(keysOf(rest...), keysOf(db)) {
+		t.Errorf("%v, the rest is %v: %v", idsOf(byZone), keysOf(rest...), err)
+	}
+	_, err = zones.For(zt.Key(db))
+	if ambiguous, ok := errors.AsType[*live.AmbiguousError](err); !ok || len(ambiguous.Zones) != 3 {
 		t.Error(err)
 	}
+}
+
+func TestPlanningAZoneByNameTakesTwoRequests(t *testing.T) {
+	sets := zt.Hosts("h%d", 30, 1)
+	f := serve(t, sets...)
+	for i := range 250 {
+		f.ok(f.CreateZoneWithID(fmt.Sprintf("Z%03d", i), fmt.Sprintf("z%d.example.com", i)))
+	}
+	zones, err := live.FindZones(t.Context(), f.Client(), "Example.com")
+	f.ok(err)
+	found, err := zones.Find(zt.Name)
+	f.ok(err)
+	s, err := zones.Open(found.ID).Read(t.Context())
+	f.ok(err)
+	plan, err := s.Plan(t.Context(), sets)
+	if f.ok(err); plan.Len() > 0 || len(f.Requests()) != 2 || len(zones.Zones()) != 1 {
+		t.Errorf("%d zones, %d requests: %v", len(zones.Zones()), len(f.Requests()), plan)
+	}
+}
+
+func TestRefreshKeepsHandlesAndFilters(t *testing.T) {
+	f := serve(t)
+	all, err := live.ListZones(t.Context(), f.Client())
+	f.ok(err)
+	public := all.Where(func(z changeset.Zone) bool { return !z.Private })
+	handle := public.Open(zt.ID)
+	f.ok(f.CreateZoneWithID("ZNEW", "example.org"))
+	f.ok(f.CreateZoneWithID("ZPRIVATE", "example.net"))
+	f.ok(f.MakePrivate("ZPRIVATE"))
+	public, err = public.Refresh(t.Context())
+	if f.ok(err); len(public.Zones()) != 2 || public.Open("/hostedzone/"+zt.ID) != handle {
+		t.Errorf("the zones are %v, or the handle is another", public.Zones())
+	}
+}
+
+func TestDirectoryWithNoClient(t *testing.T) {
+	f := serve(t)
+	zones := live.NewDirectory(changeset.Zone{Name: zt.Name, ID: zt.ID})
+	_, err := zones.Sync(t.Context(), live.WholeZone(), nil)
+	f.mentions(err, "Directory.Connect")
+	_, err = zones.Connect(f.Client()).Sync(t.Context(), live.WholeZone(), map[string][]zt.Set{"ZTYPO": nil})
+	f.mentions(err, "ZTYPO")
 }

@@ -1,0 +1,89 @@
+package live
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/internal/text"
+)
+
+// ErrHeldBack marks the error of a zone whose changes, or some of them, were not sent because
+// another zone has failed.
+var ErrHeldBack = errors.New("held back, because another zone has failed")
+
+// A ZoneError is the failure of one zone in a call on a [Directory].
+type ZoneError struct {
+	Zone changeset.Zone
+	Err  error
+}
+
+func (e *ZoneError) Error() string {
+	return fmt.Sprintf("zone %s (%s): %v", text.Escape(e.Zone.Name), text.Short(e.Zone.ID), e.Err)
+}
+
+func (e *ZoneError) Unwrap() error { return e.Err }
+
+// inZone returns nil if err is nil.
+func inZone(z changeset.Zone, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &ZoneError{z, err}
+}
+
+// A ZoneResult is what a call on a [Directory] has done in one zone.
+type ZoneResult struct {
+	Zone changeset.Zone
+	// Result is never nil. Its batches are those of the zone's whole plan, over all stages.
+	Result *Result
+	// Err is nil if the zone is done.
+	Err error
+
+	stages []int // as in changeset.ZonePlan
+}
+
+// Results has a result for each zone of a call on a [Directory].
+type Results []ZoneResult
+
+// Undo returns the plans that reverse what the call has sent, as [Result.Undo] does for one
+// zone, with the stages in reverse order. Pass them to [Directory.Apply].
+func (rs Results) Undo() (changeset.ZonePlans, error) {
+	last := 0
+	for _, r := range rs {
+		last = max(last, stageOf(r.stages, len(r.stages)-1))
+	}
+	var undo changeset.ZonePlans
+	for stage := last; stage >= 0; stage-- {
+		plans := make(changeset.ZonePlans, len(rs))
+		for i, r := range rs {
+			var err error
+			plans[i].Plan, err = r.inStage(stage).Undo()
+			if err != nil {
+				return nil, inZone(r.Zone, err)
+			}
+		}
+		undo = undo.Then(plans)
+	}
+	return undo, nil
+}
+
+// inStage returns the result as if only the batches of one stage had been sent.
+func (r ZoneResult) inStage(stage int) *Result {
+	part := *r.Result
+	part.Batches = slices.Clone(part.Batches)
+	for batch := range part.Batches {
+		if stageOf(r.stages, batch) != stage {
+			part.Batches[batch] = NotApplied
+		}
+	}
+	return &part
+}
+
+func stageOf(stages []int, batch int) int {
+	if batch < 0 || batch >= len(stages) {
+		return 0
+	}
+	return stages[batch]
+}
