@@ -255,7 +255,7 @@ func (m *mix) step() (outcome string) {
 	defer m.mu.Unlock()
 	m.sent = nil
 	for _, r := range m.Requests()[m.firstRequest:] {
-		if r.Committed {
+		if r.Committed && (!m.waits || !isSelfReplacement(r.Batch)) {
 			m.sent = append(m.sent, r.Batch)
 		}
 	}
@@ -271,6 +271,11 @@ func (m *mix) step() (outcome string) {
 		return name + " fails"
 	}
 	return name + " succeeds"
+}
+
+// isSelfReplacement reports whether a batch changes nothing, and only gets a change ID to wait for.
+func isSelfReplacement(batch types.ChangeBatch) bool {
+	return len(batch.Changes) == 2 && normalize.Equal(*batch.Changes[0].ResourceRecordSet, *batch.Changes[1].ResourceRecordSet)
 }
 
 // checkPromises checks that after a nil error the zone holds what was asked.
