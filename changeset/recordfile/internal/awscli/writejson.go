@@ -12,7 +12,6 @@ import (
 	"github.com/r53plan/r53plan/normalize"
 )
 
-
 // A JSONEncoder writes record sets as the AWS CLI prints them.
 type JSONEncoder struct {
 	one     *bytes.Buffer // the record set that is being written

@@ -17,7 +17,7 @@ func isDigit(b byte) bool { return '0' <= b && b <= '9' }
 func octalName(field string) (string, error) {
 	switch {
 	case field == `\052` || strings.HasPrefix(field, `\052.`):
-		// Nobody escapes a digit, but scripts do copy names from listings.
+		// Nobody escapes a digit, but scripts do copy names from the output of the AWS CLI.
 		return "", fmt.Errorf(`the name %.80s starts with \052, which is * to Route 53 but 4 in a zone file; write * or 4`, field)
 	case strings.Contains(field, `"`) && !strings.Contains(field, `\"`):
 		return "", fmt.Errorf("the name %.80s is in quotes; remove them", field)
