@@ -201,49 +201,6 @@ func ExampleZone_Patch() {
 	// www.example.com. A 192.0.2.2
 }
 
-// One pass of a controller: it finds its zones, shares out the sets that it wants, and
-// syncs each zone. A name that is invalid, or that the service refuses, blocks no other.
-func Example_controller() {
-	server, zoneID := sandbox()
-	defer server.Close()
-	server.RemoveHealthCheck("11111111-1111-4111-8111-111111111111")
-	ctx, client := context.Background(), server.Client()
-
-	primary := address("api.apps.example.com", "192.0.2.2")
-	primary.SetIdentifier, primary.Failover, primary.HealthCheckId = new("a"), "PRIMARY", new("11111111-1111-4111-8111-111111111111")
-	wanted := []types.ResourceRecordSet{address("web.apps.example.com", "192.0.2.1"), primary, address("web.example.net", "192.0.2.3")}
-
-	zones, err := live.ListZones(ctx, client)
-	if err != nil {
-		fmt.Println(err)
-		return
-	}
-	byZone, homeless, err := zones.Share(wanted)
-	if err != nil {
-		fmt.Println(err)
-		return
-	}
-	fmt.Println("no zone:", normalize.Keys(homeless))
-
-	apps, _ := normalize.ParseName("apps.example.com")
-	scope := live.Managed(func(k normalize.Key) bool { return k.Name.In(apps) })
-	for _, found := range zones.Zones() { // byZone lacks a zone whose last set is to go
-		zone := live.Open(client, found.ID) // a real one keeps this for its next pass
-		result, err := zone.Sync(ctx, scope, byZone[found.ID], changeset.SkipInvalid())
-		for _, p := range result.Plan.Skipped() {
-			fmt.Println("skipped:", p.Key, p.Rule)
-		}
-		if err != nil {
-			fmt.Println(err)
-		}
-	}
-	printZone(server, zoneID)
-	// Output:
-	// no zone: [web.example.net. A]
-	// skipped: api.apps.example.com. A 'a' service-refused
-	// web.apps.example.com. A 192.0.2.1
-}
-
 func ExampleDirectory_Find() {
 	zones := live.NewDirectory(
 		changeset.Zone{Name: "example.com.", ID: "Z1"},

@@ -70,6 +70,11 @@ func (f fixture) open(opts ...live.Option) *live.Zone {
 	return live.Open(f.Client(), zt.ID, unpaced(opts)...)
 }
 
+// openKnown returns a handle that has been told the zone's name and size.
+func (f fixture) openKnown(opts ...live.Option) *live.Zone {
+	return live.OpenZone(f.Client(), changeset.Zone{Name: zt.Name, ID: zt.ID, SetCount: len(f.Sets(zt.ID))}, unpaced(opts)...)
+}
+
 func withoutApex(sets []zt.Set) []zt.Set {
 	return slices.DeleteFunc(sets, func(s zt.Set) bool {
 		return *s.Name == zt.Name && (s.Type == types.RRTypeSoa || s.Type == types.RRTypeNs)
@@ -179,7 +184,7 @@ func (f fixture) hang(op route53test.Operation) <-chan struct{} {
 	return reached
 }
 
-// deny refuses the batches that touch any of the names, as an IAM condition does.
+// deny rejects the batches that touch any of the names, as an IAM condition does.
 func (f fixture) deny(names ...string) {
 	f.denyIf(func(name string) bool {
 		return slices.ContainsFunc(names, func(denied string) bool { return zt.Full(denied) == name })

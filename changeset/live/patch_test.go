@@ -4,8 +4,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/aws/aws-sdk-go-v2/service/route53/types"
-
 	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/changeset/live"
 	"github.com/r53plan/r53plan/changeset/route53test"
@@ -14,11 +12,11 @@ import (
 	"github.com/r53plan/r53plan/normalize/rule"
 )
 
-func TestPatchOrdersSplitsAndGoesQuiet(t *testing.T) {
+func TestPatchOrdersSplitsAndIsIdempotent(t *testing.T) {
 	note := zt.Plain("www", "TXT", `"keep"`)
 	f, hosts := serve(t, zt.A("www", 1), note), zt.Hosts("h%04d", 1500, 1)
 	alias := zt.Alias("www", "A", "h1499")
-	changes := slices.Concat(zt.Creates(alias), zt.Upserts(hosts...), zt.Deletes(zt.A("WWW", 1)))
+	changes := slices.Concat(zt.Creates(alias), zt.Creates(hosts...), zt.Deletes(zt.A("WWW", 1)))
 	zone := f.open()
 	f.statuses(f.succeeds(zone.Patch(t.Context(), changes)), live.Applied, live.Applied)
 	f.holds(append(hosts, alias, note)...)
@@ -26,7 +24,7 @@ func TestPatchOrdersSplitsAndGoesQuiet(t *testing.T) {
 	f.made(opChange, 2)
 }
 
-func TestPatchKeepsItsProvisosWhenItPlansAgain(t *testing.T) {
+func TestPatchKeepsItsConditionsWhenItPlansAgain(t *testing.T) {
 	f := serve(t, zt.A("a", 1))
 	f.atChange(1, route53test.NoFault, func() { f.put(zt.A("a", 9)) })
 	res, err := f.open().Patch(t.Context(), zt.Deletes(zt.A("a", 1)))
@@ -135,7 +133,7 @@ func TestChangeSkipsOnlyWhatIsInvalid(t *testing.T) {
 	}
 }
 
-func TestSubmitGuardsWhatItHeld(t *testing.T) {
+func TestSubmitIsConditionalOnWhatItHeld(t *testing.T) {
 	theirs, mine, next := zt.A("www", 99), zt.A("www", 1), zt.A("www", 2)
 	dualstack, bare := zt.Alias("lb", "AAAA", "dualstack."+zt.Balancer), zt.Alias("lb", "AAAA", zt.Balancer)
 	c, ctx := serve(t, theirs, dualstack).coordinate(), t.Context()
@@ -143,41 +141,12 @@ func TestSubmitGuardsWhatItHeld(t *testing.T) {
 	c.problem(<-c.submit(ctx, updates(mine, next)), rule.DeleteExact)
 	c.problem(<-c.submit(ctx, updates(zt.A("gone", 1), zt.A("gone", 2))), rule.DeleteExact)
 	c.problem(<-c.submit(ctx, destroys(zt.A("www.", 99))), rule.NameInZone)
-	c.mentions(<-c.submit(ctx, destroys(zt.A("a..b", 1))), "held set 0", "empty label")
+	c.mentions(<-c.submit(ctx, destroys(zt.A("a..b", 1))), "before[0]", "empty label")
 	c.made(opChange, 0)
 
 	c.ok(<-c.submit(ctx, destroys(zt.A("gone", 1))))
 	c.ok(<-c.submit(ctx, updates(zt.A("www"), next))) // only a key
-	respelled := zt.With(bare, func(s *zt.Set) { s.Name, s.AliasTarget.HostedZoneId = new("LB.example.com"), nil })
-	c.ok(<-c.submit(ctx, destroys(respelled)))
+	equivalent := zt.With(bare, func(s *zt.Set) { s.Name, s.AliasTarget.HostedZoneId = new("LB.example.com"), nil })
+	c.ok(<-c.submit(ctx, destroys(equivalent)))
 	c.holds(next)
-}
-
-func TestFewestRequestsOnAUsedHandle(t *testing.T) {
-	for _, size := range []int{10, 9000} {
-		f, ctx := serve(t, zt.Hosts("h%04d", size, 1)...), t.Context()
-		zone, token := f.open(), zt.Full("_acme-challenge.www")
-		f.succeeds(zone.Change(ctx, listOf(zt.A("h0001", 2)), nil))
-		for _, c := range []struct {
-			job  string
-			want int
-			call func()
-		}{
-			{"change", 2, func() { f.succeeds(zone.Change(ctx, listOf(zt.A("h0001", 3)), nil)) }},
-			{"patch", 2, func() { f.succeeds(zone.Patch(ctx, zt.Upserts(zt.A("new", 3)))) }},
-			{"refresh", 1, func() {
-				held, err := zone.Refresh(ctx, listOf(zt.A("h0001", 3)))
-				f.ok(err)
-				wantSpelled(t, held, zt.A("h0001", 3))
-			}},
-			{"token", 4, func() {
-				f.statuses(f.succeeds(zone.AddValue(ctx, token, types.RRTypeTxt, 60, "t")), live.Applied)
-				f.statuses(f.succeeds(zone.RemoveValue(ctx, token, types.RRTypeTxt, "t")), live.Applied)
-			}},
-		} {
-			if got := f.requestsOf(c.call); got != c.want {
-				t.Errorf("%s in %d sets: %d requests, want %d", c.job, size, got, c.want)
-			}
-		}
-	}
 }

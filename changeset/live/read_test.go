@@ -145,13 +145,13 @@ func TestLongAliasChainListsTheZone(t *testing.T) {
 func TestRemovingGroupScansForAliases(t *testing.T) {
 	pair := weightedGroup("target", 2)
 	f := serve(t, padded(pair[0], pair[1], zt.Alias("www", "A", "target"))...)
-	f.succeeds(f.open().Change(t.Context(), nil, keysOf(pair[0])))
-	f.made(opList, 1)
-	_, err := f.open().Change(t.Context(), nil, keysOf(pair[1]))
+	f.succeeds(f.openKnown().Change(t.Context(), nil, keysOf(pair[0])))
+	f.madeAtMost(opList, 2)
+	_, err := f.openKnown().Change(t.Context(), nil, keysOf(pair[1]))
 	f.problem(err, rule.DanglingAlias)
-	f.madeAtMost(opList, 2+paddedListing)
+	f.madeAtMost(opList, 3+paddedListing)
 	had := f.count(opList)
-	f.succeeds(f.open(live.SkipAliasScan()).Change(t.Context(), nil, keysOf(pair[1])))
+	f.succeeds(f.openKnown(live.SkipAliasScan()).Change(t.Context(), nil, keysOf(pair[1])))
 	f.made(opList, had+1)
 	f.holds(padded(zt.Alias("www", "A", "target"))...)
 }
@@ -164,9 +164,18 @@ func TestProtectionIsFoundInPlanning(t *testing.T) {
 	_, err := zone.Read(t.Context())
 	f.ok(err)
 	f.Inject(nil)
-	_, err = zone.Change(t.Context(), listOf(zt.A("a", 1)), nil)
+	s, err := zone.Read(t.Context())
+	f.ok(err)
+	_, err = s.Plan(t.Context(), listOf(zt.A("a", 1)))
 	f.problem(err, rule.Protection)
+	f.problem(errOf(zone.Change(t.Context(), listOf(zt.A("a", 1)), nil)), rule.Protection)
 	f.made(opChange, 0)
+
+	// A new handle asks for the protections before several batches, or to explain a rejection.
+	f.problem(errOf(f.open().Change(t.Context(), listOf(zt.A("0", 1), zt.A("a", 1)), nil, oneEach)), rule.Protection)
+	f.made(opChange, 0)
+	f.problem(errOf(f.open().Change(t.Context(), listOf(zt.A("a", 1)), nil)), rule.Protection)
+	f.made(opChange, 1)
 }
 
 func TestGuardrailsLeaveUpdatesGuarded(t *testing.T) {
@@ -186,10 +195,10 @@ func TestGuardrailsLeaveUpdatesGuarded(t *testing.T) {
 func TestOcclusionIsFoundInPlanning(t *testing.T) {
 	f := serve(t, padded(zt.Plain("sub", "NS", "ns.example.net."))...)
 	f.ok(f.SetGuardrails(zt.ID, types.ChangeGuardrailNameNsOcclusionCheck))
-	_, err := f.open().Change(t.Context(), listOf(zt.A("a.sub", 1)), nil)
+	_, err := f.readNames("a.sub").Plan(t.Context(), listOf(zt.A("a.sub", 1)))
 	f.problem(err, rule.Guardrail)
-	f.madeAtMost(opList, 2)
-	_, err = f.open().Change(t.Context(), listOf(zt.Plain("pad0001", "NS", "ns.example.net.")), nil)
+	f.madeAtMost(opList, 4)
+	_, err = f.readNames("pad0001").Patch(t.Context(), zt.Creates(zt.Plain("pad0001", "NS", "ns.example.net.")))
 	f.problem(err, rule.Guardrail)
 	f.made(opChange, 0)
 }

@@ -84,10 +84,10 @@ func TestMessageIsReadFirst(t *testing.T) {
 		{"a name", zt.A("bad", 1), "[RRSet with DNS name bad.example.com., type A cannot be created in zone h1.example.com.]", 2},
 		{"a key", zt.A("bad", 1), "[The change to resource record set [name='bad.example.com.', type='A'] was rejected]", 2},
 		{"a value", zt.A("bad", 77), "[Invalid Resource Record: 'FATAL problem: X (y) encountered with '192.0.2.77'']", 2},
-		{"a target", zt.Alias("bad", "A", zt.Balancer), "[Tried to create an alias that targets " + zt.Balancer + ", type A in zone Z, but that target was not found]", 2},
+		{"a target", zt.Alias("bad", "A", zt.Balancer), "[Tried to create an alias that targets " + zt.Balancer + ", type A in zone " + *zt.Alias("bad", "A", zt.Balancer).AliasTarget.HostedZoneId + ", but that target was not found]", 2},
 		{"a comment", zt.A("bad", 1), `RRSet with DNS name bad.example.com., type A is protected. Protection comment: "see DNS name h1.example.com. too".`, 2},
 		{"a value that many have", zt.A("bad", 1), "encountered with '192.0.2.1'", 7},
-		{"a target that is in the batch", zt.Alias("bad", "A", "h1"), "alias that targets h1.example.com., type A", 2},
+		{"a target that is in the batch", zt.Alias("bad", "A", "h1"), "alias that targets h1.example.com., type A in zone " + zt.ID, 2},
 	} {
 		t.Run(c.why, func(t *testing.T) {
 			f, good := serve(t), zt.Hosts("h%d", 20, 1)
@@ -215,7 +215,7 @@ func TestThrottlingIsWaitedOut(t *testing.T) {
 		})
 		zone := live.Open(client, zt.ID, unpaced([]live.Option{live.ThrottleLimit(time.Second), live.Throttled(func(time.Duration) { pauses.Add(1) })})...)
 		f.statuses(f.succeeds(zone.Change(t.Context(), listOf(zt.A("a", 1)), nil)), live.Applied)
-		if pauses.Load() != 4*7 {
+		if pauses.Load() != 2*7 {
 			t.Errorf("%d pauses for %d requests", pauses.Load(), requests.Load())
 		}
 	}

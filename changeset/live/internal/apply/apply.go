@@ -84,6 +84,8 @@ type Run struct {
 	givenActions map[keyAction]bool
 	search       *search
 	origin       origin
+	// lastRejected is set while the run plans again with details that it lacked before.
+	lastRejected rejectedRequest
 	// config has the options that a given plan is checked with.
 	config *option.Config
 	// unchecked says that a given plan has to pass [Run.Check] before any of it is sent.
@@ -99,7 +101,7 @@ type Run struct {
 	next int
 	// regrouped says that batches is not simply the batches of plan.
 	regrouped bool
-	// warnings has those of earlier plans that concern what was applied of them.
+	// warnings has those that the run has found beyond those of plan.
 	warnings problem.List
 
 	changeID string

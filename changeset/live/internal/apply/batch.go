@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
@@ -42,12 +43,23 @@ type outcome struct {
 	retry bool
 }
 
+// A rejectedRequest is a request with Route 53's error.
+type rejectedRequest struct {
+	request types.ChangeBatch
+	err     error
+}
+
 // send sends a batch until its outcome is final, and tells the gate.
 func (r *Run) send(ctx, graceCtx context.Context, b *batch) outcome {
 	steps := b.steps()
 	request := b.plan.Batches()[0]
-	hooks := r.hooks(ctx, graceCtx, b, steps)
+	rejected := r.lastRejected
+	r.lastRejected = rejectedRequest{}
+	if reflect.DeepEqual(request, rejected.request) {
+		return outcome{status: NotApplied, err: rejected.err} // The details have made no difference.
+	}
 
+	hooks := r.hooks(ctx, graceCtx, b, steps)
 	if r.checked != nil {
 		useListedForms(request, steps, r.checked)
 	}

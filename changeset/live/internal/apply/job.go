@@ -11,6 +11,7 @@ import (
 	"github.com/r53plan/r53plan/changeset/internal/pipeline"
 	"github.com/r53plan/r53plan/changeset/internal/plan"
 	"github.com/r53plan/r53plan/changeset/internal/problem"
+	"github.com/r53plan/r53plan/changeset/internal/zone"
 	"github.com/r53plan/r53plan/changeset/live/internal/read"
 	"github.com/r53plan/r53plan/changeset/live/internal/service"
 	"github.com/r53plan/r53plan/normalize"
@@ -103,7 +104,7 @@ func (r *Run) Attempt(ctx context.Context, job Job) error {
 		return err
 	}
 	for {
-		p, err := job.Plan(ctx, s, Feedback{Rejected: r.search.rejections, Created: r.createdKeys(), isolate: job.Isolate})
+		p, err := job.Plan(ctx, s, r.feedback())
 		if err != nil {
 			return err
 		}
@@ -114,14 +115,46 @@ func (r *Run) Attempt(ctx context.Context, job Job) error {
 			return r.failure(ctx, err)
 		}
 		if !again {
-			break
+			r.finish(ctx, s, appliedSteps(r.batches[:first]))
+			return nil
 		}
 		s.Advance(appliedSteps(r.batches[first:]))
 	}
-	if job.Isolate {
+}
+
+func (r *Run) feedback() Feedback {
+	return Feedback{Rejected: r.search.rejections, Created: r.createdKeys(), isolate: r.job.Isolate}
+}
+
+// finish ends a run whose last plan was made on s, after earlier plans had applied some steps.
+func (r *Run) finish(ctx context.Context, s *read.Snapshot, earlier []plan.Step) {
+	if r.job.Isolate {
 		r.executor.rejected.Store(new(r.search.nextSuspects()))
 	}
-	return nil
+	// A plan warns only of what it causes, so the last one says nothing of the earlier steps.
+	// One more plan, on the zone without them, has the warnings of the whole run. A gate has
+	// seen each plan as it was sent, and needs none.
+	if len(earlier) == 0 || r.job.Gate != nil {
+		return
+	}
+	s.Advance(reverted(earlier))
+	if whole, err := r.job.Plan(ctx, s, r.feedback()); err == nil {
+		r.plan = whole.WithSkipped(r.plan.Skipped()) // The record takes the steps from batches.
+	}
+}
+
+// reverted returns a step for each key of steps that puts back its first record set.
+func reverted(steps []plan.Step) []plan.Step {
+	var undo []plan.Step
+	seen := map[normalize.Key]bool{}
+	for _, step := range steps {
+		if !seen[step.Key] {
+			seen[step.Key] = true
+			step.Sets[zone.After] = step.Sets[zone.Before]
+			undo = append(undo, step)
+		}
+	}
+	return undo
 }
 
 // sendPlan sends the latest plan, which was made on s. It reports whether to plan again.
@@ -185,6 +218,7 @@ func (r *Run) learnFrom(ctx, graceCtx context.Context, s *read.Snapshot, failure
 			return false, errors.Join(failure, err)
 		}
 		if outdated {
+			r.lastRejected = rejectedRequest{r.batches[r.next].plan.Batches()[0], failure}
 			return true, nil
 		}
 	}

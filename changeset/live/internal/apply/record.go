@@ -4,9 +4,7 @@ import (
 	"slices"
 
 	"github.com/r53plan/r53plan/changeset/internal/plan"
-	"github.com/r53plan/r53plan/changeset/internal/problem"
 	"github.com/r53plan/r53plan/changeset/internal/zone"
-	"github.com/r53plan/r53plan/changeset/live/internal/read"
 	"github.com/r53plan/r53plan/normalize"
 )
 
@@ -70,16 +68,13 @@ func (r *Run) Record() Record {
 		record.Plan = r.plan.OfParts(parts)
 	}
 	if len(r.warnings) > 0 {
-		record.Plan = record.Plan.WithWarnings(without(r.warnings, r.plan.Warnings()))
+		record.Plan = record.Plan.WithWarnings(r.warnings)
 	}
 	return record
 }
 
 // adopt makes p the run's latest plan. It replaces the batches that are not applied.
 func (r *Run) adopt(p *plan.Plan) {
-	if r.plan != nil {
-		r.warnings = append(r.warnings, without(r.warningsOfApplied(), r.warnings)...)
-	}
 	r.dropUnsent()
 	r.plan, r.regrouped = p, len(r.batches) > 0
 	r.appendBatches(p)
@@ -97,38 +92,6 @@ func (r *Run) appendBatches(p *plan.Plan) {
 	for i, part := range p.Split() {
 		r.batches = append(r.batches, &batch{plan: part, source: p, index: i})
 	}
-}
-
-// warningsOfApplied returns those of the latest plan's warnings that the next plan cannot
-// give again, because all the changes that they concern are applied.
-func (r *Run) warningsOfApplied() problem.List {
-	if len(r.plan.Warnings()) == 0 {
-		return nil
-	}
-	planned := read.NamesChanged(slices.Collect(r.plan.Steps))
-	applied := read.NamesChanged(appliedSteps(r.batches))
-	if len(applied) == 0 {
-		return nil
-	}
-	return r.plan.Warnings().Where(func(w *problem.Problem) bool {
-		keys := append([]normalize.Key{w.Key}, w.Related...)
-		isApplied := func(key normalize.Key) bool { return applied[key.Name] }
-		isPending := func(key normalize.Key) bool { return planned[key.Name] && !applied[key.Name] }
-		return slices.ContainsFunc(keys, isApplied) && !slices.ContainsFunc(keys, isPending)
-	})
-}
-
-// without returns the warnings that others lacks for the same rule and record set.
-func without(warnings, others problem.List) problem.List {
-	type subject struct {
-		rule normalize.Rule
-		key  normalize.Key
-	}
-	known := make(map[subject]bool, len(others))
-	for _, w := range others {
-		known[subject{w.Rule, w.Key}] = true
-	}
-	return warnings.Where(func(w *problem.Problem) bool { return !known[subject{w.Rule, w.Key}] })
 }
 
 func appliedSteps(batches []*batch) []plan.Step {
