@@ -166,8 +166,8 @@ func TestSweep(t *testing.T) {
 	}{
 		{"an edit may still be waiting", time.Time{}, second(60), 1, 1},
 		{"a preview that was never submitted", time.Time{}, second(61), 0, 1},
-		{"an idle spell that began before the failure", second(29), second(29), 1, 1},
-		{"an idle spell after it", second(30), second(30), 1, 0},
+		{"an idle period that began before the failure", second(29), second(29), 1, 1},
+		{"an idle period after it", second(30), second(30), 1, 0},
 		{"a coordinator that is never idle", time.Time{}, second(3600), 0, 0},
 	} {
 		d := newDemand()

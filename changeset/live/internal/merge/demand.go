@@ -93,8 +93,8 @@ func (d *demand) hasFailed(e *edit) bool {
 	return !slices.ContainsFunc(e.gains, isNew)
 }
 
-// sweep forgets the failures that an idle spell has followed, and whatever is too old to
-// matter. Unless there has been such a spell, it does its work once in each patience.
+// sweep forgets the failures that an idle period has followed, and whatever is too old to
+// matter. Unless there has been such a period, it does its work once in each patience.
 func (d *demand) sweep(idleUntil, now time.Time, patience time.Duration) {
 	if idleUntil.Equal(d.idleUntil) && now.Sub(d.swept) < patience {
 		return

@@ -42,7 +42,7 @@ type Group struct {
 	mu         sync.Mutex
 	unfinished int       // The edits in all zones.
 	lastBusy   time.Time // When one of them last finished.
-	idleUntil  time.Time // The end of the last spell without edits that lasted for Patience.
+	idleUntil  time.Time // The end of the last period without edits that lasted for Patience.
 }
 
 // NewGroup returns a group with no queues.
@@ -52,7 +52,7 @@ func NewGroup(settings Settings) *Group {
 	return g
 }
 
-// enter counts a new edit, unless the group is closed. It returns the end of the last idle spell.
+// enter counts a new edit, unless the group is closed. It returns the end of the last idle period.
 func (g *Group) enter(now time.Time) (idleUntil time.Time, err error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
