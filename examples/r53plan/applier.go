@@ -4,15 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
-	"time"
 
+	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/changeset/live"
+	"github.com/r53plan/r53plan/examples/r53plan/internal/journal"
 	"github.com/r53plan/r53plan/examples/r53plan/internal/source"
-	"github.com/r53plan/r53plan/examples/r53plan/internal/zones"
 	"github.com/r53plan/r53plan/internal/text"
 )
 
@@ -29,7 +29,7 @@ type applier struct {
 	// resumeFrom is the saved plan that would resume the run, or empty.
 	resumeFrom string
 
-	undo     *undoFile        // nil without -undo
+	journal  *journal.Journal // nil without -undo
 	proposal *source.Proposal // the latest
 }
 
@@ -37,29 +37,23 @@ func (a *applier) run(ctx context.Context) (status, error) {
 	if err := a.files.check(); err != nil {
 		return statusFailed, err
 	}
-	undo, err := openUndo(a.files, a.console)
+	var err error
+	a.journal, err = journal.Open(a.files.undo, a.console.notef)
 	if err != nil {
 		return statusFailed, fmt.Errorf("nothing was applied: cannot write the -undo file: %w", err)
 	}
-	defer undo.close()
-	a.undo = undo
-	source.Sending.Before = undo.record
-	a.env.Account.Options = append(a.env.Account.Options, live.WaitInSync(a.flags.wait), live.Progress(a.showProgress))
+	defer a.journal.Close(func(path string) string { return applyFlags(a.proposal, path) })
+	if err := a.files.checkNotInput(a.journal.Pending()); err != nil {
+		return statusFailed, err
+	}
 
-	if err := retryStale(func() error { return a.attempt(ctx) }); err != nil {
+	account := a.env.Account
+	account.Options = append(account.Options, live.BeforeBatch(a.journal.Record), live.Progress(a.showProgress), live.WaitInSync(a.flags.wait))
+	if err := live.RetryStale(ctx, func() error { return a.attempt(ctx) }); err != nil {
 		return statusFailed, err
 	}
 	a.console.note("", a.proposal.AfterSuccess)
 	return statusOf(a.proposal), nil
-}
-
-func retryStale(f func() error) error {
-	for attempt := 1; ; attempt++ {
-		if err := f(); !isStale(err) || attempt == 100 {
-			return err
-		}
-		time.Sleep(rand.N(10 * time.Millisecond << min(attempt, 7)))
-	}
 }
 
 // attempt plans, shows, asks and sends. It returns a [*live.StaleError] only if it is to be
@@ -76,41 +70,44 @@ func (a *applier) attempt(ctx context.Context) error {
 
 	ctx, stop := catchSignals(ctx)
 	defer stop()
-	if err := a.undo.resume(ctx, p, a.env.Account); err != nil {
-		return fmt.Errorf("nothing was applied: %w", err)
-	}
 	results, err := a.apply(ctx)
 	if err != nil {
-		return err
+		return errors.Join(err, errors.New("nothing was applied"))
 	}
 	failure := explain(p, results)
 	switch {
 	case a.replans && isStale(results[0].Err) && ctx.Err() == nil:
 		a.console.notef("Someone else has changed the zone meanwhile. Planning again.")
-		return errors.Join(results[0].Err, a.undo.finishSilently(results))
+		failure = results[0].Err
 	case failure != nil:
 		a.reportFailure(results)
 	}
-	return errors.Join(failure, a.undo.finish(results))
+	return errors.Join(failure, a.journal.Finish(results))
 }
 
 // apply returns an error if it stops before sending, and otherwise what became of each zone.
 // Nobody is asked about saved plans that are stale or already applied.
-func (a *applier) apply(ctx context.Context) (zones.Results, error) {
+func (a *applier) apply(ctx context.Context) (live.Results, error) {
 	p := a.proposal
-	results, err := checkSaved(ctx, p, a.env, a.console)
-	if err != nil || anyFailed(results) {
-		return results, err
+	if err := a.resumeJournal(ctx); err != nil {
+		return nil, err
 	}
-	if countBatches(results, live.Applied) > 0 {
-		a.console.notef("%s", describeState(results))
+	state := stateOf(ctx, p, a.env)
+	if anyError(state, isFailure) {
+		return state, nil
 	}
-	if allApplied(results) {
-		return results, a.beforeSend()
+	if countBatches(state, live.Applied) > 0 {
+		a.console.notef("%s", describeState(state))
+	}
+	if allApplied(state) {
+		return state, a.beforeSend()
 	}
 
-	if err := a.undo.check(results); err != nil {
-		return nil, err
+	if err := a.journal.Prepare(p.Plans(), state); err != nil {
+		if p.Conceal != nil {
+			err = p.Conceal(err)
+		}
+		return nil, errors.Join(source.Wording(source.InNoFile).Explain(err), errors.New("this plan can only be applied without -undo"))
 	}
 	if err := a.confirm(ctx); err != nil {
 		return nil, err
@@ -118,21 +115,32 @@ func (a *applier) apply(ctx context.Context) (zones.Results, error) {
 	if err := a.beforeSend(); err != nil {
 		return nil, err
 	}
-	if err := a.undo.begin(); err != nil {
-		return nil, err
+	if err := a.journal.Begin(); err != nil {
+		return nil, fmt.Errorf("cannot write the -undo file: %w", err)
 	}
-	results = a.send(ctx)
-	if !anyFailed(results) {
+	results := a.send(ctx)
+	if !anyError(results, isFailure) {
 		a.reportSuccess(results)
 	}
 	return results, nil
+}
+
+func (a *applier) resumeJournal(ctx context.Context) error {
+	zoneIDs := map[string]bool{}
+	for _, zone := range a.proposal.Zones {
+		zoneIDs[zone.Details.ID] = true
+	}
+	return a.journal.Resume(zoneIDs, func(undo changeset.ZonePlans) live.Results {
+		checked, _ := a.env.Account.Directory.Check(ctx, undo) // Each result has its own error.
+		return checked
+	})
 }
 
 func (a *applier) confirm(ctx context.Context) error {
 	if a.flags.yes {
 		return nil
 	}
-	changing := changingZones(a.proposal)
+	changing := slices.DeleteFunc(slices.Clone(a.proposal.Zones), func(zone source.Zone) bool { return zone.Plan.Len() == 0 })
 	where := text.Count(len(changing), "zone", "zones")
 	if len(changing) == 1 {
 		where = changing[0].Label()
@@ -144,19 +152,16 @@ func (a *applier) beforeSend() error {
 	if a.proposal.BeforeSend == nil {
 		return nil
 	}
-	if err := a.proposal.BeforeSend(); err != nil {
-		return fmt.Errorf("nothing was applied: %w", err)
-	}
-	return nil
+	return a.proposal.BeforeSend()
 }
 
-func (a *applier) send(ctx context.Context) zones.Results {
+func (a *applier) send(ctx context.Context) live.Results {
 	told := make(chan struct{})
 	unwatch := context.AfterFunc(ctx, func() {
 		a.console.notef("Stopping once the request under way has ended.")
 		close(told)
 	})
-	results := a.env.Account.Apply(ctx, a.proposal.Plans())
+	results, _ := a.env.Account.Directory.Apply(ctx, a.proposal.Plans()) // Each result has its own error.
 	if !unwatch() {
 		<-told // The notice has to come before the report.
 	}
@@ -164,7 +169,6 @@ func (a *applier) send(ctx context.Context) zones.Results {
 }
 
 func (a *applier) showProgress(done, total int) {
-	source.Sending.Done = done
 	if total > 1 {
 		a.console.notef("Batch %d of %d is applied.", done, total)
 	}

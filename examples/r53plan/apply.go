@@ -48,7 +48,7 @@ func (o *applyOptions) validate(args []string) error {
 
 func (o *applyOptions) run(ctx context.Context, c *console) (status, error) {
 	a := applier{
-		flags: o.send, source: o.source(source.Terraform{}), env: o.env(c), console: c,
+		flags: o.send, source: o.source(), env: o.env(c), console: c,
 		files:      files{inputs: o.inputs(), save: o.save, undo: o.send.undo, stateScript: o.stateScript},
 		resumeFrom: cmp.Or(o.save, o.saved),
 	}
@@ -104,14 +104,26 @@ func (o *addOptions) run(ctx context.Context, c *console) (status, error) {
 
 type removeOptions struct {
 	editFlags
-	removal source.Source
+	setIdentifier string
+	removal       source.Source
+}
+
+func (o *removeOptions) define(flags *flag.FlagSet) {
+	o.editFlags.define(flags)
+	nonEmpty(flags, &o.setIdentifier, "set-identifier", "with no VALUE: remove the record set that has this `identifier`")
 }
 
 func (o *removeOptions) validate(args []string) error {
-	if len(args) != 3 {
-		return errors.New("remove takes NAME TYPE VALUE; put a value of several words in quotes")
+	switch {
+	case len(args) == 2:
+		o.removal = source.RemoveSet{Edit: source.Edit{Name: args[0], Type: args[1]}, SetIdentifier: o.setIdentifier}
+	case len(args) != 3:
+		return errors.New("remove takes NAME TYPE, or NAME TYPE VALUE; put a value of several words in quotes")
+	case o.setIdentifier != "":
+		return errors.New("-set-identifier removes a whole record set, so leave out the VALUE")
+	default:
+		o.removal = source.RemoveValue{Edit: source.Edit{Name: args[0], Type: args[1]}, Value: args[2]}
 	}
-	o.removal = source.RemoveValue{Edit: source.Edit{Name: args[0], Type: args[1]}, Value: args[2]}
 	return o.zone.validateLive("remove")
 }
 

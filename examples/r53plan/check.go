@@ -1,31 +1,49 @@
 package main
 
 import (
-	"bufio"
 	"context"
+	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/changeset/live"
 	"github.com/r53plan/r53plan/changeset/recordfile"
 	"github.com/r53plan/r53plan/examples/r53plan/internal/source"
+	"github.com/r53plan/r53plan/internal/text"
 )
 
 type checkOptions struct {
-	zone     zoneFlags
-	undotted recordfile.Reading
-	files    []string
+	zone             zoneFlags
+	files            []string
+	dir              string
+	all, json        bool
+	undotted         recordfile.Reading
+	planning, ignore planFlags
 }
 
 func (o *checkOptions) define(flags *flag.FlagSet) {
 	o.zone.define(flags)
 	defineUndotted(flags, &o.undotted)
+	o.planning.defineForChecks(flags)
+	o.ignore.text(flags, "ignore", "leave out the findings about record sets that match `pattern[:TYPE,...]`; repeatable", withTypes(changeset.Ignore))
+	nonEmpty(flags, &o.dir, "dir", "check the zones of the files in `folder` together, offline")
+	flags.BoolVar(&o.all, "all", false, "check all the account's zones together")
+	flags.BoolVar(&o.json, "json", false, "print the findings as JSON")
 }
 
 func (o *checkOptions) validate(args []string) error {
 	o.files = args
 	switch {
+	case o.dir != "" && o.all:
+		return errors.New("choose one of -dir and -all")
+	case o.dir != "":
+		return errors.Join(noArguments("check -dir", args), o.zone.validateNone("-dir"))
+	case o.all:
+		return errors.Join(noArguments("check -all", args), o.zone.validateNone("-all"))
 	case len(args) == 0:
 		return o.zone.validateLive("check")
 	case o.zone.name == "":
@@ -34,41 +52,145 @@ func (o *checkOptions) validate(args []string) error {
 	return errors.Join(o.zone.validateOneID(), validateInputs(args))
 }
 
-func (o *checkOptions) run(ctx context.Context, c *console) (status, error) {
-	env := o.zone.env(c, nil)
-	env.Undotted = o.undotted
-	zone, file, err := o.read(ctx, env)
-	if err != nil {
-		return statusFailed, err
-	}
-	findings, err := changeset.Audit(zone, file.Sets)
-	if err != nil {
-		return statusFailed, source.Wording(source.InNoFile).Explain(err)
-	}
-	word := recordfile.Describe(file.Sets, file.Positions)
-	out := bufio.NewWriter(c.out) // Flush returns its first error.
-	for _, finding := range findings {
-		fmt.Fprintln(out, word(finding))
-	}
-	fmt.Fprintf(out, "Record sets: %d. Findings: %d.\n", len(file.Sets), len(findings))
-	if len(findings) > 0 {
-		return statusFound, out.Flush()
-	}
-	return statusDone, out.Flush()
+// A checkReport is the output of check. Its JSON fields are stable.
+type checkReport struct {
+	Zones      int       `json:"zones"`
+	RecordSets int       `json:"recordSets"`
+	Ignored    int       `json:"ignored"`
+	Findings   []finding `json:"findings"`
 }
 
-// read returns the record sets of the files, or else those of the live zone.
-func (o *checkOptions) read(ctx context.Context, env *source.Env) (changeset.Zone, recordfile.File, error) {
-	if len(o.files) > 0 {
-		file, err := env.ReadFiles(o.zone.name, o.files...)
+type finding struct {
+	Zone    string `json:"zone"`
+	ZoneID  string `json:"zoneId,omitempty"`
+	Message string `json:"message"` // the line that is printed without -json
+	*changeset.Problem
+}
+
+// A checkedZone is a zone to audit. Positions is nil for a live one.
+type checkedZone struct {
+	changeset.ZoneInput
+	positions []recordfile.Position
+}
+
+// run reports on the zones that could be read, even if it fails because of others.
+func (o *checkOptions) run(ctx context.Context, c *console) (status, error) {
+	env := o.zone.env(c, nil)
+	env.Undotted, env.AllowPartial = o.undotted, true
+	zones, readErr := o.read(ctx, env)
+	if len(zones) == 0 && readErr != nil {
+		return statusFailed, readErr
+	}
+	report, auditErr := o.audit(zones)
+	if report.Zones == 0 && auditErr != nil {
+		return statusFailed, errors.Join(readErr, auditErr)
+	}
+	_, writeErr := c.out.Write(o.render(report))
+	if len(report.Findings) > 0 {
+		return statusFound, errors.Join(readErr, auditErr, writeErr)
+	}
+	return statusDone, errors.Join(readErr, auditErr, writeErr)
+}
+
+func (o *checkOptions) read(ctx context.Context, env *source.Env) ([]checkedZone, error) {
+	var zones []checkedZone
+	addLive := func(zone changeset.Zone, snapshot *live.Snapshot) error {
+		zones = append(zones, checkedZone{ZoneInput: changeset.ZoneInput{Zone: zone, Current: snapshot.Sets()}})
+		return nil
+	}
+	addFile := func(zone changeset.Zone, file *recordfile.File) {
 		for _, warning := range file.Warnings {
 			env.Notef("Warning: %v", warning)
 		}
-		return env.Zone, file, err
+		zones = append(zones, checkedZone{changeset.ZoneInput{Zone: zone, Desired: file.Sets, Options: o.planning.options()}, file.Positions})
+	}
+
+	switch {
+	case o.all:
+		if err := env.Account.ListAll(ctx); err != nil {
+			return nil, err
+		}
+		err := env.Account.Directory.Read(ctx, addLive)
+		slices.SortFunc(zones, func(a, b checkedZone) int { return strings.Compare(a.Zone.Name+a.Zone.ID, b.Zone.Name+b.Zone.ID) })
+		return zones, err
+	case o.dir != "":
+		folder, err := env.ReadDir(o.dir)
+		errs := []error{err}
+		for _, entry := range folder.Offline() {
+			file, err := entry.Load()
+			if err != nil {
+				errs = append(errs, err)
+				continue
+			}
+			addFile(entry.Zone, file)
+		}
+		return zones, errors.Join(errs...)
+	case len(o.files) > 0:
+		file, err := env.ReadFiles(o.zone.name, o.files...)
+		if err != nil {
+			return nil, err
+		}
+		addFile(env.Zone, &file)
+		return zones, nil
 	}
 	snapshot, err := env.Account.Read(ctx, env.Zone)
 	if err != nil {
-		return changeset.Zone{}, recordfile.File{}, err
+		return nil, err
 	}
-	return snapshot.Zone(), recordfile.File{Sets: snapshot.Sets()}, nil
+	err = addLive(snapshot.Zone(), snapshot)
+	return zones, err
+}
+
+func (o *checkOptions) audit(zones []checkedZone) (checkReport, error) {
+	inputs := make([]changeset.ZoneInput, len(zones))
+	for i, zone := range zones {
+		inputs[i] = zone.ZoneInput
+	}
+	report := checkReport{Findings: []finding{}}
+	var errs []error
+	for i, audit := range changeset.AuditZones(inputs) {
+		zone := zones[i]
+		isReported, err := changeset.Filter(zone.Zone, o.ignore.options()...)
+		if err != nil {
+			return checkReport{}, err
+		}
+		describe := recordfile.Describe(zone.Desired, zone.positions)
+		if audit.Err != nil {
+			errs = append(errs, source.Wording(describe).Explain(audit.Err))
+			continue
+		}
+		report.Zones++
+		report.RecordSets += len(zone.Current) + len(zone.Desired)
+		for _, problem := range audit.Findings {
+			if !isReported(problem.Key) {
+				report.Ignored++
+				continue
+			}
+			message := describe(problem)
+			if o.all { // A name alone does not say which of several zones it is in.
+				message = source.Zone{Details: zone.Zone}.Label() + ": " + message
+			}
+			report.Findings = append(report.Findings, finding{zone.Zone.Name, zone.Zone.ID, message, problem})
+		}
+	}
+	return report, errors.Join(errs...)
+}
+
+func (o *checkOptions) render(report checkReport) []byte {
+	if o.json {
+		data, _ := json.MarshalIndent(report, "", "  ") // Each of its fields can be encoded.
+		return append(text.EscapeJSON(data), '\n')
+	}
+	var page []byte
+	for _, f := range report.Findings {
+		page = fmt.Appendln(page, text.Escape(f.Message))
+	}
+	if o.all || o.dir != "" {
+		page = fmt.Appendf(page, "Zones: %d. ", report.Zones)
+	}
+	page = fmt.Appendf(page, "Record sets: %d. Findings: %d.", report.RecordSets, len(report.Findings))
+	if report.Ignored > 0 {
+		page = fmt.Appendf(page, " Ignored: %d.", report.Ignored)
+	}
+	return append(page, '\n')
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/r53plan/r53plan/changeset/live"
 	"github.com/r53plan/r53plan/changeset/recordfile"
+	"github.com/r53plan/r53plan/examples/r53plan/internal/source"
 	"github.com/r53plan/r53plan/internal/text"
 )
 
@@ -53,7 +54,7 @@ func (c *console) note(prefix string, lines []string) {
 
 // fail prints err, and then a flag that would help.
 func (c *console) fail(err error) {
-	c.printEach(err)
+	c.note("r53plan: ", source.ErrorLines(err))
 	switch {
 	case errors.Is(err, recordfile.ErrAmbiguousName):
 		c.notef("To resolve all such names at once, use -undotted absolute, or -undotted relative as BIND reads them.")
@@ -62,22 +63,10 @@ func (c *console) fail(err error) {
 	}
 }
 
-// printEach prints a line for each error that err joins.
-func (c *console) printEach(err error) {
-	joined, ok := err.(interface{ Unwrap() []error }) // A wrapped join is printed whole, with its context.
-	if !ok {
-		c.notef("r53plan: %v", err)
-		return
-	}
-	for _, part := range joined.Unwrap() {
-		c.printEach(part)
-	}
-}
-
 // confirm returns nil only if someone answers yes.
 func (c *console) confirm(ctx context.Context, question string) error {
 	if !c.interactive {
-		return errors.New("nothing was applied: there is no terminal to ask on; use -yes")
+		return errors.New("there is no terminal to ask on; use -yes")
 	}
 	fmt.Fprint(c.err, text.Escape(question), " [y/N] ")
 	answers := make(chan string, 1)
@@ -95,5 +84,5 @@ func (c *console) confirm(ctx context.Context, question string) error {
 	} else if slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer))) {
 		return nil
 	}
-	return errors.New("cancelled; nothing was applied")
+	return errors.New("cancelled")
 }

@@ -1,22 +1,38 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"flag"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/changeset/live"
 	"github.com/r53plan/r53plan/changeset/recordfile"
+	"github.com/r53plan/r53plan/examples/r53plan/internal/outfile"
+	"github.com/r53plan/r53plan/examples/r53plan/internal/source"
+	"github.com/r53plan/r53plan/internal/text"
+	"github.com/r53plan/r53plan/normalize"
 )
 
 type exportOptions struct {
 	zone   zoneFlags
+	dir    string
+	only   planFlags
 	format recordfile.Format
 }
 
 func (o *exportOptions) define(flags *flag.FlagSet) {
 	o.zone.define(flags)
+	nonEmpty(flags, &o.dir, "dir", "write every zone of the account to a file of its own in `folder`")
+	o.only.text(flags, "only", "export only the record sets that match `pattern[:TYPE,...]`; repeatable", withTypes(changeset.Only))
 	o.format = recordfile.YAML
 	flags.Func("format", "write this `format`: yaml, json or zone (default yaml)", func(value string) error {
 		o.format = recordfile.Format(strings.ToLower(value))
@@ -28,14 +44,88 @@ func (o *exportOptions) define(flags *flag.FlagSet) {
 }
 
 func (o *exportOptions) validate(args []string) error {
-	return errors.Join(noArguments("export", args), o.zone.validateLive("export"))
+	switch {
+	case len(args) > 0:
+		return noArguments("export", args)
+	case o.dir == "":
+		return o.zone.validateLive("export")
+	case len(o.only) > 0:
+		return errors.New("-only cannot go with -dir, whose files each hold a whole zone")
+	}
+	return o.zone.validateNone("-dir")
 }
 
 func (o *exportOptions) run(ctx context.Context, c *console) (status, error) {
 	env := o.zone.env(c, nil)
+	if o.dir != "" {
+		return statusDone, o.exportAll(ctx, env)
+	}
 	snapshot, err := env.Account.Read(ctx, env.Zone)
 	if err != nil {
 		return statusFailed, err
 	}
-	return statusDone, recordfile.Write(c.out, o.format, snapshot.Zone(), snapshot.Sets())
+	zone, sets := snapshot.Zone(), snapshot.Sets()
+	if len(o.only) == 0 {
+		return statusDone, recordfile.Write(c.out, o.format, zone, sets)
+	}
+	matches, err := changeset.Filter(zone, o.only.options()...)
+	if err != nil {
+		return statusFailed, err
+	}
+	all := len(sets)
+	sets = slices.DeleteFunc(sets, func(set types.ResourceRecordSet) bool {
+		key, _ := normalize.KeyOf(set) // Route 53 lists only valid names.
+		return !matches(key)
+	})
+	c.notef("Exporting %d of %d record sets. Give the same -only when you apply the file.", len(sets), all)
+	return statusDone, recordfile.WritePartial(c.out, o.format, zone, sets)
+}
+
+// exportAll writes each zone that it can, and returns the errors of the others.
+func (o *exportOptions) exportAll(ctx context.Context, env *source.Env) error {
+	if err := env.Account.ListAll(ctx); err != nil {
+		return err
+	}
+	zones := env.Account.Directory.Zones()
+	names, err := recordfile.FileNames(zones, o.format)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(o.dir, 0o777); err != nil {
+		return err
+	}
+	paths := map[string]string{}
+	for i, zone := range zones {
+		paths[zone.ID] = filepath.Join(o.dir, names[i])
+	}
+
+	written := 0
+	err = env.Account.Directory.Read(ctx, func(zone changeset.Zone, snapshot *live.Snapshot) error {
+		if err := o.writeFile(paths[zone.ID], zone, snapshot.Sets()); err != nil {
+			return err
+		}
+		written++
+		return nil
+	})
+	env.Notef("Exported %d of %s to %s.", written, text.Count(len(zones), "zone", "zones"), o.dir)
+	folder, _ := env.ReadDir(o.dir) // An error means that there are no files to warn of.
+	for _, entry := range folder {
+		if !slices.Contains(names, filepath.Base(entry.Path)) {
+			env.Notef("Warning: %s is not from this export, and was left as it is", entry.Path)
+		}
+	}
+	return err
+}
+
+// writeFile replaces a zone's file only when the new one is complete, and keeps its mode.
+func (o *exportOptions) writeFile(path string, zone changeset.Zone, sets []types.ResourceRecordSet) error {
+	var data bytes.Buffer
+	if err := recordfile.Write(&data, o.format, zone, sets); err != nil {
+		return err
+	}
+	mode := fs.FileMode(0o666)
+	if old, err := os.Stat(path); err == nil {
+		mode = old.Mode().Perm()
+	}
+	return outfile.Replace(path, data.Bytes(), mode)
 }

@@ -53,6 +53,14 @@ func (z *zoneFlags) validateLive(command string) error {
 	return z.validateOneID()
 }
 
+// validateNone checks the flags of a command that another flag has given all its zones.
+func (z *zoneFlags) validateNone(other string) error {
+	if z.given() {
+		return fmt.Errorf("%s takes the place of -zone, -zone-id and -private", other)
+	}
+	return nil
+}
+
 func (z *zoneFlags) validateOneID() error {
 	if len(z.ids) > 1 {
 		return errors.New("-zone-id can be repeated only with -terraform")
@@ -66,16 +74,13 @@ func (z *zoneFlags) env(c *console, planning planFlags) *source.Env {
 	if z.noPace {
 		limiter = live.Unlimited()
 	}
-	source.Sending.Limiter = limiter
-	limiter = &source.Sending
 	occasionally := &rate.Sometimes{First: 1, Interval: 10 * time.Second}
 	throttled := func(time.Duration) {
 		occasionally.Do(func() { c.notef("Route 53 is throttling this account. Waiting, for up to two minutes a request.") })
 	}
 	account := &source.Account{
 		Profile: z.profile, Notef: c.notef,
-		Pacing:  []live.Option{live.Pace(limiter), live.Throttled(throttled)},
-		Options: []live.Option{live.PlanWith(planning.options()...)},
+		Options: []live.Option{live.Pace(limiter), live.Throttled(throttled), live.PlanWith(planning.options()...)},
 	}
 	if planning.has("upsert") {
 		account.Options = append(account.Options, live.AllowUnguarded())

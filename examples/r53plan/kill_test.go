@@ -27,6 +27,7 @@ type bench struct {
 	server *route53test.Server
 	dir    string
 	start  []zt.Set
+	plan   *changeset.Plan // saved as plan.json
 }
 
 // The plan has four batches: two of updates, one of additions and one of removals.
@@ -49,6 +50,7 @@ func newBench(t *testing.T) *bench {
 	plan, err := changeset.Diff(zone, b.start, desired, changeset.Limit(changeset.Limits{Elements: 4}))
 	b.must(err)
 	b.must(savePlans(filepath.Join(b.dir, "plan.json"), changeset.ZonePlans{{Plan: plan}}))
+	b.plan = plan
 	return b
 }
 
@@ -203,6 +205,68 @@ func TestEditInABatchThatWasNeverSent(t *testing.T) {
 				b.wantZone(want)
 			})
 		}
+	}
+}
+
+func TestUndoSparesABatchThatSomeoneElseSent(t *testing.T) {
+	for _, killed := range []bool{false, true} {
+		b := newBench(t)
+		theirs := b.plan.Batches()[1]
+		b.must(b.server.Change(zt.ID, theirs))
+		want := b.server.Sets(zt.ID)
+		if killed {
+			b.kill(moment{2, true, route53test.NoFault}, fromSaved)
+			b.run(statusDone, "apply", "-yes", "-plan", b.pendingFiles()[0])
+		} else {
+			b.undo(b.run(statusDone, fromSaved...))
+		}
+		b.wantZone(want)
+	}
+}
+
+func TestPendingFileThatWasCutShort(t *testing.T) {
+	b := newBench(t)
+	b.kill(moment{2, true, route53test.NoFault}, fromDesired)
+	pending := b.pendingFiles()[0]
+	data, err := os.ReadFile(pending)
+	b.must(err)
+	b.must(os.WriteFile(pending, append(data, `{"stage":0,"plan":{"for`...), 0o600))
+	b.rerunAndUndo(fromDesired)
+}
+
+// The child zone is filled before the parent delegates to it, and a third zone goes alongside.
+func TestFolderKilledAtEachBatch(t *testing.T) {
+	args := []string{"apply", "-yes", "-dir", "zones", "-undo", "undo.json", "-max-elements", "4"}
+	for _, resumes := range []bool{false, true} {
+		t.Run(fmt.Sprint("resumes ", resumes), func(t *testing.T) {
+			t.Parallel()
+			for n, killed := int64(1), true; killed; n++ {
+				b := newBench(t)
+				b.must(b.server.CreateZoneWithID("ZCHILD", "dev.example.com"))
+				b.must(b.server.CreateZoneWithID("ZORG", "example.org"))
+				child, org := b.server.Sets("ZCHILD"), b.server.Sets("ZORG")
+				parent := "$GENERATE 0-3 edit$ 60 A 192.0.2.2\n$GENERATE 0-3 old$ 60 A 192.0.2.1\ndev 60 NS " + *child[0].ResourceRecords[0].Value + "\n"
+				hosts := "$GENERATE 1-6 h$ 60 A 192.0.2.1\n"
+				b.must(os.Mkdir(filepath.Join(b.dir, "zones"), 0o700))
+				for name, content := range map[string]string{"example.com": parent, "dev.example.com": hosts, "example.org": hosts} {
+					b.must(os.WriteFile(filepath.Join(b.dir, "zones", name+".zone"), []byte(content), 0o600))
+				}
+
+				killed = b.kill(moment{n, true, route53test.NoFault}, args)
+				undo := "undo.json"
+				if resumes {
+					b.run(statusDone, args...)
+					b.run(statusDone, "plan", "-dir", "zones", "-drift")
+				} else if killed {
+					undo = b.pendingFiles()[0]
+				}
+				b.run(statusDone, "apply", "-yes", "-plan", undo)
+				b.wantZone(b.start)
+				if left := slices.Concat(zt.Differences(b.server.Sets("ZCHILD"), child), zt.Differences(b.server.Sets("ZORG"), org)); left != nil {
+					t.Errorf("killed at batch %d: %v", n, left)
+				}
+			}
+		})
 	}
 }
 

@@ -19,25 +19,32 @@ import (
 )
 
 const synopsis = `Usage:
-  r53plan plan    -zone NAME -current FILE DESIRED...   plan offline
-  r53plan plan    ZONE DESIRED...        plan against the live zone
-  r53plan apply   ZONE DESIRED...        plan, ask and apply
-  r53plan add     ZONE NAME TYPE VALUE   add one value, and keep the others
-  r53plan remove  ZONE NAME TYPE VALUE   remove one value, and keep the others
-  r53plan export  ZONE                   print the zone's record sets
-  r53plan check   ZONE                   find the sets that do not resolve
-  r53plan check   -zone NAME FILE...     the same, offline
+  r53plan plan    ZONE DESIRED...         show what would make the zone equal to the files
+  r53plan apply   ZONE DESIRED...         plan, ask and apply
+  r53plan add     ZONE NAME TYPE VALUE    add one value, and keep the others
+  r53plan remove  ZONE NAME TYPE [VALUE]  remove one value, or the whole record set
+  r53plan export  ZONE                    print the zone's record sets
+  r53plan check   ZONE                    find what does not work in the zone
   r53plan version
+
+Offline:
+  r53plan plan    -zone NAME -current FILE DESIRED...
+  r53plan check   -zone NAME FILE...
+
+Many zones, with a file for each:
+  r53plan export | plan | apply | check -dir DIR
+  r53plan check   -all                    check every zone of the account
 
 ZONE is -zone-id ID, or -zone NAME [-private].
 DESIRED is a JSON, YAML or zone file; - is standard input. A record set that it
-lacks is deleted, unless -only or -ignore spares it. In its place can stand:
+lacks is deleted, unless -only, -ignore, -keep-others or -no-delete keeps it.
+In its place, you can give:
   -changes FILE     a change batch, as the AWS CLI takes it
-  -plan FILE        a saved plan; plan shows it, and with a ZONE checks it
+  -plan FILE        a plan that -save or -undo wrote; it needs no ZONE
   -terraform FILE   the output of "terraform show -json"; it needs no ZONE
 
 Exit status: 0 done, 1 rejected or failed, 2 wrong usage,
-3 found by -drift, check or -terraform, 4 done except for skipped names.
+3 found by -drift, check or -terraform, 4 done except for what was skipped.
 `
 
 // A status is the process's exit status.

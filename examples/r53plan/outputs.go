@@ -72,11 +72,10 @@ func (f files) checkNotInput(path string) error {
 	return nil
 }
 
-// savePlans writes a file that only its owner can read, since a plan can hold sensitive values.
 func savePlans(path string, plans changeset.ZonePlans) error {
 	var data bytes.Buffer
 	if err := recordfile.WritePlans(&data, plans); err != nil {
 		return err
 	}
-	return outfile.Replace(path, data.Bytes(), 0o600)
+	return outfile.Replace(path, data.Bytes(), outfile.OwnerOnly)
 }

@@ -31,6 +31,8 @@ func (o *planOptions) validate(args []string) error {
 	switch {
 	case o.json && o.markdown:
 		return errors.New("choose one of -json and -markdown")
+	case o.dir != "" && (o.json || o.current != ""):
+		return errors.New("-json and -current are for one zone, and cannot go with -dir")
 	case o.drift && o.terraform != "":
 		return errors.New("-drift cannot go with -terraform")
 	case o.offline && o.terraform == "":
@@ -53,13 +55,26 @@ func (o *planOptions) validate(args []string) error {
 
 func (o *planOptions) inputs() []string { return append(o.sourceFlags.inputs(), o.current) }
 
+func (o *planOptions) source() source.Source {
+	switch s := o.sourceFlags.source().(type) {
+	case source.Terraform:
+		s.ReportOnly, s.Offline, s.JSON = true, o.offline, o.json
+		return s
+	case source.Saved:
+		s.Offline = !o.zone.given() && o.dir == ""
+		return s
+	default:
+		return s
+	}
+}
+
 func (o *planOptions) run(ctx context.Context, c *console) (status, error) {
 	if err := (files{inputs: o.inputs(), save: o.save}).check(); err != nil {
 		return statusFailed, err
 	}
 	env := o.env(c)
 	env.Current = o.current
-	p, err := o.source(source.Terraform{ReportOnly: true, Offline: o.offline, JSON: o.json}).Propose(ctx, env)
+	p, err := o.source().Propose(ctx, env)
 	if err != nil {
 		return statusFailed, err
 	}
@@ -68,7 +83,7 @@ func (o *planOptions) run(ctx context.Context, c *console) (status, error) {
 	}
 
 	drifted := slices.ContainsFunc(p.Zones, func(zone source.Zone) bool { return zone.Plan.Len() > 0 || zone.ApexDiffers })
-	if p.Saved && o.zone.given() {
+	if p.NeedsCheck {
 		drifted, err = o.showState(ctx, p, env, c)
 	}
 	if o.drift && drifted && statusOf(p) == statusDone {
@@ -79,10 +94,7 @@ func (o *planOptions) run(ctx context.Context, c *console) (status, error) {
 
 // showState says whether saved plans are pending or already applied. A stale one is an error.
 func (o *planOptions) showState(ctx context.Context, p *source.Proposal, env *source.Env, c *console) (pending bool, err error) {
-	checked, err := checkSaved(ctx, p, env, c)
-	if err != nil {
-		return false, err
-	}
+	checked := stateOf(ctx, p, env)
 	if err := explain(p, checked); err != nil {
 		return false, err
 	}

@@ -45,17 +45,23 @@ func (o *planFlags) defineForAnyChange(flags *flag.FlagSet) {
 func (o *planFlags) defineForFiles(flags *flag.FlagSet) {
 	o.defineForAnyChange(flags)
 	o.toggle(flags, "no-delete", "keep the record sets that DESIRED lacks; one that it has is still replaced", changeset.NoRemovals())
+	o.toggle(flags, "keep-others", "keep ACM's validation records and external-dns's records, unless DESIRED names them", changeset.KeepOthers())
 	o.toggle(flags, "skip-invalid", "plan the valid names, leave the others, and exit with status 4", changeset.SkipInvalid())
 	o.text(flags, "ignore", "leave alone the record sets that match `pattern[:TYPE,...]`, such as '_*:CNAME'; repeatable", withTypes(changeset.Ignore))
 	o.text(flags, "only", "change only the record sets that match `pattern[:TYPE,...]`, such as '*.dev'; repeatable", withTypes(changeset.Only))
 	o.text(flags, "tie", "keep the changes at these comma-separated `names` in one batch; repeatable",
 		func(list string) changeset.Option { return changeset.Tie(strings.Split(list, ",")...) })
-	o.number(flags, "default-ttl", "the TTL, in `seconds`, of record sets that have none", 0,
-		func(n int) changeset.Option { return changeset.DefaultTTL(int64(n)) })
+	o.defineForChecks(flags)
 	o.number(flags, "max-elements", "at most `n` values and aliases in a batch (default 1000)", 1,
 		func(n int) changeset.Option { return changeset.Limit(changeset.Limits{Elements: n}) })
 	o.number(flags, "max-chars", "at most `n` characters of values in a batch (default 32000)", 1,
 		func(n int) changeset.Option { return changeset.Limit(changeset.Limits{Chars: n}) })
+}
+
+// defineForChecks defines the flags that decide whether a file is valid.
+func (o *planFlags) defineForChecks(flags *flag.FlagSet) {
+	o.number(flags, "default-ttl", "the TTL, in `seconds`, of record sets that have none", 0,
+		func(n int) changeset.Option { return changeset.DefaultTTL(int64(n)) })
 	o.number(flags, "max-sets", "the zone's quota is `n` record sets (default 10000)", 1,
 		func(n int) changeset.Option { return changeset.Limit(changeset.Limits{Sets: n}) })
 }

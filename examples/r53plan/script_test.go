@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"flag"
@@ -70,6 +71,7 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": cmdExits, "seed": cmdSeed, "hosts": cmdHosts, "names": cmdNames, "fault": cmdFault, "pending": cmdPending,
 			"interrupt": cmdInterrupt, "zone": cmdZone, "terraform": cmdTerraform,
+			"zones": cmdZones, "requests": cmdRequests, "writes": cmdWrites, "deny": cmdDeny, "delegate": cmdDelegate, "add-lines": cmdAddLines,
 		},
 	})
 }
@@ -104,6 +106,72 @@ func cmdZone(ts *testscript.TestScript, _ bool, args []string) {
 	if len(args) > 2 {
 		ts.Check(serverOf(ts).MakePrivate(args[0]))
 	}
+}
+
+// zones N creates the empty zones z1.example to zN.example.
+func cmdZones(ts *testscript.TestScript, _ bool, args []string) {
+	n, err := strconv.Atoi(args[0])
+	ts.Check(err)
+	for i := range n {
+		_, err := serverOf(ts).CreateZone(fmt.Sprintf("z%d.example", i+1))
+		ts.Check(err)
+	}
+}
+
+// runCounted runs r53plan as exits does, and returns the requests that it made.
+func runCounted(ts *testscript.TestScript, args []string) []route53test.Request {
+	before := len(serverOf(ts).Requests())
+	cmdExits(ts, false, args)
+	return serverOf(ts).Requests()[before:]
+}
+
+// requests N STATUS ARGS... is exits, and checks that the run makes N requests.
+func cmdRequests(ts *testscript.TestScript, _ bool, args []string) {
+	if made := runCounted(ts, args[1:]); strconv.Itoa(len(made)) != args[0] {
+		ts.Fatalf("%d requests, want %s: %v", len(made), args[0], made)
+	}
+}
+
+// writes ID,ID STATUS ARGS... is exits, and checks the zones of the run's batches, in order.
+func cmdWrites(ts *testscript.TestScript, _ bool, args []string) {
+	var ids []string
+	for _, r := range runCounted(ts, args[1:]) {
+		if r.Committed {
+			ids = append(ids, r.ZoneID)
+		}
+	}
+	if got := cmp.Or(strings.Join(ids, ","), "none"); got != args[0] {
+		ts.Fatalf("batches went to %s, want %s", got, args[0])
+	}
+}
+
+// deny OPERATION ID denies an operation on one zone, until the next fault.
+func cmdDeny(ts *testscript.TestScript, _ bool, args []string) {
+	serverOf(ts).Inject(func(r route53test.Request) route53test.Fault {
+		if string(r.Operation) == args[0] && r.ZoneID == args[1] {
+			return route53test.AccessDenied
+		}
+		return route53test.NoFault
+	})
+}
+
+// delegate ID FILE appends the delegation to a zone to a zone file.
+func cmdDelegate(ts *testscript.TestScript, _ bool, args []string) {
+	var lines []string
+	for _, set := range serverOf(ts).Sets(args[0]) {
+		for _, r := range set.ResourceRecords {
+			if set.Type == types.RRTypeNs {
+				lines = append(lines, *set.Name+" 3600 NS "+*r.Value)
+			}
+		}
+	}
+	cmdAddLines(ts, false, append(args[1:], lines...))
+}
+
+// add-lines FILE LINE... appends lines to a file.
+func cmdAddLines(ts *testscript.TestScript, _ bool, args []string) {
+	content := ts.ReadFile(args[0]) + strings.Join(args[1:], "\n") + "\n"
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(content), 0o600))
 }
 
 // terraform CASE creates the zones of a recorded case, and copies its plan to plan.json.
@@ -153,7 +221,7 @@ func cmdPending(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// fault [KIND N] spoils the Nth batch from now; with no arguments it ends all faults.
+// fault [KIND N] fails the Nth batch from now; with no arguments it ends all faults.
 func cmdFault(ts *testscript.TestScript, _ bool, args []string) {
 	server := serverOf(ts)
 	if len(args) == 0 {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/examples/r53plan/internal/source"
-	"github.com/r53plan/r53plan/internal/text"
 )
 
 // A view is how a command presents a proposal.
@@ -39,8 +38,7 @@ func (v view) render(p *source.Proposal) string {
 	var page strings.Builder
 	page.WriteString(p.Summary)
 	for _, zone := range p.Zones {
-		isUnchanged := zone.Plan.Len() == 0 && len(zone.Plan.Skipped()) == 0 && !zone.ApexDiffers
-		if p.Several && isUnchanged {
+		if p.Several && zone.IsUnchanged() {
 			continue
 		}
 		if p.Several {
@@ -50,11 +48,7 @@ func (v view) render(p *source.Proposal) string {
 	}
 	// Nobody who reads a pull request sees standard error.
 	if v.format == changeset.Markdown && len(p.Warnings) > 0 {
-		var lines strings.Builder
-		for _, warning := range p.Warnings {
-			lines.WriteString(text.Escape("Warning: "+warning) + "\n")
-		}
-		page.WriteString("\n**Warnings about the input**\n\n" + text.CodeBlock("", lines.String()))
+		page.WriteString("\n**Warnings about the input**\n" + source.Block(p.Warnings, v.format))
 	}
 	return page.String()
 }

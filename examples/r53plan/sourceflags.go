@@ -4,6 +4,8 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/r53plan/r53plan/changeset"
@@ -17,9 +19,9 @@ type sourceFlags struct {
 	planning planFlags
 	undotted recordfile.Reading
 
-	// Exactly one of these is given.
-	desired                   []string
-	changes, saved, terraform string
+	// One of these is the source.
+	desired                        []string
+	dir, changes, saved, terraform string
 
 	save, stateScript string
 	markdown          bool
@@ -29,6 +31,7 @@ func (s *sourceFlags) define(flags *flag.FlagSet) {
 	s.zone.define(flags)
 	s.planning.defineForFiles(flags)
 	defineUndotted(flags, &s.undotted)
+	nonEmpty(flags, &s.dir, "dir", "plan every zone that has a file in `folder`, in place of ZONE and DESIRED")
 	nonEmpty(flags, &s.changes, "changes", "make the changes of the change batch in `file`, in place of DESIRED")
 	nonEmpty(flags, &s.saved, "plan", "use the plan saved in `file`, in place of DESIRED")
 	nonEmpty(flags, &s.terraform, "terraform", "use the Terraform plan in `file`, from 'terraform show -json', in place of DESIRED")
@@ -40,14 +43,19 @@ func (s *sourceFlags) define(flags *flag.FlagSet) {
 // validate checks that there is one source, and no flag that it would disregard.
 func (s *sourceFlags) validate(desired []string) error {
 	s.desired = desired
-	given := namesOfGiven([]given{
-		{"DESIRED", len(desired) > 0}, {"-changes", s.changes != ""}, {"-plan", s.saved != ""}, {"-terraform", s.terraform != ""},
-	})
+	// With -plan, -dir stands for the plan's zones, as -zone does for one zone.
+	isGiven := map[string]bool{
+		"DESIRED": len(desired) > 0, "-changes": s.changes != "", "-plan": s.saved != "", "-terraform": s.terraform != "", "-dir": s.dir != "" && s.saved == "",
+	}
+	maps.DeleteFunc(isGiven, func(_ string, given bool) bool { return !given })
+	given := slices.Sorted(maps.Keys(isGiven))
 	switch {
 	case len(given) == 0:
-		return errors.New("give the DESIRED file, a change batch with -changes, a saved plan with -plan, or a Terraform plan with -terraform")
+		return errors.New("give the DESIRED file, or one of -dir, -changes, -plan and -terraform")
 	case len(given) > 1:
-		return fmt.Errorf("%s takes the place of %s", given[1], given[0])
+		return fmt.Errorf("%s takes the place of %s", given[0], given[1])
+	case s.dir != "" && s.planning.has("tie"):
+		return errors.New("-tie names record sets of one zone, and cannot go with -dir")
 	case s.terraform != "":
 		return s.validateTerraform()
 	case s.stateScript != "":
@@ -81,7 +89,10 @@ func (s *sourceFlags) validateTerraform() error {
 // Terraform plan name their own zones.
 func (s *sourceFlags) validateLive(command string) error {
 	namesItsZones := s.saved != "" || s.terraform != ""
-	if namesItsZones && !s.zone.given() || len(s.zone.ids) > 1 {
+	switch {
+	case s.dir != "":
+		return s.zone.validateNone("-dir")
+	case namesItsZones && !s.zone.given(), len(s.zone.ids) > 1:
 		return nil
 	}
 	return s.zone.validateLive(command)
@@ -94,38 +105,24 @@ func (s *sourceFlags) inputs() []string {
 func (s *sourceFlags) env(c *console) *source.Env {
 	env := s.zone.env(c, s.planning)
 	env.Undotted, env.NoDelete = s.undotted, s.planning.has("no-delete")
+	env.AllowPartial = env.NoDelete || s.planning.has("only")
 	if s.markdown {
 		env.Format = changeset.Markdown
 	}
 	return env
 }
 
-// source returns the one source that is given. Terraform has the flags of plan alone.
-func (s *sourceFlags) source(terraform source.Terraform) source.Source {
+// source returns the one source that is given, as apply uses it.
+func (s *sourceFlags) source() source.Source {
 	switch {
 	case s.terraform != "":
-		terraform.Path, terraform.ZoneIDs, terraform.StateScript = s.terraform, s.zone.ids, s.stateScript
-		return terraform
+		return source.Terraform{Path: s.terraform, ZoneIDs: s.zone.ids, StateScript: s.stateScript}
 	case s.saved != "":
 		return source.Saved{Path: s.saved}
+	case s.dir != "":
+		return source.Folder{Path: s.dir, SkipInvalid: s.planning.has("skip-invalid")}
 	case s.changes != "":
 		return source.Changes{Path: s.changes, HasComment: s.planning.has("comment")}
 	}
 	return source.Desired{Paths: s.desired}
-}
-
-// A given says whether the command line has one of several alternatives.
-type given struct {
-	name    string
-	isGiven bool
-}
-
-func namesOfGiven(alternatives []given) []string {
-	var names []string
-	for _, a := range alternatives {
-		if a.isGiven {
-			names = append(names, a.name)
-		}
-	}
-	return names
 }

@@ -11,6 +11,7 @@ import (
 	"os"
 	"regexp"
 	"strconv"
+	"sync"
 
 	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/changeset/recordfile"
@@ -40,9 +41,25 @@ type pendingFile struct {
 	undo    string // the resolved path of the undo file
 	path    string // empty while there is no pending file
 	batches int
+
+	appending sync.Mutex // Zones are sent side by side.
 }
 
 var pendingName = regexp.MustCompile(`^(.+)\.pending(\d{1,9})$`)
+
+// findPending returns the path of an undo file's pending file, or "". It passes over one of
+// format 1, which does not say what was sent.
+func findPending(undo string) (string, error) {
+	numbers, err := numbersAfter(undo + ".pending")
+	for _, n := range numbers {
+		path := undo + ".pending" + strconv.Itoa(n)
+		plans, _ := loadFile(path) // Resume reports a file that cannot be read.
+		if len(plans) == 0 || plans[0].Plan.Direction() != changeset.UnknownDirection {
+			return path, nil
+		}
+	}
+	return "", err
+}
 
 // reset replaces the file by one that undoes only earlier runs.
 func (p *pendingFile) reset(earlier changeset.ZonePlans) error {
@@ -55,7 +72,7 @@ func (p *pendingFile) reset(earlier changeset.ZonePlans) error {
 		p.batches += zone.Plan.Len()
 	}
 	path := cmp.Or(p.path, p.countedName())
-	if err := outfile.Replace(path, append(line, '\n'), ownerOnly); err != nil {
+	if err := outfile.Replace(path, append(line, '\n'), outfile.OwnerOnly); err != nil {
 		return err
 	}
 	p.path = path
@@ -63,6 +80,8 @@ func (p *pendingFile) reset(earlier changeset.ZonePlans) error {
 }
 
 func (p *pendingFile) append(batch sentBatch) error {
+	p.appending.Lock()
+	defer p.appending.Unlock()
 	f, err := os.OpenFile(p.path, os.O_WRONLY|os.O_APPEND, 0)
 	if err != nil {
 		return err
@@ -108,7 +127,7 @@ func Load(r io.Reader, name string) (changeset.ZonePlans, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The previous release kept the whole plan's inverse in a pending file. The number in
+	// Release 5b3fca3 kept the whole plan's inverse in a pending file. The number in
 	// the name says how many of its last batches undo something that may have been sent.
 	parts := pendingName.FindStringSubmatch(name)
 	if parts != nil && len(plans) == 1 && plans[0].Plan.Direction() == changeset.Undo {
@@ -159,5 +178,5 @@ func loadPending(r io.Reader) (changeset.ZonePlans, error) {
 		zone.Stages = append(zone.Stages, batch.Stage)
 	}
 	undo, err := sent.Inverse()
-	return undo.Then(header.Earlier), err
+	return join(undo, header.Earlier), err
 }

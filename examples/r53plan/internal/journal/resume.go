@@ -8,37 +8,50 @@ import (
 
 	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/changeset/live"
-	"github.com/r53plan/r53plan/examples/r53plan/internal/zones"
 	"github.com/r53plan/r53plan/normalize"
+	"github.com/r53plan/r53plan/normalize/rule"
 )
 
-// Unfinished returns the plans of the pending file, which undo what unfinished runs may have
-// applied. Check them against the zones, and give the results to Resume.
-func (j *Journal) Unfinished() (changeset.ZonePlans, error) {
-	j.earlier, j.resumed = nil, false
-	if j.pending.path == "" {
-		return nil, nil
+// Resume takes over the pending file of an unfinished run, which must be about this run's
+// zones. It checks the file's undo against them, since that run's last batch may have failed
+// and others may have been undone since.
+func (j *Journal) Resume(zoneIDs map[string]bool, check func(changeset.ZonePlans) live.Results) error {
+	if j == nil {
+		return nil
 	}
-	plans, err := loadFile(j.pending.path)
-	return changed(plans), err
+	j.zoneIDs, j.earlier, j.resumed = zoneIDs, nil, false
+	if j.pending.path == "" {
+		return nil
+	}
+	undo, err := loadFile(j.pending.path)
+	if err == nil && !j.isAbout(changed(undo)) {
+		err = fmt.Errorf("%s, which is for another zone", j.pending.path)
+	}
+	if err != nil {
+		j.offerPending = false
+		return fmt.Errorf("an unfinished run has left %w; give -undo another name", err)
+	}
+
+	for i, checked := range check(undo) {
+		statuses := checked.Result.Batches
+		if slices.Contains(statuses, live.Unknown) {
+			return fmt.Errorf("finding what an unfinished run has applied: %w", checked.Err)
+		}
+		left := selectBatches(undo[i], func(batch int) bool { return statuses[batch] != live.Applied })
+		if left.Plan.Len() > 0 && !isOverwritten(left.Plan, checked.Err) {
+			j.earlier, j.resumed = append(j.earlier, left), true
+		}
+	}
+	if !j.resumed {
+		return j.pending.remove()
+	}
+	j.notef("An unfinished run has applied some changes. The undo plan will cover those too.")
+	return nil
 }
 
-// Resume makes the undo file cover what the unfinished runs did apply, and reports whether
-// there is anything. Their last batch may have failed, and others may have been undone since.
-func (j *Journal) Resume(undo changeset.ZonePlans, checked zones.Results) (bool, error) {
-	var needed changeset.ZonePlans
-	for i, zone := range undo {
-		statuses := checked[i].Batches
-		if slices.Contains(statuses, live.Unknown) {
-			return false, fmt.Errorf("finding what an unfinished run has applied: %w", checked[i].Err)
-		}
-		left := selectBatches(zone, func(batch int) bool { return statuses[batch] != live.Applied })
-		if left.Plan.Len() > 0 && !isOverwritten(left.Plan, checked[i].Err) {
-			needed = append(needed, left)
-		}
-	}
-	j.earlier, j.resumed = needed, len(needed) > 0
-	return j.resumed, nil
+// isAbout reports whether this run is about every zone of some plans.
+func (j *Journal) isAbout(plans changeset.ZonePlans) bool {
+	return !slices.ContainsFunc(plans, func(zone changeset.ZonePlan) bool { return !j.zoneIDs[zone.Plan.Zone().ID] })
 }
 
 func selectBatches(zone changeset.ZonePlan, keep func(batch int) bool) changeset.ZonePlan {
@@ -52,47 +65,35 @@ func selectBatches(zone changeset.ZonePlan, keep func(batch int) bool) changeset
 }
 
 // isOverwritten reports whether someone else has edited every record set that an undo would
-// change. There is then nothing left to undo, and such an undo would be stale for good.
+// change. There is then nothing left to undo, and keeping it would make the whole undo stale.
 func isOverwritten(undo *changeset.Plan, checkErr error) bool {
-	stale, isStale := errors.AsType[*live.StaleError](checkErr)
-	if !isStale {
-		return false
-	}
+	problems, _ := errors.AsType[changeset.Problems](checkErr)
 	edited := map[normalize.Key]bool{}
-	for _, key := range stale.Keys {
-		edited[key] = true
+	for _, p := range problems {
+		edited[p.Key] = edited[p.Key] || p.Rule == rule.DeleteExact || p.Rule == rule.CreateExists
 	}
 	return !slices.ContainsFunc(undo.Steps(), func(step changeset.Step) bool { return !edited[step.Key] })
 }
 
-// Continue is for saved plans that are partly applied. If the undo file records that an
-// earlier run sent those batches, the next undo file will cover them too.
-func (j *Journal) Continue(checked zones.Results) {
-	type zoneKey struct {
-		zoneID string
-		key    normalize.Key
+// undoesPartOf reports whether each step of an undo reverses a step of the batches that are
+// already applied. The undo is then the record of an earlier run of the same saved plan.
+func undoesPartOf(undo changeset.ZonePlans, state live.Results) bool {
+	applied := map[string]map[normalize.Key]changeset.Step{}
+	for _, zone := range state {
+		steps := map[normalize.Key]changeset.Step{}
+		for _, step := range zone.Result.Plan.Select(func(batch int) bool { return zone.Result.Batches[batch] == live.Applied }).Steps() {
+			steps[step.Key] = step
+		}
+		applied[zone.Result.Plan.Zone().ID] = steps
 	}
-	applied := map[zoneKey]changeset.Step{}
-	for _, result := range checked {
-		zoneID := result.Plan.Zone().ID
-		for _, step := range result.Plan.Steps() {
-			if result.Batches[step.Batch] == live.Applied {
-				applied[zoneKey{zoneID, step.Key}] = step
+	for _, zone := range undo {
+		steps := applied[zone.Plan.Zone().ID]
+		for _, back := range zone.Plan.Steps() {
+			forth := steps[back.Key]
+			if !reflect.DeepEqual(back.Before, forth.After) || !reflect.DeepEqual(back.After, forth.Before) {
+				return false
 			}
 		}
 	}
-	if len(applied) == 0 || len(j.earlier) > 0 {
-		return
-	}
-	saved := j.Saved()
-	for _, zone := range saved {
-		zoneID := zone.Plan.Zone().ID
-		for _, undo := range zone.Plan.Steps() {
-			step := applied[zoneKey{zoneID, undo.Key}]
-			if !reflect.DeepEqual(undo.Before, step.After) || !reflect.DeepEqual(undo.After, step.Before) {
-				return
-			}
-		}
-	}
-	j.earlier = saved
+	return true
 }

@@ -3,12 +3,16 @@
 package outfile
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 )
+
+// OwnerOnly is the mode of saved plans and undo files, which can hold sensitive values.
+const OwnerOnly fs.FileMode = 0o600
 
 // Read returns the content that writing to path would replace, which is nil if there is no
 // such file. It rejects a path that is not a regular file.
@@ -29,12 +33,12 @@ func Read(path string) ([]byte, error) {
 // the link's target.
 func Replace(path string, data []byte, mode fs.FileMode) error {
 	path = Resolve(path)
-	f, err := os.CreateTemp(filepath.Dir(path), ".r53plan*")
+	f, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".r53plan"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
 	_, err = f.Write(data)
-	err = errors.Join(err, f.Chmod(mode), f.Sync(), f.Close())
+	err = errors.Join(err, f.Sync(), f.Close())
 	if err == nil {
 		err = Rename(f.Name(), path)
 	}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
+	"sync"
 
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/service/route53"
@@ -16,31 +16,20 @@ import (
 )
 
 // An Account is Route 53 as the command line reaches it. It loads the AWS configuration when
-// it is first used, so an offline command needs none.
+// it is first used, so an offline command needs none. It is not safe for concurrent use.
 type Account struct {
 	Profile string
-	// Pacing are the options of every request, and Options the further ones of a zone.
-	Pacing, Options []live.Option
-	Notef           func(format string, args ...any)
+	Options []live.Option
+	Notef   func(format string, args ...any)
 
-	client *countingClient
-	opened map[zoneChoice]Handle
+	// Directory has the zones that the first successful call chose, and keeps their handles.
+	Directory live.Directory
+	connected bool
 }
 
-// A zoneChoice is the flags that choose a zone.
-type zoneChoice struct {
-	name, id string
-	private  bool
-}
-
-// A Handle is an open hosted zone, with its name, ID and visibility.
-type Handle struct {
-	*live.Zone
-	Details changeset.Zone
-}
-
-func (a *Account) connect(ctx context.Context) error {
-	if a.client != nil {
+// connect sets Directory, unless an earlier call has.
+func (a *Account) connect(ctx context.Context, choose func(*countingClient) (live.Directory, error)) error {
+	if a.connected {
 		return nil
 	}
 	cfg, err := config.LoadDefaultConfig(ctx,
@@ -51,86 +40,113 @@ func (a *Account) connect(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("loading the AWS configuration: %w", err)
 	}
-	a.client = &countingClient{Client: route53.NewFromConfig(cfg), notef: a.Notef}
-	a.opened = map[zoneChoice]Handle{}
-	return nil
+	a.Directory, err = choose(&countingClient{Client: route53.NewFromConfig(cfg), notef: a.Notef, zones: map[string]bool{}})
+	a.connected = err == nil
+	return err
 }
 
-// Open opens the hosted zone with want's ID or, if it has none, with want's name and visibility.
-func (a *Account) Open(ctx context.Context, want changeset.Zone) (Handle, error) {
-	if err := a.connect(ctx); err != nil {
-		return Handle{}, err
-	}
-	choice := zoneChoice{want.Name, want.ID, want.Private}
-	if handle, isOpen := a.opened[choice]; isOpen {
-		return handle, nil
-	}
-	open := a.openByID
+// ListAll chooses all the account's zones.
+func (a *Account) ListAll(ctx context.Context) error {
+	return a.connect(ctx, func(client *countingClient) (live.Directory, error) {
+		return live.ListZones(ctx, client, a.Options...)
+	})
+}
+
+// Connect chooses the given zones, and makes no request.
+func (a *Account) Connect(ctx context.Context, zones ...changeset.Zone) error {
+	return a.connect(ctx, func(client *countingClient) (live.Directory, error) {
+		return live.NewDirectory(zones...).Connect(client, a.Options...), nil
+	})
+}
+
+// Open opens the hosted zone with want's ID or, if it has none, with want's name and
+// visibility. It also returns the zone's name, ID and visibility.
+func (a *Account) Open(ctx context.Context, want changeset.Zone) (*live.Zone, changeset.Zone, error) {
 	if want.ID == "" {
-		open = a.openByName
+		err := a.connect(ctx, func(client *countingClient) (live.Directory, error) { return a.find(ctx, client, want) })
+		if err != nil {
+			return nil, want, err
+		}
+		found := a.Directory.Zones()[0]
+		return a.Directory.Open(found.ID), found, nil
 	}
-	handle, err := open(ctx, want)
+
+	if err := a.Connect(ctx, changeset.Zone{ID: want.ID}); err != nil {
+		return nil, want, err
+	}
+	zone := a.Directory.Open(want.ID)
+	snapshot, err := zone.ReadNames(ctx)
 	if err != nil {
-		return Handle{}, err
+		return nil, want, err
 	}
-	a.opened[choice], a.opened[zoneChoice{id: handle.Details.ID}] = handle, handle
-	return handle, nil
+	found := snapshot.Zone()
+	foundName, _ := normalize.ParseName(found.Name)
+	wantName, _ := normalize.ParseName(want.Name) // An invalid name equals no zone's.
+	if want.Name != "" && wantName != foundName {
+		return nil, want, fmt.Errorf("the hosted zone %s is for %s, not %s", found.ID, found.Name, want.Name)
+	}
+	return zone, found, nil
 }
 
 // Read opens a zone as Open does, and reads all of it.
 func (a *Account) Read(ctx context.Context, want changeset.Zone) (*live.Snapshot, error) {
-	zone, err := a.Open(ctx, want)
+	zone, _, err := a.Open(ctx, want)
 	if err != nil {
 		return nil, err
 	}
 	return zone.Read(ctx)
 }
 
-func (a *Account) openByID(ctx context.Context, want changeset.Zone) (Handle, error) {
-	zone := live.Open(a.client, want.ID, slices.Concat(a.Pacing, a.Options)...)
-	snapshot, err := zone.ReadNames(ctx)
+// find returns a directory of exactly one zone.
+func (a *Account) find(ctx context.Context, client *countingClient, want changeset.Zone) (live.Directory, error) {
+	named, err := live.FindZones(ctx, client, want.Name, a.Options...)
 	if err != nil {
-		return Handle{}, err
+		return named, fmt.Errorf("looking up -zone %s (-zone-id needs no lookup): %w", want.Name, err)
 	}
-	details := snapshot.Zone()
-	if want.Name != "" && !sameName(details.Name, want.Name) {
-		return Handle{}, fmt.Errorf("the hosted zone %s is for %s, not %s", details.ID, details.Name, want.Name)
-	}
-	return Handle{zone, details}, nil
-}
-
-func (a *Account) openByName(ctx context.Context, want changeset.Zone) (Handle, error) {
-	name, err := normalize.ParseName(want.Name)
-	if err != nil {
-		return Handle{}, fmt.Errorf("-zone: %w", err)
-	}
-	all, err := live.ListZones(ctx, a.client, a.Pacing...)
-	if err != nil {
-		return Handle{}, fmt.Errorf("looking up the zone %s (-zone-id needs no lookup): %w", name, err)
-	}
-	named := all.Where(func(z changeset.Zone) bool { return sameName(z.Name, want.Name) })
 	chosen := named.Where(func(z changeset.Zone) bool { return z.Private == want.Private })
 	switch {
 	case len(named.Zones()) == 0:
-		return Handle{}, fmt.Errorf("the account has no hosted zone named %s", name)
+		return named, fmt.Errorf("the account has no hosted zone named %s", want.Name)
 	case len(chosen.Zones()) == 0 && want.Private:
-		return Handle{}, fmt.Errorf("the account has no private zone named %s, only a public one", name)
+		return named, fmt.Errorf("the account has no private zone named %s, only a public one", want.Name)
 	case len(chosen.Zones()) == 0:
-		a.Notef("The account has %s only as a private zone.", name)
+		a.Notef("The account has %s only as a private zone.", want.Name)
 		chosen = named
 	}
-	details, err := chosen.Find(want.Name)
+	_, err = chosen.Find(want.Name)
 	if errors.As(err, new(*live.AmbiguousError)) {
-		return Handle{}, fmt.Errorf("%w; choose one with -zone-id", err)
+		return chosen, fmt.Errorf("%w; choose one with -zone-id", err)
 	}
-	if err != nil {
-		return Handle{}, err
-	}
-	return a.openByID(ctx, details)
+	return chosen, err
 }
 
-func sameName(a, b string) bool {
-	x, errA := normalize.ParseName(a)
-	y, errB := normalize.ParseName(b)
-	return errA == nil && errB == nil && x == y
+// A countingClient shows progress while a large zone, or many zones, are listed. It embeds
+// the SDK's client to keep the optional calls that live.Client leaves out.
+type countingClient struct {
+	*route53.Client
+	notef func(format string, args ...any)
+
+	counting sync.Mutex
+	sets     int
+	zones    map[string]bool
+}
+
+func (c *countingClient) ListResourceRecordSets(ctx context.Context, in *route53.ListResourceRecordSetsInput, opts ...func(*route53.Options)) (*route53.ListResourceRecordSetsOutput, error) {
+	const setsPerNote, zonesPerNote = 3000, 50
+	out, err := c.Client.ListResourceRecordSets(ctx, in, opts...)
+	if err != nil {
+		return nil, err
+	}
+	c.counting.Lock()
+	defer c.counting.Unlock()
+	setsBefore, zonesBefore := c.sets, len(c.zones)
+	c.sets += len(out.ResourceRecordSets)
+	c.zones[*in.HostedZoneId] = true
+	if c.sets/setsPerNote > setsBefore/setsPerNote {
+		c.notef("Read %d record sets so far.", c.sets/setsPerNote*setsPerNote)
+	}
+	if len(c.zones)/zonesPerNote > zonesBefore/zonesPerNote {
+		c.notef("Read %d zones so far.", len(c.zones))
+	}
+	return out, nil
 }

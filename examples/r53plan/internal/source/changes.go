@@ -45,7 +45,7 @@ func (s Changes) Propose(ctx context.Context, env *Env) (*Proposal, error) {
 	if err != nil {
 		return nil, wording.Explain(err)
 	}
-	return &Proposal{Zones: []Zone{newZone(target.Details, plan, wording)}, Warnings: env.lostValues(plan)}, nil
+	return &Proposal{Zones: []Zone{newZone(target.details, plan, wording)}, Warnings: env.lostValues(plan)}, nil
 }
 
 func (s Changes) read(env *Env, zone changeset.Zone) (*recordfile.Batch, error) {

@@ -38,11 +38,11 @@ func (s Desired) Propose(ctx context.Context, env *Env) (*Proposal, error) {
 	if err != nil {
 		return nil, wording.Explain(err)
 	}
-	zone := newZone(target.Details, plan, wording)
+	zone := newZone(target.details, plan, wording)
 	if key, differs := otherNameServers(plan); differs {
 		zone.ApexDiffers = slices.Contains(normalize.Keys(current.Sets()), key) // The file of -current may have no NS.
 	}
-	return &Proposal{Zones: []Zone{zone}, Warnings: append(fileWarnings(desired), env.lostValues(plan)...)}, nil
+	return &Proposal{Zones: []Zone{zone}, Warnings: append(FileWarnings(&desired), env.lostValues(plan)...)}, nil
 }
 
 // otherNameServers returns the key of the apex NS, if the plan warns that it leaves other

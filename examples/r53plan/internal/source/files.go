@@ -2,6 +2,7 @@ package source
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"os"
 
@@ -29,12 +30,18 @@ func (e *Env) fileOptions() []recordfile.Option {
 	return []recordfile.Option{recordfile.Undotted(e.Undotted), recordfile.AllowInclude()}
 }
 
-func fileWarnings(file recordfile.File) []string {
+// FileWarnings returns a file's warnings as lines.
+func FileWarnings(file *recordfile.File) []string {
 	var lines []string
 	for _, warning := range file.Warnings {
 		lines = append(lines, warning.Error())
 	}
 	return lines
+}
+
+// ReadDir checks the files of a folder, and finds the zone that each is for.
+func (e *Env) ReadDir(path string) (recordfile.Folder, error) {
+	return recordfile.ReadDir(path, e.fileOptions()...)
 }
 
 // ReadFiles reads files of one zone's record sets as if they were one file.
@@ -45,6 +52,9 @@ func (e *Env) ReadFiles(zoneName string, paths ...string) (recordfile.File, erro
 		f, err := readInput(e, path, func(r io.Reader, name string) (*recordfile.File, error) {
 			return recordfile.Load(r, name, append(e.fileOptions(), recordfile.Origin(zoneName))...)
 		})
+		if err == nil && f.Partial && !e.AllowPartial {
+			err = fmt.Errorf("%s: the file is a partial export, so the zone's other record sets would be deleted; give the same -only as to export", path)
+		}
 		if err != nil {
 			errs = append(errs, err)
 			continue

@@ -2,13 +2,18 @@ package source
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/r53plan/r53plan/examples/r53plan/internal/journal"
 )
 
 // Saved is a file that -save or -undo wrote, for one zone or for several.
-type Saved struct{ Path string }
+type Saved struct {
+	Path string
+	// Offline means that the plans are only shown, and not checked against the zones.
+	Offline bool
+}
 
 // Propose returns the file's plans. If the command line names a zone, they must be for it.
 func (s Saved) Propose(ctx context.Context, env *Env) (*Proposal, error) {
@@ -16,41 +21,33 @@ func (s Saved) Propose(ctx context.Context, env *Env) (*Proposal, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w; -plan takes what -save or -undo wrote", err)
 	}
-	if env.NamesZone() && len(plans) > 1 {
-		return nil, fmt.Errorf("%s: the plan is for %d zones, so leave out -zone and -zone-id", s.Path, len(plans))
-	}
-	p := &Proposal{Saved: true}
+	p := &Proposal{NeedsCheck: !s.Offline, Several: len(plans) != 1}
 	for _, plan := range plans {
-		zone := Zone{ZonePlan: plan, Details: plan.Plan.Zone(), Wording: InNoFile}
-		if env.NamesZone() {
-			zone, err = forNamedZone(ctx, zone, env)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", s.Path, err)
-		}
-		p.Zones = append(p.Zones, zone)
+		p.Zones = append(p.Zones, Zone{ZonePlan: plan, Details: plan.Plan.Zone(), Wording: InNoFile})
 	}
-	if len(p.Zones) != 1 {
-		p.Several, p.Summary = true, summarize(p.Zones, env.Format)
+	if p.Several {
+		p.Summary = summarize(p.Zones, nil, env.Format)
 	}
-	return p, nil
+	if !s.Offline {
+		err = connectFor(ctx, p.Zones, env)
+	}
+	return p, err
 }
 
-// forNamedZone rejects a plan for another zone than the command line's. It gives a plan that
-// was made offline the zone's ID.
-func forNamedZone(ctx context.Context, zone Zone, env *Env) (Zone, error) {
-	handle, err := env.Account.Open(ctx, env.Zone)
-	if err != nil {
-		return zone, err
+// connectFor connects to the zones of saved plans, and completes their details.
+func connectFor(ctx context.Context, zones []Zone, env *Env) error {
+	switch {
+	case len(zones) == 1 && env.NamesZone():
+		_, details, err := env.Account.Open(ctx, env.Zone)
+		if err != nil {
+			return err
+		}
+		zones[0].Details = details
+		return zones[0].Plan.CheckZone(details)
+	case len(zones) > 1 && env.NamesZone():
+		return fmt.Errorf("the saved plan is for %d zones, so leave out -zone and -zone-id", len(zones))
+	case len(zones) == 1 && zones[0].Details.ID == "":
+		return errors.New("the saved plan has no zone ID, so give -zone-id or -zone")
 	}
-	zone.Details = handle.Details
-	if err := zone.Plan.CheckZone(handle.Details); err != nil || zone.Plan.Zone().ID != "" {
-		return zone, err
-	}
-	checked, err := handle.Check(ctx, zone.Plan)
-	if checked.Plan.Zone().ID == "" {
-		return zone, err
-	}
-	zone.Plan = checked.Plan // If it is stale, the caller's own check will say so.
-	return zone, nil
+	return env.Account.Connect(ctx)
 }

@@ -26,7 +26,8 @@ type Env struct {
 	// Options are for plans made offline. The account's handles have them already.
 	Options  []changeset.Option
 	Undotted recordfile.Reading
-	NoDelete bool
+	// NoDelete is -no-delete. AllowPartial accepts a file that export -only wrote.
+	NoDelete, AllowPartial bool
 
 	Format changeset.Format
 	Stdin  io.Reader
@@ -47,8 +48,8 @@ type Proposal struct {
 	// Warnings are about the input, and come on top of the plans' own.
 	Warnings []string
 
-	// Saved means that the plans were made earlier, and have to be checked against the zones.
-	Saved bool
+	// NeedsCheck means that the plans were made earlier, and have to be compared with the zones.
+	NeedsCheck bool
 	// AtRisk means that the source has found something for which plan exits with status 3.
 	AtRisk bool
 	// Incomplete means that the source has left something out that no plan lists as skipped.
@@ -75,11 +76,26 @@ type Zone struct {
 	ApexDiffers bool
 }
 
+// Label names the zone for people.
+func (z Zone) Label() string {
+	switch {
+	case z.Redacted != "":
+		return "a zone with sensitive values"
+	case z.Details.Private:
+		return z.Details.Name + " (" + z.Details.ID + ", private)"
+	}
+	return z.Details.Name + " (" + z.Details.ID + ")"
+}
+
+// IsUnchanged reports whether the zone's plan neither changes nor skips anything.
+func (z Zone) IsUnchanged() bool { return z.Plan.Len() == 0 && len(z.Plan.Skipped()) == 0 }
+
 // Plans returns the zones' plans, by the same indexes.
 func (p *Proposal) Plans() changeset.ZonePlans {
 	plans := make(changeset.ZonePlans, len(p.Zones))
 	for i, zone := range p.Zones {
 		plans[i] = zone.ZonePlan
+		plans[i].Err = nil // A source keeps such a zone only if it has listed it as skipped.
 	}
 	return plans
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/changeset/live"
 )
 
 // A planner is a zone as it was read: a live snapshot, or the file of -current.
@@ -20,7 +21,8 @@ type planner interface {
 
 // A target is the one zone that the command line names. It is either live or offline.
 type target struct {
-	Handle
+	details changeset.Zone
+	live    *live.Zone
 	offline *offlineZone
 }
 
@@ -28,11 +30,11 @@ type target struct {
 // not listed until that has succeeded, and the file of -current is read meanwhile.
 func (e *Env) openTarget(ctx context.Context, load func(changeset.Zone) error) (target, error) {
 	if e.Current == "" {
-		handle, err := e.Account.Open(ctx, e.Zone)
+		zone, details, err := e.Account.Open(ctx, e.Zone)
 		if err != nil {
 			return target{}, err
 		}
-		return target{Handle: handle}, load(handle.Details)
+		return target{details: details, live: zone}, load(details)
 	}
 	var loadErr error
 	var loading sync.WaitGroup
@@ -42,21 +44,21 @@ func (e *Env) openTarget(ctx context.Context, load func(changeset.Zone) error) (
 	for _, warning := range current.Warnings {
 		e.Notef("Warning: %v", warning)
 	}
-	return target{Handle{Details: e.Zone}, &offlineZone{e.Zone, current.Sets, e.Options}}, errors.Join(err, loadErr)
+	return target{details: e.Zone, offline: &offlineZone{e.Zone, current.Sets, e.Options}}, errors.Join(err, loadErr)
 }
 
 func (t target) readAll(ctx context.Context) (planner, error) {
 	if t.offline != nil {
 		return t.offline, nil
 	}
-	return t.Read(ctx)
+	return t.live.Read(ctx)
 }
 
 func (t target) readNames(ctx context.Context, names []string) (planner, error) {
 	if t.offline != nil {
 		return t.offline, nil
 	}
-	return t.ReadNames(ctx, names...)
+	return t.live.ReadNames(ctx, names...)
 }
 
 type offlineZone struct {

@@ -4,11 +4,15 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/changeset/live"
+	"github.com/r53plan/r53plan/internal/text"
 	"github.com/r53plan/r53plan/internal/tld"
 	"github.com/r53plan/r53plan/normalize"
 )
@@ -29,6 +33,12 @@ type AddValue struct {
 type RemoveValue struct {
 	Edit
 	Value string
+}
+
+// RemoveSet removes a whole record set.
+type RemoveSet struct {
+	Edit
+	SetIdentifier string // empty for a simple record set
 }
 
 // Propose plans the addition from the record set as it is now.
@@ -52,13 +62,37 @@ func (s RemoveValue) Propose(ctx context.Context, env *Env) (*Proposal, error) {
 	})
 }
 
+// Propose plans the removal of the record set as it is now.
+func (s RemoveSet) Propose(ctx context.Context, env *Env) (*Proposal, error) {
+	return s.propose(ctx, env, "the zone has no such record set", func(zone *live.Snapshot, key normalize.Key) (*changeset.Plan, error) {
+		if !slices.Contains(key.Type.Values(), key.Type) {
+			return nil, fmt.Errorf("%s: there is no type %s", key.Name, text.Quote(s.Type))
+		}
+		var changes []types.Change
+		var otherIDs []string
+		for _, set := range zone.Sets() {
+			switch id := aws.ToString(set.SetIdentifier); {
+			case set.Type != key.Type:
+			case id == s.SetIdentifier:
+				changes = append(changes, types.Change{Action: types.ChangeActionDelete, ResourceRecordSet: &set})
+			default:
+				otherIDs = append(otherIDs, text.Quote(id))
+			}
+		}
+		if s.SetIdentifier == "" && len(otherIDs) > 0 {
+			return nil, fmt.Errorf("%s has a routing policy; choose one of %s with -set-identifier", key, strings.Join(otherIDs, ", "))
+		}
+		return zone.Patch(ctx, changes)
+	})
+}
+
 // propose reads the edit's name and calls edit. If the plan is empty, it warns of whyNoChange.
 func (e Edit) propose(ctx context.Context, env *Env, whyNoChange string, edit func(*live.Snapshot, normalize.Key) (*changeset.Plan, error)) (*Proposal, error) {
-	zone, err := env.Account.Open(ctx, env.Zone)
+	zone, details, err := env.Account.Open(ctx, env.Zone)
 	if err != nil {
 		return nil, err
 	}
-	name, err := fullName(e.Name, zone.Details.Name)
+	name, err := fullName(e.Name, details.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +108,7 @@ func (e Edit) propose(ctx context.Context, env *Env, whyNoChange string, edit fu
 	if plan.Len() == 0 {
 		env.Notef("Warning: %s: %s", key, whyNoChange)
 	}
-	return &Proposal{Zones: []Zone{newZone(zone.Details, plan, onCommandLine)}}, nil
+	return &Proposal{Zones: []Zone{newZone(details, plan, onCommandLine)}}, nil
 }
 
 // fullName appends the zone to a relative name, unless that looks like a name in another zone.

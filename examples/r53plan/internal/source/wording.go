@@ -3,12 +3,14 @@ package source
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/changeset/live"
 	"github.com/r53plan/r53plan/changeset/recordfile"
+	"github.com/r53plan/r53plan/internal/text"
 	"github.com/r53plan/r53plan/normalize/rule"
 )
 
@@ -55,6 +57,10 @@ func advice(p *changeset.Problem) string {
 		return " (Route 53 gave the zone its own, so leave this record set out)"
 	case rule.SetNoTTL:
 		return " (to give a default, use -default-ttl)"
+	case rule.NoRemovals:
+		if p.Key.Type == types.RRTypeTxt {
+			return " (to keep the other values, use r53plan add; to replace them, use -only in place of -no-delete)"
+		}
 	case rule.LimitZone:
 		return " (if the quota is higher, use -max-sets)"
 	}
@@ -99,4 +105,35 @@ func (w Wording) Explain(err error) error {
 		errs = append(errs, errors.New(line))
 	}
 	return errors.Join(errs...)
+}
+
+// ErrorLines returns a line for each error that err joins. A wrapped join stays one line,
+// with its context.
+func ErrorLines(err error) []string {
+	switch joined := err.(type) { //nolint:errorlint // Only the outermost error counts.
+	case nil:
+		return nil
+	case interface{ Unwrap() []error }:
+		var lines []string
+		for _, part := range joined.Unwrap() {
+			lines = append(lines, ErrorLines(part)...)
+		}
+		return lines
+	}
+	return []string{err.Error()}
+}
+
+// Block returns lines as a paragraph that is safe to print, or "" if there are none.
+func Block(lines []string, format changeset.Format) string {
+	var block strings.Builder
+	for _, line := range lines {
+		block.WriteString(text.Escape(line) + "\n")
+	}
+	switch {
+	case len(lines) == 0:
+		return ""
+	case format == changeset.Markdown:
+		return "\n" + text.CodeBlock("", block.String())
+	}
+	return "\n" + block.String()
 }
