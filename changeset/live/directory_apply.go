@@ -143,8 +143,10 @@ func (d Directory) countProgress(runs []*zoneRun) {
 	}
 }
 
-// defaultStageTimeout is far longer than the minute that a change usually takes to be INSYNC.
-const defaultStageTimeout = 10 * time.Minute
+const (
+	usualPropagation    = time.Minute // AWS says that changes are generally INSYNC within this time.
+	defaultStageTimeout = 10 * usualPropagation
+)
 
 func sendInStages(ctx context.Context, runs []*zoneRun) {
 	stages := stageCount(runs)
@@ -219,7 +221,7 @@ func resultsOf(runs []*zoneRun) (Results, error) {
 		if r.sync != nil && result.Plan != nil { // It was planned again, without the other zones.
 			result.Plan = withWarningsOf(r.plan.Plan, result.Plan)
 		}
-		results[i] = ZoneResult{Zone: r.zone, Result: result, Err: r.err, stages: r.plan.Stages}
+		results[i] = ZoneResult{Zone: r.zone, Result: result, Err: r.err, Wait: r.plan.Wait, stages: r.plan.Stages}
 		failures = append(failures, inZone(r.zone, r.err))
 	}
 	return results, errors.Join(failures...)

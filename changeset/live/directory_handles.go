@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53"
 
@@ -40,7 +41,7 @@ func FindZones(ctx context.Context, client route53.ListHostedZonesAPIClient, nam
 // Connect returns the same zones with new handles, which use the given client and options.
 // It makes no request.
 func (d Directory) Connect(client Client, opts ...Option) Directory {
-	d.handles = &handles{config: newConfig(opts, forZone), client: client, byID: map[string]*Zone{}}
+	d.handles = &handles{config: newConfig(opts, forZone), client: client, byID: map[string]*Zone{}, delegatedUntil: map[string]time.Time{}}
 	return d
 }
 
@@ -88,6 +89,9 @@ type handles struct {
 
 	mu   sync.Mutex
 	byID map[string]*Zone
+	// delegatedUntil has, for each zone whose delegation a Sync has removed, when resolvers
+	// will have forgotten it.
+	delegatedUntil map[string]time.Time
 }
 
 func newHandles(lister route53.ListHostedZonesAPIClient, opts []Option) *handles {
@@ -127,6 +131,20 @@ func (h *handles) update(zones []changeset.Zone) {
 		}
 	}
 	h.byID = kept
+}
+
+// noteUndelegated records that resolvers may follow a zone's old delegation for a while yet.
+func (h *handles) noteUndelegated(zoneID string, ttl time.Duration) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.delegatedUntil[zoneID] = time.Now().Add(ttl)
+}
+
+// delegationLeft returns how much longer resolvers may follow a zone's old delegation, or 0.
+func (h *handles) delegationLeft(zoneID string) time.Duration {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return max(time.Until(h.delegatedUntil[zoneID]), 0)
 }
 
 // noClient is the client of a directory that has none.

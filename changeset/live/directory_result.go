@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/internal/text"
@@ -40,6 +41,9 @@ type ZoneResult struct {
 	Result *Result
 	// Err is nil if the zone is done.
 	Err error
+	// Wait is not zero if the zone keeps record sets that it should lose, because resolvers may
+	// still follow its old delegation. They can be removed after this time.
+	Wait time.Duration
 
 	stages []int // as in changeset.ZonePlan
 }

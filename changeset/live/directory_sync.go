@@ -22,11 +22,17 @@ import (
 // as by [Directory.Plan] and [Directory.Apply]. A zone that waits is not planned again within
 // the call, so a name that Route 53 rejects fails it. A failure holds back no unrelated zone.
 //
+// A zone that loses its delegation keeps its record sets for as long as resolvers may have cached
+// that delegation: until then, this directory's calls of Sync plan it with [changeset.NoRemovals].
+//
 // The results are in the order of [Directory.Zones]. The error joins a [*ZoneError] for each
 // zone that is not done.
 func (d Directory) Sync(ctx context.Context, scope Scope, wanted map[string][]types.ResourceRecordSet, opts ...changeset.Option) (Results, error) {
 	if !scope.valid {
 		return nil, errNoScope
+	}
+	if d.handles == nil {
+		return nil, errNoClient
 	}
 	byIndex := map[int][]types.ResourceRecordSet{}
 	for id, sets := range wanted {
@@ -43,6 +49,7 @@ func (d Directory) Sync(ctx context.Context, scope Scope, wanted map[string][]ty
 		sets, isWanted := byIndex[i]
 		if isWanted || !d.isAmbiguous(z) {
 			calls[i] = d.Open(z.ID).syncCall(scope.within(apexOf(z)), sets, opts)
+			calls[i].cfg.NoRemovals = calls[i].cfg.NoRemovals || d.handles.delegationLeft(z.ID) > 0
 			p.add(i, func() ([]types.ResourceRecordSet, error) { return sets, nil }, calls[i].cfg)
 		}
 	}
@@ -57,6 +64,12 @@ func (d Directory) Sync(ctx context.Context, scope Scope, wanted map[string][]ty
 	}
 	d.countProgress(runs)
 	sideBySide(unrelatedRuns(runs, groups), func(_ int, related []*zoneRun) { sendInStages(ctx, related) })
+	for _, r := range runs {
+		if r.plan.Wait > 0 {
+			d.handles.noteUndelegated(r.zone.ID, r.plan.Wait+usualPropagation)
+		}
+		r.plan.Wait = d.handles.delegationLeft(r.zone.ID)
+	}
 	return resultsOf(runs)
 }
 

@@ -281,3 +281,15 @@ func TestSyncPlansAgainAndKeepsWarningsAcrossZones(t *testing.T) {
 		t.Errorf("the warnings are %v", warnings)
 	}
 }
+
+func TestSyncKeepsAFoldedChildWhileItsDelegationIsCached(t *testing.T) {
+	f, folded, separate := split(t)
+	zones := f.directory()
+	for pass, wanted := range []setsByID{separate, folded, folded} {
+		results, err := zones.Sync(t.Context(), live.WholeZone(), wanted, changeset.SkipInvalid())
+		if f.ok(err); (results[0].Wait > 0) != (pass > 0) {
+			t.Errorf("after pass %d, the child's removals wait for %v", pass, results[0].Wait)
+		}
+	}
+	f.accountHolds(setsByID{zt.ID: folded[zt.ID], childID: separate[childID]})
+}

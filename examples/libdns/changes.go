@@ -9,8 +9,8 @@ import (
 	"github.com/r53plan/r53plan/normalize"
 )
 
-// This file has libdns's three changes, as functions from the sets at some names to the
-// sets that should be there. The planner drops a value that is given twice.
+// This file has libdns's three changes, as functions from the record sets at some names to
+// those that should be there. The planner drops a value that is given twice.
 
 type changeFunc func(current []types.ResourceRecordSet, given []value) ([]types.ResourceRecordSet, error)
 
@@ -51,7 +51,7 @@ func setting(current []types.ResourceRecordSet, given []value) ([]types.Resource
 	return append(others, setsOf(wanted)...), nil
 }
 
-// splitGroups sets apart the sets that have the name and type of a given value.
+// splitGroups separates the record sets that have the name and type of a given value.
 func splitGroups(current []types.ResourceRecordSet, given []value) (others, listed []types.ResourceRecordSet, err error) {
 	groups := indexOf(setsOf(given))
 	for _, set := range current {
@@ -89,7 +89,7 @@ func deleting(current []types.ResourceRecordSet, given []value) ([]types.Resourc
 	return kept, nil
 }
 
-// matching returns what the records that are to be deleted at a set's name match in it.
+// matching returns what the records that are to be deleted at a record set's name match in it.
 func matching(set types.ResourceRecordSet, patterns []value) (all bool, some map[meaning]bool) {
 	some = map[meaning]bool{}
 	for _, p := range patterns {

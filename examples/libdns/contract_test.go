@@ -32,7 +32,7 @@ func TestChanges(t *testing.T) {
 		{"append keeps the TTL", appendRecords, list(rr("www", 5, "A", "192.0.2.3")), list(address("www", 3)), []zt.Set{zt.A("www", 1, 2, 3), text}},
 		{"append returns only what it created", appendRecords, list(address("WWW", 1), abc, address("new", 1), address("new", 1)),
 			list(address("new", 1)), []zt.Set{www, text, zt.A("new", 1)}},
-		{"a new set has its lowest TTL", appendRecords, list(rr("new", 300, "a", "192.0.2.1"), address("new", 2)),
+		{"a new record set has its lowest TTL", appendRecords, list(rr("new", 300, "a", "192.0.2.1"), address("new", 2)),
 			list(address("new", 1), address("new", 2)), []zt.Set{www, text, zt.A("new", 1, 2)}},
 		{"set replaces one type", setRecords, list(rr("www", 5, "A", "192.0.2.3")), list(rr("www", 5, "A", "192.0.2.3")), []zt.Set{zt.TTL(zt.A("www", 3), 5), text}},
 		{"set returns what stays too, and keeps its strings", setRecords, list(abc, rr("www", 60, "TXT", "d")),
@@ -59,7 +59,7 @@ func TestChanges(t *testing.T) {
 	}
 }
 
-func TestRefusedCallChangesNothing(t *testing.T) {
+func TestRejectedCallChangesNothing(t *testing.T) {
 	sets := []zt.Set{
 		zt.A("www", 1), zt.Alias("shop", "A", "www"), zt.Weighted(zt.A("pool", 1), "a", 1),
 		zt.With(zt.A("flow", 1), func(s *zt.Set) { s.TrafficPolicyInstanceId = new(zt.HealthCheck) }),
@@ -108,7 +108,7 @@ func TestGetLeavesOutWhatLibdnsCannotExpress(t *testing.T) {
 }
 
 // Each record is written, read back in the same struct, set again with no write, and deleted.
-func TestSpellings(t *testing.T) {
+func TestFormsOfARecord(t *testing.T) {
 	const ttl = time.Minute
 	txt := func(name, text string) libdns.Record { return libdns.TXT{Name: name, TTL: ttl, Text: text} }
 	long := strings.Repeat("x", 254)

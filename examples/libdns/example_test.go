@@ -25,11 +25,10 @@ func Example() {
 		return
 	}
 
-	// With AWS, use route53.NewFromConfig for the client.
-	provider := route53dns.New(server.Client(), func(z changeset.Zone) bool { return !z.Private })
-	ctx := context.Background()
+	ctx, client := context.Background(), server.Client() // With AWS, use route53.NewFromConfig.
 	token := libdns.TXT{Name: "_acme-challenge", TTL: time.Minute, Text: "token"}
 
+	provider := route53dns.New(client, func(z changeset.Zone) bool { return !z.Private })
 	added, err := provider.AppendRecords(ctx, "example.com.", []libdns.Record{token})
 	fmt.Println(len(added), err)
 	deleted, err := provider.DeleteRecords(ctx, "example.com.", added)

@@ -8,8 +8,8 @@
 // error is [live.ErrUncertain] or [live.ErrNotInSync]. Test for those two, as every error
 // satisfies AtomicErr.
 //
-// libdns cannot express an alias, or a set with a routing or traffic policy. GetRecords
-// leaves those out, and a call that would change one fails. DS is an ordinary type, and
+// libdns cannot express an alias, or a record set with a routing or traffic policy.
+// GetRecords leaves those out, and a call that would change one fails. DS is an ordinary type, and
 // Route 53 lists no other DNSSEC records.
 package route53dns
 
@@ -48,7 +48,7 @@ func (p *Provider) AppendRecords(ctx context.Context, zoneName string, records [
 }
 
 // SetRecords makes the given records the only ones of their names and types, each with the
-// lowest TTL among those. It refuses a CNAME beside another type, and a change of the apex
+// lowest TTL among those. It rejects a CNAME beside another type, and a change of the apex
 // NS or SOA unless [live.PlanWith] and [live.AllowUnguarded] allow it.
 func (p *Provider) SetRecords(ctx context.Context, zoneName string, records []libdns.Record) ([]libdns.Record, error) {
 	o, err := p.edit(ctx, zoneName, records, setting)
@@ -56,7 +56,7 @@ func (p *Provider) SetRecords(ctx context.Context, zoneName string, records []li
 }
 
 // DeleteRecords deletes the records that match, and returns them. An empty type, TTL or
-// data matches any. It refuses to leave an alias without its target.
+// data matches any. It fails if an alias would lose its target.
 func (p *Provider) DeleteRecords(ctx context.Context, zoneName string, records []libdns.Record) ([]libdns.Record, error) {
 	o, err := p.edit(ctx, zoneName, records, deleting)
 	return recordsOf(o.apex, distinct(o.lost)), err
@@ -68,7 +68,7 @@ type outcome struct {
 	given, gained, lost []value
 }
 
-// edit changes the sets at the records' names.
+// edit changes the record sets at the records' names.
 func (p *Provider) edit(ctx context.Context, zoneName string, records []libdns.Record, change changeFunc) (outcome, error) {
 	z, err := p.open(ctx, zoneName)
 	if err != nil {

@@ -21,7 +21,7 @@ import (
 	zt "github.com/r53plan/r53plan/internal/zonetest"
 )
 
-// Half of the writers share a provider. Each adds a value to one set and deletes another.
+// Half of the writers share a provider. Each adds a value to one record set and deletes another.
 func TestConcurrentWritersLoseNothing(t *testing.T) {
 	f := newFixture(t, zt.A("www", 101, 102, 103, 104, 105, 106, 107, 108))
 	f.server.SetLatency(20 * time.Millisecond)
@@ -43,18 +43,19 @@ func TestConcurrentWritersLoseNothing(t *testing.T) {
 	}
 	writers.Wait()
 	f.wantZone(zt.A("www", 1, 2, 3, 4, 5, 6, 7, 8))
-	if n := f.count(route53test.OpListHostedZones); n != 5 {
+	if n := f.count(route53test.OpListHostedZonesByName); n != 5 {
 		t.Errorf("5 providers looked for the zone %d times", n)
 	}
 }
 
-func TestTokenCostsFourRequests(t *testing.T) {
+// Adding the token also reads www, *.www and *, which a new name could hide or be hidden by.
+func TestTokenCostsSevenRequests(t *testing.T) {
 	f := newFixture(t, zt.Hosts("h%d", 2000, 1)...)
 	token := rr("_acme-challenge.www", 60, "TXT", "token")
 	f.call(deleteRecords, token)
 	earlier := len(f.server.Requests())
 	f.wantRecords(f.call(deleteRecords, f.call(appendRecords, token)...), token)
-	if n := len(f.server.Requests()) - earlier; n != 4 {
+	if n := len(f.server.Requests()) - earlier; n != 7 {
 		t.Errorf("%d requests", n)
 	}
 }
@@ -94,7 +95,7 @@ func TestOnlyAnUncertainErrorMayHaveChangedTheZone(t *testing.T) {
 	f.check(f.server.Protect(zt.ID, "locked.example.com", "A", "keep"))
 	_, err := f.SetRecords(t.Context(), zt.Name, list(address("www", 1), address("locked", 1)))
 	if err == nil || errors.Is(err, live.ErrUncertain) {
-		t.Errorf("a refusal gave %v", err)
+		t.Errorf("a rejection gave %v", err)
 	}
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
@@ -112,7 +113,7 @@ func TestOnlyAnUncertainErrorMayHaveChangedTheZone(t *testing.T) {
 	f.wantZone(zt.A("www", 1))
 }
 
-func TestTwinsAreNeverGuessed(t *testing.T) {
+func TestZonesOfOneNameAreNeverGuessed(t *testing.T) {
 	f := newFixture(t)
 	privateID, err := f.server.CreateZone(zt.Name)
 	f.check(err)

@@ -14,7 +14,7 @@ import (
 	"github.com/r53plan/r53plan/normalize"
 )
 
-// This file translates between libdns's spelling of a record and Route 53's.
+// This file translates between libdns's form of a record and Route 53's.
 
 func parseRecords(apex normalize.Name, records []libdns.Record) ([]value, error) {
 	values := make([]value, len(records))
@@ -79,7 +79,7 @@ func relative(name, apex normalize.Name) string {
 	return s
 }
 
-// textOf returns a record's data as Route 53 spells it.
+// textOf returns a record's data in Route 53's form.
 func textOf(t types.RRType, data string) string {
 	switch t {
 	case types.RRTypeTxt, types.RRTypeSpf:

@@ -10,11 +10,11 @@ import (
 	"github.com/r53plan/r53plan/normalize"
 )
 
-// A value is one record. Route 53 has one set for all those of a name and type.
+// A value is one record. Route 53 has one record set for all those of a name and type.
 type value struct {
 	group normalize.Key // with no set identifier
 	ttl   int64
-	text  string    // as Route 53 spells it
+	text  string    // in Route 53's form
 	given libdns.RR // if it is the caller's
 }
 
@@ -27,7 +27,7 @@ type meaning struct {
 func (v value) meaning() meaning {
 	canonical, err := normalize.Value(v.group.Type, v.text)
 	if err != nil {
-		return meaning{v.group, v.text} // the planner refuses to write it
+		return meaning{v.group, v.text} // The planner rejects it.
 	}
 	return meaning{v.group, dataOf(v.group.Type, canonical)}
 }
@@ -80,7 +80,7 @@ func valuesOf(sets ...types.ResourceRecordSet) []value {
 	return values
 }
 
-// setsOf gathers values into sets, each with its lowest TTL, as RFC 2181 has resolvers do.
+// setsOf gathers values into record sets. Each gets its lowest TTL, as in RFC 2181.
 func setsOf(values []value) []types.ResourceRecordSet {
 	var sets []types.ResourceRecordSet
 	index := map[normalize.Key]int{}
@@ -106,6 +106,6 @@ func indexOf(sets []types.ResourceRecordSet) map[normalize.Key]int {
 }
 
 func groupOf(set types.ResourceRecordSet) normalize.Key {
-	key, _ := normalize.KeyOf(set) // the service has listed the name, or it has been parsed
+	key, _ := normalize.KeyOf(set) // Route 53 has listed the name, or it has been parsed.
 	return normalize.Key{Name: key.Name, Type: key.Type}
 }

@@ -29,18 +29,18 @@ type Provider struct {
 	use    func(changeset.Zone) bool
 	opts   []live.Option
 
-	zones  sync.Map            // a zone by its normalize.Name
-	lookUp *semaphore.Weighted // calls that come together share one
+	zones  sync.Map            // each zone that has been used, by its normalize.Name
+	lookUp *semaphore.Weighted // lets concurrent calls share one look-up
 }
 
 // New returns a provider for the zones for which use returns true, or for all if it is nil.
-// If several of those have one name, as a public zone and its private twin do, a call for
+// If several of those have one name, as a public and a private zone can, a call for
 // that name fails with a [*live.AmbiguousError].
 func New(client Client, use func(changeset.Zone) bool, opts ...live.Option) *Provider {
 	if use == nil {
 		use = func(changeset.Zone) bool { return true }
 	}
-	// The service's rates are per account, so all zones share one limiter.
+	// Route 53's rates are per account, so all zones share one limiter.
 	opts = append([]live.Option{live.Pace(live.NewLimiter())}, opts...)
 	return &Provider{client: client, use: use, opts: opts, lookUp: semaphore.NewWeighted(1)}
 }
@@ -80,15 +80,15 @@ func (p *Provider) open(ctx context.Context, name string) (zone, error) {
 		return kept.(zone), nil
 	}
 
-	directory, err := live.ListZones(ctx, p.client, p.opts...)
+	directory, err := live.FindZones(ctx, p.client, name, p.opts...)
 	if err != nil {
 		return zone{}, err
 	}
-	found, err := directory.Where(func(z changeset.Zone) bool { return p.use(z) && apexOf(z) == apex }).Find(name)
+	found, err := directory.Where(p.use).Find(name)
 	if err != nil {
 		return zone{}, err
 	}
-	z := zone{live.Open(p.client, found.ID, p.opts...), apex}
+	z := zone{directory.Open(found.ID), apex}
 	p.zones.Store(apex, z)
 	return z, nil
 }
@@ -101,6 +101,6 @@ func (p *Provider) forgetIfGone(z zone, err error) {
 }
 
 func apexOf(z changeset.Zone) normalize.Name {
-	apex, _ := normalize.ParseName(z.Name) // the service has listed it
+	apex, _ := normalize.ParseName(z.Name) // Route 53 has listed it, so it is valid.
 	return apex
 }
