@@ -134,6 +134,9 @@ func TestWholeZoneResources(t *testing.T) {
 	destroyedZone := func(force bool) func(object) {
 		return withOther("aws_route53_zone", "main", object{"actions": []string{"delete"}, "before": object{"zone_id": zt.ID, "name": zt.Name, "force_destroy": force}})
 	}
+	replacedZone := func(after object) func(object) {
+		return withOther("aws_route53_zone", "main", object{"actions": []string{"delete", "create"}, "before": object{"zone_id": zt.ID, "name": zt.Name}, "after": after})
+	}
 	const all, zone = "aws_route53_records_exclusive.all", "aws_route53_zone.main"
 	for _, c := range []struct {
 		why           string
@@ -152,7 +155,10 @@ func TestWholeZoneResources(t *testing.T) {
 		{"it lacks a new record", exclusive("no-op", wwwBlock, wwwBlock, nil), []resource{created("origin", origin)}, []zt.Set{www}, "loss: origin " + all + ", left", "loss: origin " + all + ", left"},
 		{"a zone goes with its records", destroyedZone(true), []resource{destroyed("www", www)}, nil, "", "not judged: " + zone},
 		{"force_destroy takes others", destroyedZone(true), []resource{destroyed("www", www)}, []zt.Set{origin}, "loss: " + zone + ", left", "not judged: " + zone},
-		{"without it, they fail the apply", destroyedZone(false), nil, []zt.Set{origin}, "failure: " + zone + ", left", "not judged: " + zone},
+		{"a zone is created again", replacedZone(object{"name": zt.Name}), nil, nil, "loss: " + zone + ", left", "loss: " + zone + ", left"},
+		{"or may be", replacedZone(object{}), nil, nil, "loss: " + zone + ", left", "loss: " + zone + ", left"},
+		{"a zone gets another name", replacedZone(object{"name": "example.org"}), nil, nil, "", "not judged: " + zone},
+		{"without force_destroy, other record sets fail the apply", destroyedZone(false), nil, []zt.Set{origin}, "failure: " + zone + ", left", "not judged: " + zone},
 	} {
 		t.Run(c.why, func(t *testing.T) {
 			plan := edited(t, planJSON(t, c.resources), c.other)

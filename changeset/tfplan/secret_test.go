@@ -10,6 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/changeset/tfplan"
 	zt "github.com/r53plan/r53plan/internal/zonetest"
 )
 
@@ -29,7 +30,7 @@ func TestSensitiveValuesAreNeverShown(t *testing.T) {
 	}{
 		{"in a cause", "hunter2", []resource{sensitive(created("a", zt.Plain("www", "A", "hunter2")), "records")}},
 		{"in a fix", "hunter2", []resource{sensitive(created("a", zt.Plain("www", "TXT", strings.Repeat("hunter2", 40))), "records")}},
-		{"in a spelling", "hunter2", []resource{sensitive(changed("a", zt.Plain("www", "CNAME", "hunter2"), zt.Plain("www", "CNAME", "hunter2.")), "records")}},
+		{"in the form to write", "hunter2", []resource{sensitive(changed("a", zt.Plain("www", "CNAME", "hunter2"), zt.Plain("www", "CNAME", "hunter2.")), "records")}},
 		{"in a patch", "hunter2", []resource{sensitive(destroyed("a", secretText), "records"), created("b", secretText)}},
 		{"in an invalid name", "hunter2", []resource{sensitive(created("a", zt.A("hunter2..x", 1)), "name")}},
 		{"in a key and an import ID", "hunter2", []resource{destroyed("a", secretName), sensitive(created("b", secretName), "name")}},
@@ -57,6 +58,22 @@ func TestSensitiveValuesAreNeverShown(t *testing.T) {
 				t.Errorf("the case does not show the value even if it is not marked:\n%s", text)
 			}
 		})
+	}
+}
+
+func TestSensitiveValuesOutsideRecordsAreNeverShown(t *testing.T) {
+	block := []object{{"name": "www.example.com", "type": "A", "ttl": 60, "resource_records": []object{{"value": "hunter2"}}}}
+	for secret, marks := range map[string]object{"hunter2": {"resource_record_set": true}, zt.ID: {"zone_id": true}} {
+		shown := func(marks object) string {
+			plan := edited(t, planJSON(t, nil), withOther("aws_route53_records_exclusive", "all", object{
+				"actions": []string{"create"}, "after": object{"zone_id": zt.ID, "resource_record_set": block}, "after_sensitive": marks,
+			}))
+			unread := checked(t, plan, tfplan.Listing{Zone: testZone, Err: errors.New("no access to " + zt.ID)})
+			return checked(t, plan, tfplan.Listing{Zone: testZone, Sets: zt.Apex()}).Markdown() + string(encode(t, unread))
+		}
+		if strings.Contains(shown(marks), secret) || !strings.Contains(shown(nil), secret) {
+			t.Errorf("marked:\n%s\nnot marked:\n%s", shown(marks), shown(nil))
+		}
 	}
 }
 

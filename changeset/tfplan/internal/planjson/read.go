@@ -171,6 +171,9 @@ func (d *document) plan() (*Plan, error) {
 		if err != nil {
 			return nil, err
 		}
+		if c.DestroysZone() {
+			p.Zones = append(p.Zones, c.ZoneBefore)
+		}
 		c.DependsOn = dependencies[objectID{raw.Address, raw.Deposed}]
 		p.Changes = append(p.Changes, c)
 	}

@@ -14,8 +14,9 @@ import (
 )
 
 // There are too many orders to try them all. But harm comes of a few requests being done
-// early, such as one write or the removals of one name and type, and is at its worst when nothing else is
-// done but what Terraform puts before them. So one state is tried for each such trigger.
+// early, such as one write or the removals of one name and type. It is at its worst when
+// nothing else is done but what Terraform puts before them, so one state is tried for each
+// such trigger.
 // The property tests compare that with trying every order.
 
 // A trigger is some requests that may be done early.
@@ -57,7 +58,8 @@ func explore(n *model.NameState, steps *order.Order) *Finding {
 }
 
 // changesSource reports whether a wildcard or a delegation starts or stops answering for a
-// name. Otherwise a name with no structural requests of its own is as safe as the names that it relies on.
+// name. Otherwise a name with no structural requests of its own is as safe as the names
+// that it relies on.
 func changesSource(n *model.NameState) bool {
 	return !slices.Equal(n.Links[zone.Before], n.Links[zone.After])
 }
@@ -114,7 +116,7 @@ func (hood *neighborhood) triggers() []trigger {
 }
 
 func structuralWrites(n *model.NameState) []*model.Request {
-	return model.Filter(n.Structural, func(r *model.Request) bool { return r.Writes != nil })
+	return model.Filter(n.Structural, (*model.Request).IsWrite)
 }
 
 func (hood *neighborhood) requestsElsewhere() trigger {
@@ -125,7 +127,8 @@ func (hood *neighborhood) requestsElsewhere() trigger {
 	return all
 }
 
-// removalTriggers returns a trigger that removes all the record sets of each type at a name, and one for all types.
+// removalTriggers returns a trigger that removes all the record sets of each type at a
+// name, and one for all types.
 func removalTriggers(n *model.NameState) []trigger {
 	all := model.Filter(n.Structural, (*model.Request).IsRemoval)
 	var triggers []trigger

@@ -15,7 +15,7 @@ import (
 // These keep each name's work bounded.
 const (
 	// longestChain is how many aliases and CNAMEs are followed. A longer chain that is
-	// changing counts as unanswered.
+	// changing counts as not resolving.
 	longestChain = 16
 	// few is how many of a branch's names, or of another name's writes, are tried. They are
 	// alike in what they do to this name, and each is explored at its own.
@@ -135,7 +135,7 @@ func (hood *neighborhood) requests() []*model.Request {
 // A state is a neighborhood with some requests done, as a change for the planner to judge.
 type state struct {
 	unchanged, replaced []zone.Set
-	keys                []normalize.Key // that change
+	keys                []normalize.Key // those of replaced
 	drafts              []changeset.Draft
 }
 
@@ -149,12 +149,12 @@ func (hood *neighborhood) state(done func(*model.Request) bool) *state {
 	return s
 }
 
-// progress returns the write that a k holds, if any, and whether it differs from its start.
-func progress(s *model.KeyState, done func(*model.Request) bool) (written *model.Request, changed bool) {
-	if i := slices.IndexFunc(s.Writes, done); i >= 0 {
-		return s.Writes[i], true
+// progress returns the write that a key holds, if any, and whether it differs from its start.
+func progress(k *model.KeyState, done func(*model.Request) bool) (written *model.Request, changed bool) {
+	if i := slices.IndexFunc(k.Writes, done); i >= 0 {
+		return k.Writes[i], true
 	}
-	return nil, slices.ContainsFunc(s.Removals, done)
+	return nil, slices.ContainsFunc(k.Removals, done)
 }
 
 func (s *state) addCenter(n *model.NameState, done func(*model.Request) bool) {

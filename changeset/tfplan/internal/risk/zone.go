@@ -25,13 +25,18 @@ func harmToZone(z *model.Zone, changes []*planjson.Change, harm Harm, keys []nor
 // checkDestroyedZones finds the zones that are created again, and the record sets that a
 // zone still has when it is destroyed.
 func checkDestroyedZones(m *model.Model) []*Finding {
+	unnamed := model.Filter(m.Plan.Changes, func(c *planjson.Change) bool { return c.CreatesZone() && c.ZoneAfter.Name == normalize.Name{} })
 	var found []*Finding
 	for _, z := range model.Filter(m.Zones, func(z *model.Zone) bool { return z.Destroyer != nil }) {
+		const harmOfRecreating = "the hosted zone is destroyed and created again, empty and with a new ID; " +
+			"a public one gets new name servers, and does not resolve until it is delegated to them"
+		recreated := func(creator *planjson.Change, cause string) *Finding {
+			return &Finding{Verdict: AtRisk, Harm: Loss, Changes: []*planjson.Change{z.Destroyer, creator}, Key: normalize.Key{Name: z.Apex}, Cause: cause, InAnyOrder: true}
+		}
 		if again := m.Recreated(z); again != nil {
-			found = append(found, &Finding{
-				Verdict: AtRisk, Harm: Loss, Changes: []*planjson.Change{z.Destroyer, again.Creator}, Key: normalize.Key{Name: z.Apex}, InAnyOrder: true,
-				Cause: "the hosted zone is destroyed and created again, empty and with a new ID; a public one gets new name servers, and does not resolve until it is delegated to them",
-			})
+			found = append(found, recreated(again.Creator, harmOfRecreating))
+		} else if len(unnamed) > 0 {
+			found = append(found, recreated(unnamed[0], "the new zone's name is unknown or sensitive; if it is the same, "+harmOfRecreating))
 		}
 		var remaining []normalize.Key
 		for i := range z.Sides[zone.After] {
