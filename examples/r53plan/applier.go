@@ -122,6 +122,9 @@ func (a *applier) apply(ctx context.Context) (live.Results, error) {
 	if !anyError(results, isFailure) {
 		a.reportSuccess(results)
 	}
+	if countBatches(results, live.Applied)+countBatches(results, live.Unknown) > 0 {
+		a.reportWaits()
+	}
 	return results, nil
 }
 

@@ -56,17 +56,21 @@ func describeState(state live.Results) string {
 }
 
 func (a *applier) reportSuccess(results live.Results) {
-	finished := time.Now()
 	if a.flags.wait > 0 && slices.ContainsFunc(results, func(r live.ZoneResult) bool { return r.Result.InSync }) {
 		a.console.notef("The plan is applied and INSYNC.")
 	} else {
 		a.console.notef("The plan is applied.")
-		finished = finished.Add(time.Minute) // Route 53 generally reaches INSYNC within 60 seconds.
 	}
+}
+
+// reportWaits says from when it is safe to empty the zones that have lost their delegation.
+// It is needed after a failure too, since a new plan would no longer hold the removals back.
+func (a *applier) reportWaits() {
+	const toInSync = time.Minute // Route 53 generally needs less.
 	for _, zone := range a.proposal.Zones {
 		if zone.Wait > 0 {
-			safe := finished.Add(zone.Wait + time.Minute).UTC().Truncate(time.Minute)
-			a.console.notef("Resolvers may still follow the old delegation to %s, so its removals were left. They are safe from %s: plan and apply again then.",
+			safe := time.Now().Add(toInSync + zone.Wait + time.Minute).UTC().Truncate(time.Minute) // rounded up
+			a.console.notef("Resolvers may still follow the old delegation to %s, so its removals were left. They are safe from %s; do not apply a new plan to that zone before then.",
 				zone.Label(), safe.Format("2006-01-02 15:04 MST"))
 		}
 	}

@@ -13,7 +13,7 @@
   AliasTarget:
     DNSName: web-1.us-east-1.elb.amazonaws.com
 
-# The rest is current.json in other spellings, and makes no change.
+# The rest is current.json in equivalent forms, and makes no change.
 - Name: Example.COM
   Type: MX
   TTL: 3600

@@ -29,11 +29,12 @@ type Journal struct {
 	zoneIDs map[string]bool     // the zones that this run is about
 	stages  map[string][]int    // the stage of each of its batches, by zone ID
 	earlier changeset.ZonePlans // undoes what earlier runs of the same job applied
-	resumed bool                // Earlier comes from a pending file.
+	resumed bool                // whether earlier comes from a pending file
 
-	// offerUndo and offerPending say which files Close is to name.
-	offerUndo    string // what the undo file reverses, or empty
-	offerPending bool
+	// These decide what Close says.
+	finished, written bool // Finish has been called; it has written the undo file.
+	offerEarlier      bool // The undo file is that of an earlier run of the same job.
+	offerPending      bool // The pending file is the only way to undo all that was sent.
 }
 
 // Open locks an undo file, and waits for that if another run has it. With no name, it
@@ -120,20 +121,18 @@ func (j *Journal) Finish(results live.Results) error {
 		return err
 	}
 	undo := join(own, j.earlier)
-	switch saved := j.saved(); {
-	case len(undo) > 0:
+	if len(undo) > 0 {
 		if err := j.save(undo); err != nil {
 			return fmt.Errorf("saving the undo plan: %w", err)
 		}
-		j.offerUndo = "the applied batches"
-	case len(saved) > 0 && j.isAbout(saved) && !anyBatch(live.NotApplied) && !anyBatch(live.Unknown):
-		// That run may have been killed with nothing left to do but to name the file.
-		j.offerUndo = "the earlier run that wrote it"
-		fallthrough
-	default:
-		j.notef("This run is not known to have applied any batch, so %s was not written.", j.name)
+		j.written = true
+	} else if !anyBatch(live.NotApplied) && !anyBatch(live.Unknown) {
+		// The run before may have been killed with nothing left to do but to name the file.
+		saved := j.saved()
+		j.offerEarlier = saved != nil && j.isAbout(saved)
 	}
 
+	j.finished = true
 	j.offerPending = anyBatch(live.Unknown)
 	switch {
 	case j.offerPending:
@@ -150,8 +149,13 @@ func (j *Journal) Close(flags func(path string) string) {
 	if j == nil {
 		return
 	}
-	if j.offerUndo != "" {
-		j.notef("To undo %s, run apply with: %s", j.offerUndo, flags(j.name))
+	switch {
+	case j.written:
+		j.notef("To undo the applied batches, run apply with: %s", flags(j.name))
+	case j.offerEarlier:
+		j.notef("To undo the earlier run that wrote %s, run apply with: %s", j.name, flags(j.name))
+	case j.finished:
+		j.notef("This run is not known to have applied any batch, so %s was not written.", j.name)
 	}
 	if j.offerPending && j.pending.path != "" {
 		j.notef("To undo all that the unfinished run may have applied, run apply with: %s", flags(j.pending.path))

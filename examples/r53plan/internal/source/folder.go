@@ -139,8 +139,8 @@ func inEntry(entry recordfile.Entry) Wording {
 	}
 }
 
-// summarize counts the zones and their changes. It adds the notices, and the warnings of the
-// zones that are not shown.
+// summarize counts the zones and their changes. It adds the notices, which zones wait for
+// others, and the warnings of the zones that are not shown.
 func summarize(zones []Zone, notices []string, format changeset.Format) string {
 	var planned, changing, created, updated, deleted int
 	for _, zone := range zones {
@@ -157,6 +157,9 @@ func summarize(zones []Zone, notices []string, format changeset.Format) string {
 			default:
 				updated++
 			}
+		}
+		if len(zone.Stages) > 0 && slices.Max(zone.Stages) > 0 {
+			notices = append(notices, fmt.Sprintf("Order: %s is finished in stage %d, once the stages before it are INSYNC.", zone.Label(), slices.Max(zone.Stages)+1))
 		}
 		if zone.IsUnchanged() {
 			for _, line := range zone.Wording.Lines(zone.Plan.Warnings()) {
