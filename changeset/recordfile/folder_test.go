@@ -171,8 +171,8 @@ func TestMatch(t *testing.T) {
 		want  []string // for each file, its zone's ID, a space, and a pattern for its error
 	}{
 		{"a file that does not say fits an only zone", files{"x.yaml": byHand}, zones{a}, []string{"ZA <nil>"}},
-		{"but not one of two", files{"x.yaml": byHand}, zones{pub, a},
-			[]string{" .*fits 2 .*example.com@public-ZP.yaml or example.com@private-ZA.yaml"}},
+		{"but not one of several", files{"x.yaml": byHand}, zones{pub, a, b},
+			[]string{" .*fits 3 .*example.com@public.yaml or example.com@private-ZA.yaml or example.com@private-ZB.yaml"}},
 		{"even if the other has a file", files{"x.yaml": byHand, "y.yaml": export(a)}, zones{pub, a}, []string{" .*fits 2", "ZA <nil>"}},
 		{"a comment can say", files{"x.yaml": "# Hosted zone: public\n" + byHand}, zones{pub, a}, []string{"ZP <nil>"}},
 		{"renamed exports", files{"1.yaml": export(b), "2.yaml": export(pub), "3.yaml": export(a)}, zones{pub, a, b},
@@ -184,7 +184,7 @@ func TestMatch(t *testing.T) {
 		{"a name and a comment that disagree", files{"example.com@private.yaml": export(pub)}, zones{pub, a}, []string{" .*correct one"}},
 		{"the name's ID overrides the comment's", files{"example.com@private-ZB.yaml": export(a)}, zones{a, b}, []string{"ZB <nil>"}},
 		{"one of several never goes to another", files{"example.com@private-ZB.yaml": export(b)}, zones{a},
-			[]string{" .*has the ID ZB.*rename it to example.com@private-ZA.yaml"}},
+			[]string{" .*has the ID ZB.*rename it to example.com@private.yaml"}},
 		{"two files for one zone", files{"x.yaml": byHand, "y.yaml": export(a)}, zones{a}, []string{"ZA .*y.yaml is for the zone", "ZA .*x.yaml is for"}},
 		{"an invalid file keeps its zone", files{"example.com.yaml": "[{"}, zones{pub}, []string{"ZP .*invalid YAML"}},
 		{"so does one that is cut in its origin", files{"example.com.yaml": cutInOrigin}, zones{pub}, []string{"ZP .*cut short"}},

@@ -95,9 +95,17 @@ func (e Entry) namesFor(zones []changeset.Zone) string {
 	if hasRecordExtension(e.Path) {
 		extension = filepath.Ext(e.Path)
 	}
+	counts := map[bool]int{}
+	for _, z := range zones {
+		counts[z.Private]++
+	}
 	var choices []string
 	for _, z := range zones {
-		choices = append(choices, zoneLabel{e.label.name, visibilityOf(z), normalize.ZoneID(z.ID)}.fileName(extension))
+		label := zoneLabel{name: e.label.name, visibility: visibilityOf(z)}
+		if counts[z.Private] > 1 { // an ID ties the file to one account, so it is a last resort
+			label.id = normalize.ZoneID(z.ID)
+		}
+		choices = append(choices, label.fileName(extension))
 	}
 	return strings.Join(choices, " or ")
 }
