@@ -3,7 +3,6 @@ package live_test
 import (
 	"context"
 	"fmt"
-	"log"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53"
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
@@ -46,7 +45,8 @@ func ExampleDirectory_Sync() {
 
 	zones, err := live.ListZones(ctx, server.Client())
 	if err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
+		return
 	}
 	apps, _ := normalize.ParseName("apps.example.com")
 	c := &controller{zones, live.Managed(func(k normalize.Key) bool { return k.Name.In(apps) })}
@@ -55,7 +55,8 @@ func ExampleDirectory_Sync() {
 	primary.SetIdentifier, primary.Failover, primary.HealthCheckId = new("a"), "PRIMARY", new(deadCheck)
 	wanted := []types.ResourceRecordSet{address("web.apps.example.com", "192.0.2.1"), primary, address("web.example.net", "192.0.2.3")}
 	if err := c.pass(ctx, wanted); err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
+		return
 	}
 	printZone(server, zoneID)
 	// Output:
@@ -70,7 +71,8 @@ func ExampleDirectory_Plan() {
 	ctx := context.Background()
 	zones, err := live.ListZones(ctx, server.Client())
 	if err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
+		return
 	}
 	load := func() ([]types.ResourceRecordSet, error) {
 		return []types.ResourceRecordSet{address("www.example.com", "192.0.2.1")}, nil
@@ -80,7 +82,7 @@ func ExampleDirectory_Plan() {
 	// Show each plan, or its Err, and ask.
 	results, err := zones.Apply(ctx, plans)
 
-	fmt.Println(results[0].Zone.Name, results[0].Result.Batches, err)
+	fmt.Printf("%s %v %v\n", results[0].Zone.Name, results[0].Result.Batches, err)
 	// Output: example.com. [applied] <nil>
 }
 
@@ -108,7 +110,7 @@ func Example_replaceAChangeLoop() {
 		changeset.Tie("www.example.com", "a-www.example.com"), // both or neither
 		changeset.Allow(changeset.ApexChange|changeset.DanglingAlias|changeset.DualstackRemoval|changeset.WildcardGap),
 	)
-	fmt.Println(result.Batches, err) // The changes are already applied, so nothing is sent.
+	fmt.Printf("%v %v\n", result.Batches, err) // The changes are already applied, so nothing is sent.
 	// Output:
 	// <nil>
 	// [] <nil>

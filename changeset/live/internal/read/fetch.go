@@ -34,7 +34,7 @@ func (s *Snapshot) Fetch(ctx context.Context, names Names) error {
 // fetch covers needs in rounds of requests, or reads the whole zone when that is cheaper.
 func (s *Snapshot) fetch(ctx context.Context, needs zone.Needs) error {
 	if needs.Whole {
-		return s.FetchAll(ctx)
+		return s.fetchAll(ctx)
 	}
 	left := s.coverFromRuns(s.missing(needs))
 	if len(left) == 0 {
@@ -47,7 +47,7 @@ func (s *Snapshot) fetch(ctx context.Context, needs zone.Needs) error {
 	}
 	if first := slices.IndexFunc(s.pages, page.isFirst); first >= 0 && !slices.ContainsFunc(s.runs, run.isFirst) {
 		if s.pages[first].IsLast() || !s.addRun(sortedName{}, s.pages[first:first+1]) {
-			return s.FetchAll(ctx)
+			return s.fetchAll(ctx)
 		}
 		left = s.coverFromRuns(left)
 	}
@@ -56,14 +56,14 @@ func (s *Snapshot) fetch(ctx context.Context, needs zone.Needs) error {
 		_, l := s.z.cached()
 		requests, expected := chooseRequests(left, l, perRequest)
 		if l.pages() > 0 && len(s.pages)+expected > l.pages() {
-			return s.FetchAll(ctx)
+			return s.fetchAll(ctx)
 		}
 		inOrder, err := s.fetchRuns(ctx, requests)
 		if err != nil {
 			return err
 		}
 		if !inOrder {
-			return s.FetchAll(ctx)
+			return s.fetchAll(ctx)
 		}
 		had := len(left)
 		left = s.coverFromRuns(left)

@@ -78,7 +78,7 @@ func TestSmallZoneIsOneRequest(t *testing.T) {
 		for range 2 {
 			requests, _ := client.cost(func() {
 				s := must(z.Read(t.Context(), namesIn("h0001", "a.b.c", "z")))
-				must(0, s.FetchAll(t.Context()))
+				must(0, s.fetchAll(t.Context()))
 			})
 			if requests != 1 {
 				t.Errorf("%d requests", requests)
@@ -94,7 +94,7 @@ func TestWholeReadReusesEarlierPages(t *testing.T) {
 		client.readAll(t, z)
 		requests, _ := client.cost(func() {
 			s := must(z.Read(t.Context(), hostNames(0, 600, 10)))
-			must(0, s.FetchAll(t.Context()))
+			must(0, s.fetchAll(t.Context()))
 		})
 		if requests > 33 {
 			t.Errorf("%d requests for a zone of 31 pages", requests)
@@ -109,11 +109,11 @@ func TestWhatWasReadStaysAsItWasRead(t *testing.T) {
 		s := must(open(client).Read(t.Context(), namesIn("www", "new")))
 		clone := s.Clone()
 		client.replace(append(others, zt.A("www", 2), zt.A("new", 2)))
-		must(0, clone.FetchAll(t.Context()))
+		must(0, clone.fetchAll(t.Context()))
 		if diff := zt.Differences(clone.Sets(), slices.Concat(zt.Apex(), others, []zt.Set{zt.A("www", 1)})); len(diff) > 0 {
 			t.Errorf("the snapshot differs at %v", diff)
 		}
-		if s.Whole() || len(s.Sets()) != 1 {
+		if s.whole || len(s.Sets()) != 1 {
 			t.Errorf("its clone has changed the snapshot, which has %d record sets", len(s.Sets()))
 		}
 	})

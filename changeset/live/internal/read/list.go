@@ -30,8 +30,8 @@ type page struct {
 
 func (p page) isFirst() bool { return p.from == service.Position{} }
 
-// FetchAll adds the rest of the zone.
-func (s *Snapshot) FetchAll(ctx context.Context) error {
+// fetchAll adds the rest of the zone.
+func (s *Snapshot) fetchAll(ctx context.Context) error {
 	if s.whole {
 		return nil
 	}

@@ -79,7 +79,7 @@ func (z *Zone) ReadForReview(ctx context.Context, names Names) (*Snapshot, error
 		return s.read(ctx, names, nil)
 	}
 	var both errgroup.Group
-	both.Go(func() error { return s.FetchDetails(ctx) })
+	both.Go(func() error { return s.fetchDetails(ctx) })
 	if _, l := z.cached(); names == nil && l.starts == nil {
 		both.Go(func() error { return s.fetchFirstPage(ctx) })
 	}
@@ -109,7 +109,7 @@ func (s *Snapshot) read(ctx context.Context, names Names, likely []normalize.Nam
 		return nil, err
 	}
 	if names == nil {
-		err = s.FetchAll(ctx)
+		err = s.fetchAll(ctx)
 	} else {
 		likely = slices.DeleteFunc(likely, func(name normalize.Name) bool { return name == s.apex })
 		err = s.fetch(ctx, zone.Needs{Names: slices.AppendSeq(likely, maps.Keys(names))})
@@ -133,7 +133,7 @@ func (s *Snapshot) findApex(ctx context.Context) error {
 		s.details, _ = s.z.cached()
 	}
 	if s.details.Name == "" {
-		if err := s.FetchDetails(ctx); err != nil {
+		if err := s.fetchDetails(ctx); err != nil {
 			return err
 		}
 	}
@@ -154,9 +154,6 @@ func (s *Snapshot) Apex() normalize.Name { return s.apex }
 
 // Described reports whether the Private field of [Snapshot.Zone] is known.
 func (s *Snapshot) Described() bool { return s.details.Described }
-
-// Whole reports whether the snapshot holds the whole zone.
-func (s *Snapshot) Whole() bool { return s.whole }
 
 // Zone returns a copy of the details that are known. For a part of the zone, SetCount is
 // larger than the number of record sets that were read.
@@ -237,8 +234,8 @@ func (s *Snapshot) Advance(steps []plan.Step) {
 	s.sets, s.listing = sets, nil
 }
 
-// FetchDetails gives the snapshot all the details that the handle has or can get.
-func (s *Snapshot) FetchDetails(ctx context.Context) error {
+// fetchDetails gives the snapshot all the details that the handle has or can get.
+func (s *Snapshot) fetchDetails(ctx context.Context) error {
 	if s.details.isComplete() || s.freshDetails {
 		return nil
 	}
@@ -301,7 +298,7 @@ func (s *Snapshot) Plan(ctx context.Context, aliases AliasScan, try func(*zone.L
 			_, err = s.RefreshDetails(ctx)
 		case !askedForDetails && s.detailsMatter(p):
 			askedForDetails = true
-			err = s.FetchDetails(ctx)
+			err = s.fetchDetails(ctx)
 		}
 		if err != nil || s.listing == listing { // Whatever is fetched replaces the listing.
 			return err
