@@ -31,7 +31,7 @@ func TestStalePlans(t *testing.T) {
 		"created key":     {desired: listOf(a1, b), put: listOf(zt.A("b", 2)), changes: 1},
 		"new sibling":     {desired: listOf(a1, zt.CNAME("b", "example.net.")), put: listOf(txt), changes: 1},
 		"vanished target": {desired: listOf(a1, zt.Alias("b", "A", "a")), remove: listOf(a1), changes: 1},
-		"unguarded step":  {desired: listOf(a2), option: changeset.PreferUpsert(), put: listOf(a3)},
+		"an UPSERT":       {desired: listOf(a2), option: changeset.PreferUpsert(), put: listOf(a3)},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := serve(t, a1)
@@ -91,7 +91,7 @@ func TestUpsertsDoNotListZoneForEachBatch(t *testing.T) {
 	}
 }
 
-func TestRefusalIsNotStale(t *testing.T) {
+func TestRejectionIsNotStale(t *testing.T) {
 	f := serve(t)
 	f.ok(f.Protect(zt.ID, zt.Full("h1"), types.RRTypeA, "ask first"))
 	res, err := f.open().Apply(t.Context(), f.plan(zt.Hosts("h%d", 3, 1), oneEach))
@@ -117,7 +117,7 @@ func TestSetChangedBackIsNoFailure(t *testing.T) {
 	f.holds(zt.A("a", 1))
 }
 
-func TestDeleteFollowsListedSpelling(t *testing.T) {
+func TestDeleteFollowsListedForm(t *testing.T) {
 	f := serve(t, zt.A("keep", 1), zt.Plain("a", "AAAA", "2001:db8::1"))
 	plan := f.plan(listOf(zt.A("keep", 1)))
 	f.put(zt.Plain("a", "AAAA", "2001:db8:0:0:0:0:0:1"))

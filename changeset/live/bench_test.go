@@ -69,7 +69,7 @@ func BenchmarkApply(b *testing.B) {
 	for _, mode := range []struct {
 		name   string
 		option changeset.Option
-	}{{name: "guarded"}, {"upsert", changeset.PreferUpsert()}} {
+	}{{name: "conditional"}, {"upsert", changeset.PreferUpsert()}} {
 		measure(b, mode.name, hosts, func(f fixture, n int) func() {
 			plan := f.plan(zt.Hosts("h%04d", n, 2), mode.option)
 			return func() { f.succeeds(f.open().Apply(f.t.Context(), plan)) }
@@ -124,10 +124,11 @@ func BenchmarkRefresh(b *testing.B) {
 	})
 }
 
-func BenchmarkRefusals(b *testing.B) {
+func BenchmarkRejections(b *testing.B) {
 	for name, denied := range map[string]func(name string) bool{
 		"one":         func(name string) bool { return name == zt.Full("h0500") },
 		"one in 100":  func(name string) bool { return strings.HasSuffix(name, "50."+zt.Name) },
+		"one in 10":   func(name string) bool { return strings.HasSuffix(name, "5."+zt.Name) },
 		"every write": func(string) bool { return true },
 	} {
 		measure(b, name, noSets, func(f fixture, n int) func() {

@@ -40,7 +40,7 @@ func TestPlanSparesTheTargetOfAnAliasMadeSince(t *testing.T) {
 	}
 }
 
-func TestCheckTellsPendingInPlaceAndStale(t *testing.T) {
+func TestCheckTellsPendingAppliedAndStale(t *testing.T) {
 	f, ctx := serve(t, zt.A("a", 1), zt.A("b", 1)), t.Context()
 	plan := f.saved(f.plan(listOf(zt.A("a", 2), zt.A("b", 2)), twoEach))
 	f.statuses(f.succeeds(f.open().Check(ctx, plan)), live.NotApplied, live.NotApplied)
@@ -95,10 +95,10 @@ func TestFormat1PlanApplies(t *testing.T) {
 
 func TestPlansKnowTheirZone(t *testing.T) {
 	f, ctx, www := serve(t), t.Context(), zt.A("www", 1)
-	twinID, err := f.CreateZone(zt.Name, www)
+	privateID, err := f.CreateZone(zt.Name, www)
 	f.ok(err)
-	f.ok(f.MakePrivate(twinID))
-	twin := live.Open(f.Client(), twinID)
+	f.ok(f.MakePrivate(privateID))
+	privateZone := live.Open(f.Client(), privateID)
 	public, err := changeset.Diff(changeset.Zone{Name: zt.Name}, nil, listOf(www))
 	f.ok(err)
 	private, err := changeset.Diff(changeset.Zone{Name: zt.Name, Private: true}, nil, listOf(zt.A("db", 1)))
@@ -106,10 +106,10 @@ func TestPlansKnowTheirZone(t *testing.T) {
 
 	undo, err := f.succeeds(f.open().Apply(ctx, public)).Undo()
 	f.ok(err)
-	f.mentions(errOf(twin.Apply(ctx, f.saved(undo))), "for the hosted zone "+zt.ID)
-	f.mentions(errOf(twin.Apply(ctx, f.saved(public))), "for a public zone")
+	f.mentions(errOf(privateZone.Apply(ctx, f.saved(undo))), "for the hosted zone "+zt.ID)
+	f.mentions(errOf(privateZone.Apply(ctx, f.saved(public))), "for a public zone")
 	f.mentions(errOf(f.open().Apply(ctx, f.saved(private))), "for a private zone")
-	f.succeeds(twin.Apply(ctx, f.saved(private)))
+	f.succeeds(privateZone.Apply(ctx, f.saved(private)))
 	f.only(route53test.AccessDenied, opList, opChange)
 	f.mentions(errOf(f.open().Apply(ctx, private)), "GetHostedZone")
 	f.holds(www)
@@ -126,7 +126,7 @@ func TestUndoSpansPlansThatChangeAKeyTwice(t *testing.T) {
 	f.holds(zt.A("h0", 99), zt.A("h1", 99), start[2], start[3])
 }
 
-func TestCleanRefusalIsNotApplied(t *testing.T) {
+func TestCleanRejectionIsNotApplied(t *testing.T) {
 	f := serve(t)
 	plan := f.plan(zt.Hosts("h%d", 4, 1), twoEach)
 	f.only(route53test.AccessDenied)

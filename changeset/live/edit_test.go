@@ -65,7 +65,7 @@ func TestEditIsNotLostToEqualEdit(t *testing.T) {
 	f.holds(zt.TTL(zt.A("a", 1), 62))
 }
 
-func TestEditRefusesUnguardedWrite(t *testing.T) {
+func TestEditRejectsAnUpsert(t *testing.T) {
 	f, upsert := serve(t, zt.A("a", 1)), live.PlanWith(changeset.PreferUpsert())
 	_, err := f.open(upsert).AddValue(t.Context(), zt.Full("a"), "A", 60, "192.0.2.2")
 	f.is(err, live.ErrUnguarded)

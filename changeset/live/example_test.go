@@ -43,7 +43,7 @@ func ExampleZone_Sync() {
 	defer server.Close()
 	zone := live.Open(server.Client(), zoneID)
 
-	// Only the sets under team.example.com are ours to delete.
+	// Only the record sets under team.example.com are ours to delete.
 	team, _ := normalize.ParseName("team.example.com")
 	scope := live.Managed(func(k normalize.Key) bool { return k.Name.In(team) })
 	desired := []types.ResourceRecordSet{address("new.team.example.com", "192.0.2.3")}
@@ -131,7 +131,7 @@ func ExampleZone_AddValue() {
 	// _acme-challenge.example.com. TXT "token-2"
 }
 
-// Two resources turn a weighted pair into a latency pair. Route 53 would refuse either
+// Two resources turn a weighted pair into a latency pair. Route 53 would reject either
 // change alone.
 func ExampleCoordinator() {
 	var before, after []types.ResourceRecordSet
@@ -253,4 +253,91 @@ func ExampleZone_Check() {
 	// [not applied] <nil>
 	// [applied] <nil>
 	// [not applied] the plan is stale, as the zone has changed at: www.example.com. A
+}
+
+func Example() {
+	server, zoneID := sandbox(address("www.example.com", "192.0.2.1"))
+	defer server.Close()
+	ctx, client := context.Background(), server.Client()
+	changes := []types.Change{{Action: types.ChangeActionUpsert, ResourceRecordSet: new(address("www.example.com", "192.0.2.2"))}}
+
+	zone := live.Open(client, zoneID)
+	result, err := zone.Patch(ctx, changes) // the []types.Change that you were going to send
+	if err != nil {
+		panic(err)
+	}
+	fmt.Printf("%v\n", result.Batches)
+	// Output:
+	// [applied]
+}
+
+// A controller reads the zone, works out its changes, and sends them with no second read.
+func ExampleZone_PatchFrom() {
+	server, zoneID := sandbox(address("old.example.com", "192.0.2.1"), address("www.example.com", "192.0.2.2"))
+	defer server.Close()
+	ctx, client := context.Background(), server.Client()
+	changesFor := func(sets []types.ResourceRecordSet) []types.Change {
+		return []types.Change{{Action: types.ChangeActionDelete, ResourceRecordSet: &sets[2]}}
+	}
+
+	zone := live.OpenZone(client, changeset.Zone{ID: zoneID, Name: "example.com"})
+	snapshot, err := zone.Read(ctx)
+	if err != nil {
+		panic(err)
+	}
+	result, err := zone.PatchFrom(ctx, snapshot, changesFor(snapshot.Sets()))
+	fmt.Printf("%v %v in %d requests\n", result.Batches, err, len(server.Requests()))
+	// Output:
+	// [applied] <nil> in 2 requests
+}
+
+func ExampleSnapshot_Plan() {
+	server, zoneID := sandbox()
+	defer server.Close()
+	ctx, zone := context.Background(), live.Open(server.Client(), zoneID)
+	desired := []types.ResourceRecordSet{address("www.example.com", "192.0.2.1")}
+
+	snapshot, err := zone.Read(ctx)
+	if err != nil {
+		panic(err)
+	}
+	plan, err := snapshot.Plan(ctx, desired)
+	if err != nil {
+		panic(err)
+	}
+	fmt.Print(plan) // or save it with json.Marshal
+	result, err := zone.Apply(ctx, plan)
+	fmt.Printf("%v %v\n", result.Batches, err)
+	// Output:
+	// Zone example.com. (Z00000000000000000001, public)
+	//
+	// Additions: 1 A
+	// + www.example.com. A  TTL 60: 192.0.2.1
+	//
+	// 1 to create, 0 to update, 0 to delete, in 1 batch.
+	// [applied] <nil>
+}
+
+func ExamplePace() {
+	server, zoneA := sandbox()
+	defer server.Close()
+	zoneB, err := server.CreateZone("example.net")
+	if err != nil {
+		panic(err)
+	}
+	client := server.Client()
+
+	limiter := live.NewLimiter()
+	a := live.Open(client, zoneA, live.Pace(limiter))
+	b := live.Open(client, zoneB, live.Pace(limiter))
+	for _, zone := range []*live.Zone{a, b} {
+		snapshot, err := zone.Read(context.Background())
+		if err != nil {
+			panic(err)
+		}
+		fmt.Println(snapshot.Zone().Name)
+	}
+	// Output:
+	// example.com.
+	// example.net.
 }

@@ -102,12 +102,11 @@ func (s *storm) apply(plan *changeset.Plan, percent int) (*live.Result, error) {
 }
 
 // converge applies plan again and again. The last try meets no faults.
-func (s *storm) converge(plan *changeset.Plan) *live.Result {
+func (s *storm) converge(plan *changeset.Plan) {
 	s.t.Helper()
-	if res, err := s.apply(plan, 25); err == nil {
-		return res
+	if _, err := s.apply(plan, 25); err != nil {
+		s.succeeds(s.apply(plan, 0))
 	}
-	return s.succeeds(s.apply(plan, 0))
 }
 
 func TestRandomFaults(t *testing.T) {
@@ -154,7 +153,7 @@ func TestRandomFaults(t *testing.T) {
 }
 
 func TestLostReplyIsSuccess(t *testing.T) {
-	for name, opt := range map[string]changeset.Option{"guarded": {}, "upsert": changeset.PreferUpsert()} {
+	for name, opt := range map[string]changeset.Option{"conditional": {}, "upsert": changeset.PreferUpsert()} {
 		t.Run(name, func(t *testing.T) {
 			f := serve(t, zt.A("a", 1))
 			f.atChange(1, route53test.LostReply, func() {})
@@ -193,7 +192,7 @@ func TestUnknownWhenZoneCannotBeRead(t *testing.T) {
 	f.statuses(res, live.Applied, live.Unknown, live.NotApplied)
 }
 
-// A request with no reply may still be under way when its retries are turned down.
+// A request with no reply may still be under way when its retries are rejected.
 func TestUnansweredRequestStaysUnknown(t *testing.T) {
 	f := serve(t)
 	f.ok(f.Protect(zt.ID, zt.Full("a"), types.RRTypeA, "keeps the first request from committing"))

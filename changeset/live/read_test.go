@@ -103,10 +103,10 @@ func TestManyNamesListTheZone(t *testing.T) {
 
 func TestOddNames(t *testing.T) {
 	f := serve(t, padded(zt.A("a", 1), zt.A("a-b", 1), zt.A("x.a", 1))...)
-	for spelt, other := range map[string]string{"*.a": `\052.A`, "a/b": `a\057b`, "bücher": "xn--bcher-kva", `a\056b`: `A\056B`} {
-		f.succeeds(f.open().Change(t.Context(), listOf(zt.A(spelt, 1)), nil))
+	for form, other := range map[string]string{"*.a": `\052.A`, "a/b": `a\057b`, "bücher": "xn--bcher-kva", `a\056b`: `A\056B`} {
+		f.succeeds(f.open().Change(t.Context(), listOf(zt.A(form, 1)), nil))
 		f.succeeds(f.open().Change(t.Context(), listOf(zt.A(other, 2)), nil))
-		f.snapshotHolds(f.readNames(spelt), zt.A(spelt, 2))
+		f.snapshotHolds(f.readNames(form), zt.A(form, 2))
 	}
 	f.snapshotHolds(f.readNames("a", "example.net."), zt.A("a", 1))
 }
@@ -178,7 +178,7 @@ func TestProtectionIsFoundInPlanning(t *testing.T) {
 	f.made(opChange, 1)
 }
 
-func TestGuardrailsLeaveUpdatesGuarded(t *testing.T) {
+func TestGuardrailsLeaveUpdatesConditional(t *testing.T) {
 	for _, guardrail := range []types.ChangeGuardrailName{types.ChangeGuardrailNameActiveRecordCheck, types.ChangeGuardrailNameAliasTargetCheck} {
 		f := serve(t, padded(zt.A("a", 1), zt.Alias("www", "A", "a"))...)
 		f.ok(f.SetGuardrails(zt.ID, guardrail))

@@ -62,15 +62,15 @@ func resourceZone(t *testing.T, sets []zt.Set, opts ...live.Option) (*route53tes
 	return server, live.Open(server.Client(), zt.ID, append(opts, live.Pace(live.Unlimited()))...)
 }
 
-// wantSpelled compares text and order, which is what a provider's state is compared by.
-func wantSpelled(t *testing.T, got []zt.Set, want ...zt.Set) {
+// wantExactly compares text and order, which is what a provider's state is compared by.
+func wantExactly(t *testing.T, got []zt.Set, want ...zt.Set) {
 	t.Helper()
 	if zt.Show(got...) != zt.Show(want...) {
 		t.Errorf("got:\n%s\nwant:\n%s", zt.Show(got...), zt.Show(want...))
 	}
 }
 
-func TestRefreshChoosesTheSpelling(t *testing.T) {
+func TestRefreshChoosesTheForm(t *testing.T) {
 	alias, alias6 := zt.Alias("www", "A", zt.Balancer), zt.Alias("www", "AAAA", zt.Balancer)
 	dualstack := zt.Alias("www", "AAAA", "dualstack."+zt.Balancer)
 	noTTL := zt.With(zt.A("www", 1), func(s *zt.Set) { s.TTL = nil })
@@ -99,9 +99,9 @@ func TestRefreshChoosesTheSpelling(t *testing.T) {
 				t.Fatal(err)
 			}
 			if c.drift {
-				wantSpelled(t, got, c.listed)
+				wantExactly(t, got, c.listed)
 			} else {
-				wantSpelled(t, got, c.held)
+				wantExactly(t, got, c.held)
 			}
 		})
 	}
@@ -174,7 +174,7 @@ func TestHeldIsWhatTheZoneHoldsAfterEachBatch(t *testing.T) {
 			t.Errorf("after %d batches:\n%s", allowed, strings.Join(diff, "\n"))
 		}
 		if err == nil {
-			wantSpelled(t, held, desired...)
+			wantExactly(t, held, desired...)
 		}
 	}
 }
@@ -199,7 +199,7 @@ func TestHeldClaimsOnlyWhatMayBeItsOwn(t *testing.T) {
 		{"unknown", &live.Result{Plan: plan, Batches: []live.Status{live.Unknown}}, []zt.Set{lost, added, edited, removed, valid}},
 		{"applied", &live.Result{Plan: plan, Batches: []live.Status{live.Applied}}, []zt.Set{desired[0], lost, added, valid}},
 	} {
-		t.Run(c.why, func(t *testing.T) { wantSpelled(t, c.result.Held(before, desired), c.want...) })
+		t.Run(c.why, func(t *testing.T) { wantExactly(t, c.result.Held(before, desired), c.want...) })
 	}
 }
 
@@ -208,11 +208,11 @@ func TestHeldLeavesOutWhatIsNotOurs(t *testing.T) {
 	f.atChange(1, route53test.InternalError, func() { f.put(zt.A("www", 99)) })
 	res, err := f.open().Sync(t.Context(), live.Owned(), mine)
 	f.problem(err, rule.NotOwned)
-	wantSpelled(t, res.Held(nil, mine))
+	wantExactly(t, res.Held(nil, mine))
 
 	listed, servers := f.Sets(zt.ID)[:1], listOf(zt.Plain("@", "NS", "ns9.example.net."))
 	res = f.succeeds(f.open().Sync(t.Context(), live.Owned(keysOf(listed...)...), servers))
-	wantSpelled(t, res.Held(listed, servers), listed...)
+	wantExactly(t, res.Held(listed, servers), listed...)
 }
 
 func TestRefreshTellsTheTruthUnderAnyOption(t *testing.T) {
@@ -221,7 +221,7 @@ func TestRefreshTellsTheTruthUnderAnyOption(t *testing.T) {
 	for _, opt := range []changeset.Option{{}, changeset.Ignore("www"), changeset.Own(), changeset.SkipInvalid()} {
 		got, err := f.open(live.PlanWith(opt)).Refresh(t.Context(), held)
 		f.ok(err)
-		wantSpelled(t, got, f.Sets(zt.ID)[0], zt.A("www", 2))
+		wantExactly(t, got, f.Sets(zt.ID)[0], zt.A("www", 2))
 	}
 	for _, name := range []string{"www.", "www.example.net."} {
 		_, err := f.open().Refresh(t.Context(), listOf(zt.A(name, 2)))

@@ -36,8 +36,8 @@ func (f fixture) skips(res *live.Result, want ...string) {
 	}
 }
 
-// refuseWith refuses each batch that touches a name, with a message.
-func (f fixture) refuseWith(name, message string) {
+// rejectWith rejects each batch that touches a name, with a message.
+func (f fixture) rejectWith(name, message string) {
 	f.Refuse(func(r route53test.Request) smithy.APIError {
 		if slices.ContainsFunc(r.Batch.Changes, func(c types.Change) bool { return *c.ResourceRecordSet.Name == zt.Full(name) }) {
 			return &types.InvalidChangeBatch{Message: &message}
@@ -60,7 +60,7 @@ func TestOneDeniedNameBlocksNoOther(t *testing.T) {
 		if n := len(f.Requests()); n > 15 {
 			t.Errorf("%s: %d requests", name, n)
 		}
-		wantSpelled(t, res.Held(nil, sets), good...)
+		wantExactly(t, res.Held(nil, sets), good...)
 
 		// The next loop knows whom to suspect.
 		had := f.count(opChange)
@@ -93,7 +93,7 @@ func TestMessageIsReadFirst(t *testing.T) {
 			f, good := serve(t), zt.Hosts("h%d", 20, 1)
 			f.RemoveHealthCheck(zt.HealthCheck)
 			if c.message != "" {
-				f.refuseWith("bad", c.message)
+				f.rejectWith("bad", c.message)
 			}
 			res := f.succeeds(f.open().Change(t.Context(), append(good, c.bad), nil, skip))
 			f.skips(res, "bad service-refused")
@@ -110,7 +110,7 @@ func TestMessageIsReadFirst(t *testing.T) {
 	f.statuses(res, live.NotApplied)
 }
 
-func TestRefusedNameTakesItsDependentsAlong(t *testing.T) {
+func TestRejectedNameTakesItsDependentsAlong(t *testing.T) {
 	f := serve(t, zt.A("old", 1), zt.Alias("www", "A", "old"))
 	f.deny("target")
 	desired := append(zt.Hosts("h%d", 10, 1), zt.A("target", 1), zt.Alias("www", "A", "target"), zt.A("tied", 1))
@@ -172,7 +172,7 @@ func TestSearchStopsWhenEveryWriteIsDenied(t *testing.T) {
 	c.madeAtMost(opChange, 70)
 }
 
-func TestSomeoneElsesEditIsNoRefusal(t *testing.T) {
+func TestSomeoneElsesEditIsNoRejection(t *testing.T) {
 	f := serve(t)
 	f.atChange(1, route53test.NoFault, func() { f.put(zt.CNAME("b", "example.net.")) })
 	desired := listOf(zt.A("a", 1), zt.A("b", 1))
@@ -235,4 +235,98 @@ func TestThrottlingEnds(t *testing.T) {
 	if c.is(err, context.Canceled); strings.Contains(err.Error(), "applied") {
 		t.Error(err)
 	}
+}
+
+func TestSearchStopsWhenWritesStartToFail(t *testing.T) {
+	unexplained := &types.InvalidChangeBatch{Message: new("[something is wrong]")}
+	for why, fail := range map[string]func(fixture){
+		"denied": func(f fixture) { f.denyIf(func(string) bool { return true }) },
+		"invalid": func(f fixture) {
+			f.Refuse(func(r route53test.Request) smithy.APIError {
+				if r.Operation != opChange {
+					return nil
+				}
+				return unexplained
+			})
+		},
+		"at the quota": func(f fixture) { f.ok(f.SetQuota(zt.ID, len(f.Sets(zt.ID))+7)) },
+	} {
+		t.Run(why, func(t *testing.T) {
+			f := serve(t)
+			zone := f.open(live.Progress(func(done, _ int) {
+				if done == 1 {
+					fail(f)
+				}
+			}))
+			for pass := range 2 {
+				var err error
+				requests := f.requestsOf(func() { err = errOf(zone.Sync(t.Context(), live.WholeZone(), zt.Hosts("h%04d", 1900, 1), skip)) })
+				if t.Logf("pass %d: %d requests", pass+1, requests); err == nil || requests > 80 {
+					t.Errorf("pass %d: %d requests, and the error %v", pass+1, requests, err)
+				}
+			}
+		})
+	}
+}
+
+func TestDeadHealthChecksCostFewChanges(t *testing.T) {
+	for why, position := range map[string]func(i int) int{
+		"spread":   func(i int) int { return 20 * i },
+		"first":    func(i int) int { return i },
+		"last":     func(i int) int { return 950 + i },
+		"in pairs": func(i int) int { return 40*(i/2) + 38 + i%2 },
+	} {
+		f, sets := serve(t), zt.Hosts("h%03d", 1000, 1)
+		for i := range 50 {
+			id := fmt.Sprintf("%08d-0000-4000-8000-000000000000", i)
+			f.RemoveHealthCheck(id)
+			sets[position(i)] = zt.With(zt.Weighted(sets[position(i)], "w", 1), func(s *zt.Set) { s.HealthCheckId = &id })
+		}
+		res := f.succeeds(f.open().Sync(t.Context(), live.WholeZone(), sets, skip))
+		sent := 0
+		for _, r := range f.Requests() {
+			sent += len(r.Batch.Changes)
+		}
+		t.Logf("%s: %d changes in %d requests", why, sent, len(f.Requests()))
+		if written := len(f.Sets(zt.ID)) - 2; written != 950 || len(res.Plan.Skipped()) != 50 || sent >= 6000 {
+			t.Errorf("%s: %d changes were sent to write %d record sets", why, sent, written)
+		}
+	}
+}
+
+func TestSearchIsLinearInTheDeniedNames(t *testing.T) {
+	allocations := func(n int) float64 {
+		sets := zt.Hosts("h%04d", n, 1)
+		return testing.AllocsPerRun(1, func() {
+			client := newMemoryClient(t)
+			client.denied = map[string]bool{}
+			for i := 0; i < n; i += 3 {
+				client.denied[*sets[i].Name] = true
+			}
+			res, err := live.Open(client, zt.ID, live.Pace(live.Unlimited())).Sync(t.Context(), live.WholeZone(), sets, skip)
+			if err != nil || len(res.Plan.Skipped()) != len(client.denied) {
+				t.Fatalf("%d names are skipped; the error is %v", len(res.Plan.Skipped()), err)
+			}
+		})
+	}
+	if small, large := allocations(1500), allocations(6000); large > 5*small {
+		t.Errorf("four times the names take %.1f times the allocations", large/small)
+	}
+}
+
+func TestRejectedNameHoldsItsBranchInALargeZone(t *testing.T) {
+	start := padded(zt.A("*", 1))
+	f := serve(t, start...)
+	f.deny("b.svc")
+	res := f.succeeds(f.open().Patch(t.Context(), zt.Creates(zt.A("a.svc", 1), zt.A("b.svc", 1)), skip))
+	f.skips(res, "a.svc service-refused", "b.svc service-refused")
+	f.holds(start...)
+}
+
+func TestOnlyTheRejectedAliasIsSkipped(t *testing.T) {
+	good, bad := zt.Alias("good", "A", zt.Balancer), zt.Alias("bad", "AAAA", zt.Balancer)
+	f := serve(t)
+	f.rejectWith("bad", "[Tried to create an alias that targets "+zt.Balancer+", type AAAA in zone "+*bad.AliasTarget.HostedZoneId+", but that target was not found]")
+	f.skips(f.succeeds(f.open().Change(t.Context(), listOf(good, bad), nil, skip)), "bad service-refused")
+	f.holds(good)
 }

@@ -39,7 +39,7 @@ func TestSyncScopes(t *testing.T) {
 	}
 }
 
-func TestSyncRefusesEmptyDesired(t *testing.T) {
+func TestSyncRejectsEmptyDesired(t *testing.T) {
 	f := serve(t, zt.A("a", 1))
 	_, err := f.open().Sync(t.Context(), live.WholeZone(), nil)
 	f.problem(err, rule.EmptyDesired)

@@ -1,5 +1,5 @@
-// Quickstart plans the change from two weighted records to one simple record.
-// Route 53 refuses to hold both kinds at once, so the plan swaps them in one batch.
+// Quickstart plans the change from two weighted record sets to one simple record set.
+// Route 53 rejects a name that has both kinds, so the plan swaps them in one batch.
 package main
 
 import (

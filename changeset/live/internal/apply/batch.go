@@ -91,7 +91,7 @@ func (r *Run) hooks(ctx, graceCtx context.Context, b *batch, steps []plan.Step) 
 	}
 
 	var hooks service.Hooks
-	hooks.BeforeRetry = func(ambiguous bool) error { return compare(graceCtx, ambiguous) }
+	hooks.BeforeRetry = func(ambiguous bool) error { return held(compare(graceCtx, ambiguous)) }
 	hooks.Before = func(ambiguous bool) error {
 		err := compare(ctx, ambiguous)
 		if err == nil && gate != nil {
@@ -101,7 +101,7 @@ func (r *Run) hooks(ctx, graceCtx context.Context, b *batch, steps []plan.Step) 
 			err = announce(b.source, b.index)
 			announce = nil
 		}
-		return err
+		return held(err)
 	}
 	if gate != nil {
 		hooks.Throttled = func(err error) { gate.Settle(steps, NotApplied, err) }
@@ -149,7 +149,7 @@ func (r *Run) settle(graceCtx context.Context, b *batch, steps []plan.Step, d se
 	if d.Err == nil {
 		return outcome{status: Applied, sent: true, changeID: d.ChangeID}
 	}
-	kind := service.KindOf(d.Err)
+	kind := kindOf(d.Err)
 	conflict := kind == service.Conflict || errors.Is(d.Err, errChanged)
 	resumable := r.origin == resumablePlan
 	if !d.Ambiguous && !conflict && !resumable {

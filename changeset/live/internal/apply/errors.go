@@ -9,6 +9,7 @@ import (
 	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/changeset/internal/plan"
 	"github.com/r53plan/r53plan/changeset/internal/problem"
+	"github.com/r53plan/r53plan/changeset/live/internal/service"
 	"github.com/r53plan/r53plan/normalize"
 	"github.com/r53plan/r53plan/normalize/rule"
 )
@@ -39,6 +40,29 @@ func (e *StaleError) Unwrap() error { return e.Err }
 func isStale(err error) bool {
 	_, stale := errors.AsType[*StaleError](err)
 	return stale
+}
+
+// A heldError is why a batch was held back before a request. It may wrap an AWS error of
+// something else, such as a hook's own request, that must not be taken for a rejection.
+type heldError struct{ err error }
+
+func (e *heldError) Error() string { return e.err.Error() }
+func (e *heldError) Unwrap() error { return e.err }
+
+// held marks an error, unless it is nil, as a [*heldError].
+func held(err error) error {
+	if err == nil {
+		return nil
+	}
+	return &heldError{err}
+}
+
+// kindOf returns the kind of Route 53's answer to a batch.
+func kindOf(err error) service.Kind {
+	if _, wasHeld := errors.AsType[*heldError](err); wasHeld {
+		return service.Other
+	}
+	return service.KindOf(err)
 }
 
 // upsertHint is the advice for a policy that limits the actions of a request.

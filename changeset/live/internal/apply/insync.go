@@ -87,38 +87,44 @@ func (r *Run) smallestWrite() *plan.Step {
 }
 
 // selfReplacement returns the request that replaces a written record set, as it is now, with
-// itself. That is conditional, unless the run wrote it by UPSERT, which may be all that the
-// caller is permitted. If there is no such record set, as after a removal, it takes the SOA.
+// itself. It has the actions of the write, which may be all that the caller is permitted, and
+// so is conditional unless that was a plain UPSERT. If there is no such record set, as after
+// a removal, it replaces the SOA, conditionally.
 func (r *Run) selfReplacement(ctx context.Context, written *plan.Step) (types.ChangeBatch, error) {
-	names := read.Names{}
-	if written != nil {
-		names[written.Key.Name] = true
-	}
-	s, err := r.executor.reader.Read(ctx, names)
+	const create, upsert, remove = types.ChangeActionCreate, types.ChangeActionUpsert, types.ChangeActionDelete
+	s, err := r.executor.reader.Read(ctx, read.Names{})
 	if err != nil {
 		return types.ChangeBatch{}, err
 	}
-	actions := []types.ChangeAction{types.ChangeActionDelete, types.ChangeActionCreate}
-	var set *types.ResourceRecordSet
 	if written != nil {
-		set = s.Find(written.Key)
-	}
-	if set != nil && written.Upsert {
-		actions = []types.ChangeAction{types.ChangeActionUpsert}
-	}
-	if set == nil {
-		if err := s.Fetch(ctx, read.Names{s.Apex(): true}); err != nil {
+		if err := s.Fetch(ctx, read.Names{written.Key.Name: true}); err != nil {
 			return types.ChangeBatch{}, err
 		}
-		set = s.Find(normalize.Key{Name: s.Apex(), Type: types.RRTypeSoa})
-	}
-	if set == nil {
-		return types.ChangeBatch{}, errors.New("the zone lists no SOA record")
+		switch set := s.Find(written.Key); {
+		case set == nil:
+		case written.Upsert:
+			return requestOf(set, upsert), nil
+		case r.wasGiven(keyAction{written.Key, upsert}):
+			return requestOf(set, remove, upsert), nil
+		default:
+			return requestOf(set, remove, create), nil
+		}
 	}
 
+	if err := s.Fetch(ctx, read.Names{s.Apex(): true}); err != nil {
+		return types.ChangeBatch{}, err
+	}
+	soa := s.Find(normalize.Key{Name: s.Apex(), Type: types.RRTypeSoa})
+	if soa == nil {
+		return types.ChangeBatch{}, errors.New("the zone lists no SOA record")
+	}
+	return requestOf(soa, remove, upsert), nil
+}
+
+func requestOf(set *types.ResourceRecordSet, actions ...types.ChangeAction) types.ChangeBatch {
 	request := types.ChangeBatch{Comment: new("No change: this gets a change ID in place of a lost one")}
 	for _, action := range actions {
 		request.Changes = append(request.Changes, types.Change{Action: action, ResourceRecordSet: rrset.Clone(set)})
 	}
-	return request, nil
+	return request
 }

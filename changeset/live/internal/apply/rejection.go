@@ -19,7 +19,7 @@ import (
 
 // isRejection reports whether Route 53 has rejected the batch, for no edit that is known yet.
 func (r *Run) isRejection(err error) bool {
-	return r.batches[r.next].status == NotApplied && !isStale(err) && service.KindOf(err).IsRejection()
+	return r.batches[r.next].status == NotApplied && !isStale(err) && kindOf(err).IsRejection()
 }
 
 // explain returns the error of a run that stops at a rejection. That is a [*StaleError] if
@@ -32,7 +32,7 @@ func (r *Run) explain(ctx context.Context, rejection error) error {
 		keys = []normalize.Key{steps[0].Key}
 	}
 	// A record set keeps changing and changing back, so a new plan may yet get through.
-	if service.KindOf(rejection) == service.Conflict && r.origin == ownPlan {
+	if kindOf(rejection) == service.Conflict && r.origin == ownPlan {
 		return &StaleError{Keys: keys, Err: rejection}
 	}
 	err := r.ruleOutEdits(ctx, b.plan, r.executor.options.Aliases, rejection)
@@ -40,7 +40,7 @@ func (r *Run) explain(ctx context.Context, rejection error) error {
 		return err
 	}
 	if len(keys) > 0 {
-		rejection = fmt.Errorf("Route 53 rejects %s: %w", listKeys(keys), rejection)
+		rejection = fmt.Errorf("Route 53 rejects %s: %w", listKeys(keys), rejection) //nolint:staticcheck // It starts with a name.
 	}
 	if err != nil {
 		return errors.Join(rejection, err)
@@ -58,16 +58,16 @@ func (r *Run) isolate(ctx, graceCtx context.Context, rejection error) error {
 		return nil
 	}
 
-	suspect := b.plan
-	blamed := unitsWith(units, read.NamesOf(keysOf(culprits)))
-	if len(blamed) > 0 && !slices.ContainsFunc(blamed, func(u plan.Unit) bool { return !u.Free }) {
-		suspect = b.plan.OfUnits(blamed) // They can be judged without the rest, in fewer requests.
-	}
-	// There may be many rejections, and none is worth a listing of the whole zone.
-	if err := r.ruleOutEdits(ctx, suspect, read.SkipAliasScan, rejection); isStale(err) {
-		return err
-	} else if err != nil {
-		return errors.Join(rejection, err)
+	// A message that another record set has had too says nothing of an edit to this one.
+	if !r.search.repeats(rejection) {
+		// There may be many rejections, and none is worth a listing of the whole zone.
+		err := r.ruleOutEdits(ctx, blamedPart(b.plan, units, culprits), read.SkipAliasScan, rejection)
+		if isStale(err) {
+			return err
+		}
+		if err != nil {
+			return errors.Join(rejection, err)
+		}
 	}
 
 	if len(culprits) > 0 {
@@ -76,6 +76,17 @@ func (r *Run) isolate(ctx, graceCtx context.Context, rejection error) error {
 		r.search.rejectUnit(units[0], rejection)
 	}
 	return r.stopIfHopeless(ctx, graceCtx, rejection)
+}
+
+// blamedPart returns the units of a batch that have culprits, if they can be judged without
+// the others, and otherwise the whole batch.
+func blamedPart(batch *plan.Plan, units []plan.Unit, culprits []service.Culprit) *plan.Plan {
+	names := read.NamesOf(keysOf(culprits))
+	blamed := slices.DeleteFunc(slices.Clone(units), func(u plan.Unit) bool { return !changesAny(u, names) })
+	if len(blamed) == 0 || slices.ContainsFunc(blamed, func(u plan.Unit) bool { return !u.Free }) {
+		return batch
+	}
+	return batch.OfUnits(blamed)
 }
 
 // ruleOutEdits returns a [*StaleError] if the zone has changed in a way that makes a
@@ -111,7 +122,7 @@ func (r *Run) stopIfHopeless(ctx, graceCtx context.Context, rejection error) err
 		if r.search.strikes < maxStrikes {
 			return nil
 		}
-		return fmt.Errorf("Route 53 has rejected each of %d names by itself, and accepted none: %w", r.search.strikes, rejection)
+		return fmt.Errorf("no write seems to be permitted, as Route 53 has rejected each of %d names by itself, and accepted none: %w", r.search.strikes, rejection)
 	}
 	if !r.search.shouldProbe() {
 		return nil
@@ -121,13 +132,13 @@ func (r *Run) stopIfHopeless(ctx, graceCtx context.Context, rejection error) err
 	// answers that it is applied already, or an UPSERT writes what is there.
 	unit := accepted.plan.OfUnits(accepted.plan.Units()[:1])
 	steps := slices.Collect(unit.Steps)
-	compare := func(bool) error { return r.compareUpserts(graceCtx, steps, true) }
+	compare := func(bool) error { return held(r.compareUpserts(graceCtx, steps, true)) }
 	err := r.executor.api.Send(ctx, graceCtx, unit.Batches()[0], service.Hooks{Before: compare, BeforeRetry: compare}).Err
-	switch kind := service.KindOf(err); {
+	switch kind := kindOf(err); {
 	case err == nil, kind == service.Conflict, errors.Is(err, errChanged):
 		return nil
 	case kind.IsRejection():
-		return fmt.Errorf("Route 53 now rejects every write, even one that it accepted earlier in this call: %w", rejection)
+		return fmt.Errorf("every write is now rejected, even one that Route 53 accepted earlier in this call: %w", rejection)
 	}
 	return errors.Join(rejection, err)
 }
@@ -145,18 +156,23 @@ func (r *Run) lastSent() *batch {
 // withUpsertHint adds advice to the denial of a request that writes a record set with an
 // action that the caller did not choose.
 func (r *Run) withUpsertHint(request types.ChangeBatch, err error) error {
-	if service.KindOf(err) != service.Denied {
+	if kindOf(err) != service.Denied {
 		return err
 	}
-	if r.givenActions == nil {
-		r.givenActions = actionsOf(r.job.Given)
-	}
 	for sent := range actionsOf(request.Changes) {
-		if sent.action == types.ChangeActionCreate && !r.givenActions[sent] {
+		if sent.action == types.ChangeActionCreate && !r.wasGiven(sent) {
 			return &deniedError{err}
 		}
 	}
 	return err
+}
+
+// wasGiven reports whether the caller has asked for an action itself.
+func (r *Run) wasGiven(action keyAction) bool {
+	if r.givenActions == nil {
+		r.givenActions = actionsOf(r.job.Given)
+	}
+	return r.givenActions[action]
 }
 
 // A keyAction is what a change does, without its values.
@@ -172,11 +188,6 @@ func actionsOf(changes []types.Change) map[keyAction]bool {
 		actions[keyAction{key, change.Action}] = true
 	}
 	return actions
-}
-
-// unitsWith returns the units that change any of the names.
-func unitsWith(units []plan.Unit, names read.Names) []plan.Unit {
-	return slices.DeleteFunc(slices.Clone(units), func(u plan.Unit) bool { return !changesAny(u, names) })
 }
 
 func changesAny(unit plan.Unit, names read.Names) bool {

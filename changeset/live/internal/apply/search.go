@@ -4,6 +4,7 @@ import (
 	"errors"
 	"maps"
 	"math/rand/v2"
+	"slices"
 	"strings"
 
 	"github.com/r53plan/r53plan/changeset/internal/option"
@@ -184,6 +185,11 @@ func (s *search) putBack() {
 	if s.queue != nil {
 		s.queue.putBack(s.rejected)
 	}
+}
+
+// repeats reports whether an error has the same messages as the last rejection.
+func (s *search) repeats(err error) bool {
+	return len(s.rejections) > 0 && slices.Equal(service.Messages(err), service.Messages(s.rejections[len(s.rejections)-1].Err))
 }
 
 // shouldProbe reports whether it is time to test that writes are still permitted at all.
