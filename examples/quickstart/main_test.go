@@ -12,4 +12,5 @@ func Example() {
 	//
 	// 1 to create, 0 to update, 2 to delete, in 1 batch.
 	// 2 values removed.
+	// Resolvers may keep old answers for up to 60 seconds, the TTL of www.example.com. A 'blue'.
 }
