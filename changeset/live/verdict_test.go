@@ -14,6 +14,7 @@ import (
 	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/changeset/internal/option"
 	"github.com/r53plan/r53plan/changeset/internal/pipeline"
+	"github.com/r53plan/r53plan/changeset/internal/plan"
 	"github.com/r53plan/r53plan/changeset/internal/problem"
 	"github.com/r53plan/r53plan/changeset/internal/zone"
 	"github.com/r53plan/r53plan/changeset/live"
@@ -134,10 +135,33 @@ func (c patchCase) planWithout(res *live.Result) *changeset.Plan {
 			sending.Rejected = append(sending.Rejected, problem.Reject(rule.ServiceRefused, p.Key, problem.NoIndex, "rejected"))
 		}
 	}
-	apex, _ := normalize.ParseName(zt.Name)
-	listing := zone.NewListing(zone.Details{Apex: apex, ID: zt.ID, Guardrails: c.zone.Guardrails}, c.current)
-	p, _ := pipeline.Patch(listing, c.changes, option.Collect(c.options), sending)
+	p, _ := pipeline.Patch(c.listing(), c.changes, option.Collect(c.options), sending)
 	return (*changeset.Plan)(p)
+}
+
+func (c patchCase) listing() *zone.Listing {
+	apex, _ := normalize.ParseName(zt.Name)
+	return zone.NewListing(zone.Details{Apex: apex, ID: zt.ID, Guardrails: c.zone.Guardrails}, c.current)
+}
+
+// mustSplitAUnit reports whether names that would be skipped together exceed the limit of a
+// batch. Some are then sent before Route 53 can reject the others.
+func (c patchCase) mustSplitAUnit() bool {
+	cfg := option.Collect(c.options).Clone()
+	limit := cfg.Limits.Elements
+	cfg.Limits.Elements = option.MaxElements
+	p, _ := pipeline.Patch(c.listing(), c.changes, &cfg, pipeline.Sending{KeepUnits: true})
+	return slices.ContainsFunc(p.Units(), func(unit plan.Unit) bool {
+		elements := 0
+		for _, change := range p.OfUnits([]plan.Unit{unit}).Batches()[0].Changes {
+			size := max(len(change.ResourceRecordSet.ResourceRecords), 1)
+			if change.Action == types.ChangeActionUpsert {
+				size *= 2
+			}
+			elements += size
+		}
+		return elements > limit
+	})
 }
 
 func (c patchCase) showChanges() string {
@@ -170,7 +194,7 @@ func effectOf(p *changeset.Plan) string {
 
 func TestVerdictIsThatOfTheWholeZone(t *testing.T) {
 	seen := map[string]int{}
-	failures := 0
+	failures, notCompared := 0, 0
 	for seed := range uint64(*patches) {
 		c := randomPatchCase(t, rand.New(rand.NewPCG(seed, 18)))
 		handle, client := c.open(t)
@@ -179,6 +203,10 @@ func TestVerdictIsThatOfTheWholeZone(t *testing.T) {
 		whole, wholeErr := changeset.Patch(c.zone, c.current, c.changes, c.options...)
 		got, want := verdictOf(res.Plan, err), verdictOf(whole, wholeErr)
 		rejects := slices.ContainsFunc(whole.Steps(), func(s changeset.Step) bool { return c.denied[s.Key.Name.String()] })
+		if rejects && c.mustSplitAUnit() {
+			notCompared++
+			continue
+		}
 		if rejects && err == nil {
 			whole = c.planWithout(res)
 			got, want = effectOf(res.Plan), effectOf(whole)
@@ -191,7 +219,7 @@ func TestVerdictIsThatOfTheWholeZone(t *testing.T) {
 		}
 		if differences := zt.Differences(client.zone.Sets(), expected.Sets()); got != want || len(differences) > 0 {
 			t.Errorf("seed %d: live gives\n%s\nthe whole zone gives\n%s\nthe zones differ at %v", seed, got, want, differences)
-			t.Logf("the zone:\n%s\nthe changes:\n%s\ndenied: %v", zt.Show(c.current...), c.showChanges(), c.denied)
+			t.Logf("the zone:\n%s\nthe changes:\n%s\ndenied: %v", zt.Show(c.current[:min(len(c.current), 32)]...), c.showChanges(), c.denied)
 			failures++
 		}
 		if failures == 5 {
@@ -207,8 +235,8 @@ func TestVerdictIsThatOfTheWholeZone(t *testing.T) {
 			}
 		}
 	}
-	t.Logf("of %d patches, so many had: %v", *patches, seen)
-	if len(seen) < 5 || slices.Min(slices.Collect(maps.Values(seen))) < *patches/50 {
+	t.Logf("of %d patches, %d were not compared, and so many had: %v", *patches, notCompared, seen)
+	if notCompared > *patches/20 || len(seen) < 5 || slices.Min(slices.Collect(maps.Values(seen))) < *patches/50 {
 		t.Errorf("the cases are one-sided: %v", seen)
 	}
 }

@@ -75,11 +75,16 @@ func Make(v *zone.View, cfg *option.Config, keepUnits bool) (Schedule, problem.L
 	if fitsBothWays && (!keepUnits || v.Changed() < 2) {
 		return s, loops
 	}
+	// Route 53 may reject any name, which is then skipped, so nothing should go before a name
+	// that it would be skipped with. That order is stricter, and may not fit the limits.
 	p := forBatches
-	if fitsBothWays && cfg.SkipInvalid {
-		p = forSkipping // the batch is split only to find a rejected name, which is then skipped
+	if cfg.SkipInvalid {
+		p = forSkipping
 	}
 	units, sizes := s.findUnits(v, cfg, p)
+	if p == forSkipping && len(sizes) > 0 {
+		units, sizes = s.findUnits(v, cfg, forBatches)
+	}
 	if sizes.Rejects() {
 		return s, slices.Concat(loops, sizes)
 	}
