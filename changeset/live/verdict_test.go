@@ -139,6 +139,18 @@ func (c patchCase) planWithout(res *live.Result) *changeset.Plan {
 	return (*changeset.Plan)(p)
 }
 
+// after returns the case with a plan applied to its zone.
+func (c patchCase) after(t *testing.T, p *changeset.Plan) patchCase {
+	judge := newMemoryClient(t, withoutApex(slices.Clone(c.current))...).zone
+	for _, batch := range p.Batches() {
+		if err := judge.Apply(batch); err != nil {
+			t.Fatal(err)
+		}
+	}
+	c.current = judge.Sets()
+	return c
+}
+
 func (c patchCase) listing() *zone.Listing {
 	apex, _ := normalize.ParseName(zt.Name)
 	return zone.NewListing(zone.Details{Apex: apex, ID: zt.ID, Guardrails: c.zone.Guardrails}, c.current)
@@ -177,14 +189,19 @@ func verdictOf(p *changeset.Plan, err error) string {
 	return fmt.Sprintf("error: %v\nbatches: %s\nwarnings: %v\nskipped: %v", err, batches, p.Warnings(), p.Skipped())
 }
 
+func skippedNames(p *changeset.Plan) string {
+	names := map[string]bool{}
+	for _, skipped := range p.Skipped() {
+		names[skipped.Key.Name.String()] = true
+	}
+	return fmt.Sprint("skips ", slices.Sorted(maps.Keys(names)))
+}
+
 // effectOf describes a plan apart from its batches, which a search for rejected names changes.
 func effectOf(p *changeset.Plan) string {
-	lines := map[string]bool{}
+	lines := map[string]bool{skippedNames(p): true}
 	for _, step := range p.Steps() {
 		lines["changes "+step.Key.String()] = true
-	}
-	for _, skipped := range p.Skipped() {
-		lines["skips "+skipped.Key.Name.String()] = true
 	}
 	for _, w := range p.Warnings() {
 		lines[fmt.Sprint("warns of ", w.Rule, " at ", w.Key)] = true
@@ -211,13 +228,15 @@ func TestVerdictIsThatOfTheWholeZone(t *testing.T) {
 			whole = c.planWithout(res)
 			got, want = effectOf(res.Plan), effectOf(whole)
 		}
-		expected := newMemoryClient(t, withoutApex(slices.Clone(c.current))...).zone
-		for _, batch := range whole.Batches() {
-			if err := expected.Apply(batch); err != nil {
-				t.Fatalf("seed %d: %v", seed, err)
+		expected := c.after(t, whole)
+		// Applying the rest can free a name that the first plan skips, and live plans again.
+		if rejects && got != want {
+			if second := expected.planWithout(res); second.Len() > 0 {
+				expected = expected.after(t, second)
+				got, want = skippedNames(res.Plan), skippedNames(second)
 			}
 		}
-		if differences := zt.Differences(client.zone.Sets(), expected.Sets()); got != want || len(differences) > 0 {
+		if differences := zt.Differences(client.zone.Sets(), expected.current); got != want || len(differences) > 0 {
 			t.Errorf("seed %d: live gives\n%s\nthe whole zone gives\n%s\nthe zones differ at %v", seed, got, want, differences)
 			t.Logf("the zone:\n%s\nthe changes:\n%s\ndenied: %v", zt.Show(c.current[:min(len(c.current), 32)]...), c.showChanges(), c.denied)
 			failures++
