@@ -30,7 +30,7 @@ remove() {
 }
 case "$1 $2" in
 "workspace show") echo "${WORKSPACE:-default}" ;;
-"state pull") if grep -q . state; then printf '{"lineage": "%s",\n"instances": %s}\n' "${WORKSPACE:-}1" "$(cat ids)"; elif [ -s ids ]; then printf '{"lineage": "%s"}\n' "${WORKSPACE:-}1"; fi ;;
+"state pull") if grep -q . state; then printf '{"serial":%s,"lineage": "%s",\n"instances": %s}\n' "${SERIAL:-1}" "${WORKSPACE:-}1" "$(cat ids)"; elif [ -s ids ]; then printf '{"lineage": "%s"}\n' "${WORKSPACE:-}1"; fi ;;
 "state list") grep . state ;;
 "state rm") shift 2; for address; do remove "$address"; done ;;
 "state mv") grep -Fqx -e "$3" state && remove "$3" && printf '%s\n' "$4" >>state ;;
@@ -113,7 +113,7 @@ func TestScriptPassesTextAsItIs(t *testing.T) {
 	must(t, s.run(scriptOf(t, resources...), 0))
 	want := "import {\n  to = " + addressOf(name) + "\n  id = \"" + zt.ID + "_www.example.com_A_a_A 'b' `c` " + `$${d} \\ \"%s\n"` + "\n\n" +
 		`  for_each = toset(terraform.workspace == "default" ? ["here"] : [])` + "\n}\n"
-	if got := s.blocks(); !strings.HasSuffix(got, want) {
+	if got := s.blocks(); !strings.Contains(got, want) {
 		t.Errorf("got %s\nwant %s", got, want)
 	}
 }
@@ -183,6 +183,19 @@ func TestScriptChangesNothingInAnotherState(t *testing.T) {
 	s := newShell(t, renamed...)
 	must(t, s.run(scriptOf(t, renamed...), 0))
 	wantError(t, s.run(scriptOf(t, renamed...), 0, "WORKSPACE=staging"), "the workspace 'staging'")
+}
+
+func TestScriptDoesNothingOnceTerraformHasApplied(t *testing.T) {
+	tainted := replaced("www", www)
+	s := newShell(t, tainted)
+	must(t, s.run(scriptOf(t, tainted), 0))
+	for serial, want := range []string{"", addressOf("www") + "\n"} { // a backup is restored, or the import is done
+		s.write("state", addressOf("www")+"\n")
+		must(t, s.run(scriptOf(t, tainted), 0, fmt.Sprint("SERIAL=", serial+1)))
+		if got := string(readFile(t, s.dir, "state")); got != want {
+			t.Errorf("at serial %d the state has %q", serial+1, got)
+		}
+	}
 }
 
 func TestScriptDeletesOnlyImportsThatAreDone(t *testing.T) {

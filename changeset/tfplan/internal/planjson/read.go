@@ -38,6 +38,8 @@ var (
 type Plan struct {
 	// Version is that of Terraform or OpenTofu, such as "1.9.8".
 	Version string
+	// Timestamp tells the plan from another with the same changes.
+	Timestamp string
 	// Changes has the managed resources of every type, and the data sources that are read
 	// late. An object that is in the state but not in the plan has the action Keep.
 	Changes []*Change
@@ -53,6 +55,7 @@ type Plan struct {
 type document struct {
 	FormatVersion    string           `json:"format_version"`
 	TerraformVersion string           `json:"terraform_version"`
+	Timestamp        string           `json:"timestamp"`
 	ResourceChanges  []resourceChange `json:"resource_changes"`
 	Configuration    *struct {
 		RootModule Module `json:"root_module"`
@@ -149,7 +152,7 @@ func (d *document) check() error {
 }
 
 func (d *document) plan() (*Plan, error) {
-	p := &Plan{Version: d.TerraformVersion, Referenced: map[string]bool{}}
+	p := &Plan{Version: d.TerraformVersion, Timestamp: d.Timestamp, Referenced: map[string]bool{}}
 	if d.Configuration != nil {
 		p.Config = d.Configuration.RootModule
 	}

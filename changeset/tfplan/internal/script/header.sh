@@ -10,7 +10,9 @@ state=$(tf state pull)
 workspace=$(tf workspace show)
 addresses= missing=
 case $state in *'"instances"'*) addresses=$(tf state list) ;; esac
-marker="# For the state $workspace/$(printf '%s\n' "$state" | sed -n 's/.*"lineage": *"\([^"]*\)".*/\1/p' | head -n 1)"
+field() { printf '%s\n' "$state" | tr ',' '\n' | sed -n "s/.*\"$1\": *\"*\([^\"}]*\).*/\1/p" | sed -n 1p; }
+marker="# For the state $workspace/$(field lineage)"
+serial=$(field serial)
 
 # expect ID ADDRESS [OLD_ADDRESS] notes an object that the plan saw and this state lacks.
 expect() {
@@ -19,11 +21,18 @@ expect() {
 }
 
 # stop_unless_expected ends the script if this is not the state that the plan was made from.
+# Once Terraform has imported them, new objects can have the addresses and IDs of the old.
 stop_unless_expected() {
-	[ -n "$missing" ] || return 0
 	if [ -f "$imports" ]; then
-		case $marker in "$(head -n 1 "$imports")"*) echo "This script has been run already."; exit 0 ;; esac
+		done_at=$(sed -n 's/^# The script has run, from serial //p' "$imports")
+		case $marker in "$(head -n 1 "$imports")"*)
+			if [ -n "$missing" ] || [ "${done_at:-$serial}" != "$serial" ]; then
+				echo "This script has been run already."
+				exit 0
+			fi ;;
+		esac
 	fi
+	[ -n "$missing" ] || return 0
 	fail "Nothing was changed: the state of the workspace '$workspace' is not the one that the plan saw ($missing)." \
 		"Select the plan's workspace and backend, and run this again. If it has been run in another" \
 		"checkout and Terraform has not applied since, copy $imports from there."

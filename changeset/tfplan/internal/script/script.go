@@ -70,13 +70,13 @@ func Write(plan *planjson.Plan, zoneIDs []string, remove, imports []*planjson.Ch
 	}
 
 	sections := [][]string{
-		{"imports=r53plan-import-" + digest(zones+strings.Join(slices.Concat(expectations, blocks), "\n")) + ".tf"},
+		{"imports=r53plan-import-" + digest(plan.Timestamp+zones+strings.Join(slices.Concat(expectations, blocks), "\n")) + ".tf"},
 		variableChecks,
 		append(expectations, "stop_unless_expected", "delete_finished_imports"),
 		slices.Concat([]string{`printf '%s\n' "$marker" "# Delete this file once Terraform has applied it." >"$imports"`}, blocks),
 		w.moves(),
 		removal(remove),
-		{`echo "Now let Terraform plan and apply, and then delete $imports."`},
+		{`printf '\n# The script has run, from serial %s\n' "$serial" >>"$imports"`, `echo "Now let Terraform plan and apply, and then delete $imports."`},
 	}
 	script := start + zones + "\n" + header
 	for _, lines := range sections {
