@@ -55,6 +55,9 @@ var shapes = []struct {
 	{"one-group", tfplan.Refused, func(name string, i int) resource {
 		return created(name, zt.Weighted(zt.TTL(www, int64(i+1)/10), fmt.Sprint(i), 1))
 	}},
+	{"names-read-late", tfplan.AtRisk, func(_ string, i int) resource {
+		return replaced(fmt.Sprintf("r[%d]", i), zt.A(host(i), 1)).unknown("name")
+	}},
 	{"wildcard-branch", tfplan.AtRisk, func(name string, i int) resource {
 		if i == 0 {
 			return kept(name, wildcard)

@@ -7,17 +7,12 @@ import (
 )
 
 // Sources returns the changes that a change waits for, directly or not. Its unknown values
-// come from among them. A plan hides what a local value refers to, so behind one, the
-// sources are the changes whose values are used, as far as the state's dependencies agree.
+// come from among them.
 func (o *Order) Sources(c *planjson.Change) []*planjson.Change {
 	obj := o.objects[c]
 	found, hidden := o.awaited(obj, obj.inputs, true)
 	if hidden || obj.hidesAlias {
-		used := linked(obj, o.referenced)
-		if slices.ContainsFunc(used, obj.dependedOn) {
-			used = slices.DeleteFunc(used, func(source *object) bool { return !obj.dependedOn(source) })
-		}
-		for _, source := range used {
+		for _, source := range o.hiddenSources(obj) {
 			behind, _ := o.awaited(obj, source.inputs, true)
 			found = append(append(found, source), behind...)
 		}
@@ -48,7 +43,7 @@ func (o *Order) ZoneSources(c *planjson.Change) []*planjson.Change {
 	if len(found) > 0 || !hidden && !slices.Contains(o.config.walk(obj.zoneID, false), o.config.find(node{kind: anyEach})) {
 		return found
 	}
-	used := linked(obj, o.referenced)
+	used := o.hiddenSources(obj)
 	if found = changesOf(used, func(source *object) bool { return isZone(source) && source.Module == c.Module }); len(found) > 0 {
 		return found
 	}
@@ -67,6 +62,16 @@ func (o *Order) TargetSource(c *planjson.Change) *planjson.Change {
 		return nil
 	}
 	return found[0]
+}
+
+// hiddenSources returns what an object may refer to through a local value, which a plan does
+// not show: the pending objects whose values are used, as far as the state's dependencies agree.
+func (o *Order) hiddenSources(obj *object) []*object {
+	used := linked(obj, o.referenced)
+	if slices.ContainsFunc(used, obj.dependedOn) {
+		return slices.DeleteFunc(used, func(source *object) bool { return !obj.dependedOn(source) })
+	}
+	return used
 }
 
 // awaited returns the pending objects that a node of obj waits for, and whether it also

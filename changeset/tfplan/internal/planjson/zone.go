@@ -123,14 +123,14 @@ const (
 
 var fieldOfArgument = map[string]changeset.Field{"name": changeset.FieldName, "type": changeset.FieldType, "set_identifier": changeset.FieldSetID}
 
-// decodeDrafts converts resource_record_set blocks. An unknown list gives one draft of which nothing is known.
+// decodeDrafts converts resource_record_set blocks. If the list or a whole block is unknown,
+// it returns one draft of which nothing is known.
 func decodeDrafts(blocks []block, unknown json.RawMessage) ([]changeset.Draft, error) {
-	if markOf(unknown) == Whole {
-		return []changeset.Draft{{Unknown: keyFields | dataFields}}, nil
-	}
 	var marks []map[string]Mark
-	if markOf(unknown) == Part && json.Unmarshal(unknown, &marks) != nil { // a whole block is unknown
-		return []changeset.Draft{{Unknown: keyFields | dataFields}}, nil
+	if markOf(unknown) != None {
+		if err := json.Unmarshal(unknown, &marks); err != nil { // so the marks are not by argument
+			blocks, marks = nil, []map[string]Mark{{"name": Whole, "type": Whole, "set_identifier": Whole, "ttl": Whole}}
+		}
 	}
 	drafts := make([]changeset.Draft, max(len(blocks), len(marks)))
 	for i, b := range blocks {
