@@ -12,8 +12,9 @@ import (
 // you have a plan: from a [Snapshot], from a file, or from [Result.Undo].
 //
 // A saved plan, an undo plan, and any plan that removes a record set must first pass
-// [Zone.Check]. Before an UPSERT, Apply reads that record set again. If the zone has been
-// edited since planning, the error is a [*StaleError].
+// [Zone.Check], which can list the zone again; see [SkipRecheck]. Before an UPSERT, Apply
+// reads that record set again. If the zone has been edited since planning, the error is a
+// [*StaleError].
 //
 // An error from Route 53 does not prove that nothing was applied, so Apply then looks at the
 // zone. A batch that is already applied is passed over: a lost reply is no failure, and
@@ -28,7 +29,7 @@ func (z *Zone) Apply(ctx context.Context, p *changeset.Plan) (*Result, error) {
 	if err == nil {
 		err = run.Wait(ctx)
 	}
-	return resultOf(run), err
+	return resultOf(run), publish(err)
 }
 
 // Check compares a plan with the zone, as [changeset.Plan.Check] does, and sends nothing.
@@ -39,27 +40,48 @@ func (z *Zone) Apply(ctx context.Context, p *changeset.Plan) (*Result, error) {
 // and [changeset.Problems] if a fresh plan of the same changes would be rejected.
 func (z *Zone) Check(ctx context.Context, p *changeset.Plan) (*Result, error) {
 	run, err := z.begin(ctx, p)
-	if err == nil {
-		err = run.Check(ctx)
+	if err != nil {
+		return resultOf(run), err
 	}
-	return resultOf(run), err
+	return z.check(ctx, p, run)
+}
+
+// A passedCheck is a plan that may be sent with no other check, unless the handle has written since.
+type passedCheck struct {
+	plan   *changeset.Plan
+	writes uint64
+	run    *apply.Run
+}
+
+// check checks a plan in the run that begin returned, which the caller must not use again.
+func (z *Zone) check(ctx context.Context, p *changeset.Plan, run *apply.Run) (*Result, error) {
+	writes := z.executor.Writes()
+	err := run.Check(ctx)
+	result := resultOf(run)
+	if err == nil && z.config.skipRecheck {
+		z.passed.Store(&passedCheck{p, writes, run})
+	}
+	return result, publish(err)
 }
 
 // begin returns the run of a given plan, also with an error. It rejects another zone's plan.
 func (z *Zone) begin(ctx context.Context, p *changeset.Plan) (*apply.Run, error) {
+	passed := z.passed.Swap(nil)
+	if passed != nil && passed.plan == p && passed.writes == z.executor.Writes() {
+		return passed.run, nil
+	}
 	run := z.executor.Given(inner(p), new(z.config.settingsOfChanges(nil)))
+	if z.config.skipRecheck && !isSaved(p) {
+		run.Unchecked = false
+	}
 	if z.config.err != nil {
 		return run, z.config.err
 	}
 	return run, run.Bind(ctx)
 }
 
-// RetryStale calls try again, after a short random pause, for as long as it returns a
-// [*StaleError], at most 100 times in all. Use this when you read, plan and apply by hand
-// and expect concurrent edits. [Zone.Patch] and the other calls that plan do it themselves.
-func RetryStale(ctx context.Context, try func() error) error {
-	return apply.RetryStale(ctx, editAttempts, try)
-}
+// isSaved reports whether a plan was loaded from a file, or is an undo plan.
+func isSaved(p *changeset.Plan) bool { return inner(p).Header().Source != plan.Planned }
 
 func inner(p *changeset.Plan) *plan.Plan {
 	if p == nil {

@@ -42,7 +42,7 @@ func (z *Zone) run(ctx context.Context, c call) (*Result, error) {
 	if err == nil {
 		err = run.Wait(ctx)
 	}
-	return resultOf(run), err
+	return resultOf(run), publish(err)
 }
 
 // planAndSend starts again from the read whenever a plan turns out stale.
@@ -63,7 +63,7 @@ func (z *Zone) planAndSend(ctx context.Context, run *apply.Run, c call) error {
 
 	done := z.queue.Watch(c.written)
 	attempts := cmp.Or(z.config.attempts, c.attempts, apply.DefaultAttempts)
-	err := apply.RetryStale(ctx, attempts, func() error { return run.Attempt(ctx, job) })
+	err := apply.RetryOn[*apply.StaleError](ctx, attempts, func() error { return run.Attempt(ctx, job) })
 	if z.queue != nil {
 		done(resultOf(run).Held(nil, c.written), err)
 	}

@@ -39,8 +39,8 @@ type Coordinator struct {
 func NewCoordinator(client Client, opts ...Option) *Coordinator {
 	c := newConfig(opts, forCoordinator)
 	group := merge.NewGroup(merge.Settings{
-		Gather: c.gather, Patience: c.patience, BriefWait: c.briefWait, Grace: c.grace,
-		Attempts: cmp.Or(c.attempts, apply.DefaultAttempts), WaitsForSync: c.waitInSync > 0,
+		Gather: c.gather, Patience: c.patience, BriefWait: c.briefWait, Grace: c.sending.Grace,
+		Attempts: cmp.Or(c.attempts, apply.DefaultAttempts), WaitsForSync: c.sending.WaitInSync > 0,
 	})
 	return &Coordinator{config: c, client: client, group: group, zones: map[string]*Zone{}}
 }
@@ -52,8 +52,8 @@ func (c *Coordinator) Zone(zoneID string) *Zone {
 	defer c.mu.Unlock()
 	id := normalize.ZoneID(zoneID)
 	if c.zones[id] == nil {
-		z := c.config.open(c.client, id)
-		z.queue = c.group.NewQueue(merge.Zone{Reader: z.reader, Executor: z.executor, Config: c.config.settingsOfKeys(nil), AliasScan: c.config.aliasScan})
+		z := c.config.open(c.client, changeset.Zone{ID: id})
+		z.queue = c.group.NewQueue(merge.Zone{Reader: z.reader, Executor: z.executor, Config: c.config.settingsOfKeys(nil), AliasScan: c.config.sending.Aliases})
 		c.zones[id] = z
 	}
 	return c.zones[id]
@@ -83,7 +83,8 @@ func (c *Coordinator) Submit(ctx context.Context, zoneID string, before, after [
 	if c.config.err != nil {
 		return nil, c.config.err
 	}
-	return c.Zone(zoneID).queue.Submit(ctx, before, after)
+	warnings, err = c.Zone(zoneID).queue.Submit(ctx, before, after)
+	return warnings, publish(err)
 }
 
 // Close fails the edits that have not been sent with [ErrClosed], and waits for the

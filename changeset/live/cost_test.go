@@ -120,8 +120,7 @@ func TestRequestsOfAControllersPass(t *testing.T) {
 				f.succeeds(zone.PatchFrom(ctx, snapshot, changes, changeset.SkipInvalid()))
 			})
 			t.Logf("%d changes, pass %d: %d requests", len(changes), pass+1, requests)
-			// The first listing guesses where its pages start, and several batches need the protections.
-			if requests > 22 && (pass > 0 || changed == 50) || requests > 24 {
+			if requests > 22 {
 				t.Errorf("%d changes, pass %d: %d requests", len(changes), pass+1, requests)
 			}
 		}

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/r53plan/r53plan/changeset"
-	"github.com/r53plan/r53plan/changeset/internal/plan"
 	"github.com/r53plan/r53plan/changeset/live/internal/apply"
 	"github.com/r53plan/r53plan/normalize"
 )
@@ -18,7 +17,10 @@ import (
 // returns results and an error, as [Directory.Apply] does.
 func (d Directory) Check(ctx context.Context, plans changeset.ZonePlans) (Results, error) {
 	runs := d.begin(ctx, plans)
-	forEachPending(runs, func(r *zoneRun) error { return r.run.Check(ctx) })
+	forEachPending(runs, func(r *zoneRun) (err error) {
+		r.result, err = r.handle.check(ctx, r.plan.Plan, r.run)
+		return err
+	})
 	return resultsOf(runs)
 }
 
@@ -37,7 +39,7 @@ func (d Directory) Check(ctx context.Context, plans changeset.ZonePlans) (Result
 func (d Directory) Apply(ctx context.Context, plans changeset.ZonePlans) (Results, error) {
 	runs := d.begin(ctx, plans)
 	forEachPending(runs, func(r *zoneRun) error {
-		if inner(r.plan.Plan).Header().Source == plan.Planned {
+		if !r.run.Unchecked || !isSaved(r.plan.Plan) {
 			return nil
 		}
 		return r.run.Check(ctx)
@@ -59,6 +61,8 @@ type zoneRun struct {
 	// sync, if not nil, plans and sends in place of plan, all of which is then in stage 0.
 	sync func(context.Context) error
 	err  error
+	// result, if not nil, is final, and run is no longer this call's.
+	result *Result
 }
 
 // hasFailed leaves out a zone that had no plan, as the other plans already allow for that.
@@ -169,7 +173,7 @@ func awaitEarlierStages(ctx context.Context, runs []*zoneRun) bool {
 		return false
 	}
 	forEachPending(runs, func(r *zoneRun) error {
-		return r.run.WaitFor(ctx, cmp.Or(max(r.handle.config.waitInSync, 0), defaultStageTimeout))
+		return r.run.WaitFor(ctx, cmp.Or(max(r.handle.config.sending.WaitInSync, 0), defaultStageTimeout))
 	})
 	return !slices.ContainsFunc(runs, (*zoneRun).hasFailed)
 }
@@ -214,15 +218,23 @@ func resultsOf(runs []*zoneRun) (Results, error) {
 	results := make(Results, len(runs))
 	var failures []error
 	for i, r := range runs {
-		result := &Result{Plan: r.plan.Plan, Batches: make([]Status, r.plan.Plan.Len())}
-		if r.run != nil {
-			result = resultOf(r.run)
-		}
-		if r.sync != nil && result.Plan != nil { // It was planned again, without the other zones.
-			result.Plan = withWarningsOf(r.plan.Plan, result.Plan)
-		}
-		results[i] = ZoneResult{Zone: r.zone, Result: result, Err: r.err, Wait: r.plan.Wait, stages: r.plan.Stages}
-		failures = append(failures, inZone(r.zone, r.err))
+		err := publish(r.err)
+		results[i] = ZoneResult{Zone: r.zone, Result: r.outcome(), Err: err, Wait: r.plan.Wait, stages: r.plan.Stages}
+		failures = append(failures, inZone(r.zone, err))
 	}
 	return results, errors.Join(failures...)
+}
+
+func (r *zoneRun) outcome() *Result {
+	if r.result != nil {
+		return r.result
+	}
+	if r.run == nil {
+		return &Result{Plan: r.plan.Plan, Batches: make([]Status, r.plan.Plan.Len())}
+	}
+	result := resultOf(r.run)
+	if r.sync != nil && result.Plan != nil { // It was planned again, without the other zones.
+		result.Plan = withWarningsOf(r.plan.Plan, result.Plan)
+	}
+	return result
 }

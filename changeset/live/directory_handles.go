@@ -16,22 +16,26 @@ import (
 // ListZones returns the directory of an account's hosted zones, in one request for each
 // hundred. The options are those of the zones' handles.
 func ListZones(ctx context.Context, client route53.ListHostedZonesAPIClient, opts ...Option) (Directory, error) {
-	h := newHandles(client, opts)
+	h := listedHandles(client, opts)
+	h.config.longLived = true
 	h.list = func(ctx context.Context) ([]changeset.Zone, error) {
 		return service.ListZones(ctx, client, h.config.pacer)
 	}
 	return Directory{handles: h}.Refresh(ctx)
 }
 
-// FindZones returns the directory of the hosted zones that have exactly the given name, which
-// may be none. Use this when you need one zone: it takes one request however many the account
-// has. Where ListHostedZonesByName is not permitted, it lists all the zones instead.
+// FindZones returns the directory of the hosted zones with an exact zone name, such as
+// "example.com"; there may be none. Use this when you know that name: it takes one request
+// however many zones the account has. To find the zone that holds a name such as
+// "www.example.com", use [ListZones] and [Directory.Find].
+//
+// Where ListHostedZonesByName is not permitted, it lists all the zones instead.
 func FindZones(ctx context.Context, client route53.ListHostedZonesAPIClient, name string, opts ...Option) (Directory, error) {
 	apex, err := normalize.ParseName(name)
 	if err != nil {
 		return Directory{}, err
 	}
-	h := newHandles(client, opts)
+	h := listedHandles(client, opts)
 	h.list = func(ctx context.Context) ([]changeset.Zone, error) {
 		return service.FindZones(ctx, client, h.config.pacer, apex)
 	}
@@ -94,27 +98,22 @@ type handles struct {
 	delegatedUntil map[string]time.Time
 }
 
-func newHandles(lister route53.ListHostedZonesAPIClient, opts []Option) *handles {
+func listedHandles(lister route53.ListHostedZonesAPIClient, opts []Option) *handles {
 	client, ok := lister.(Client)
 	if !ok {
 		client = noClient{}
 	}
-	return Directory{}.Connect(client, opts...).handles
+	h := Directory{}.Connect(client, opts...).handles
+	h.config.listed = true
+	return h
 }
 
 func (h *handles) open(z changeset.Zone) *Zone {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	id := normalize.ZoneID(z.ID)
-	if h.byID[id] != nil {
-		return h.byID[id]
-	}
-	c := *h.config
-	// A caller of NewDirectory may have left Private unset, whereas Route 53 has listed it.
-	c.sending.VerifyPublic = h.list == nil && z.Name != "" && !z.Private
-	h.byID[id] = c.open(h.client, id)
-	if z.Name != "" {
-		h.byID[id].reader.Tell(z)
+	if h.byID[id] == nil {
+		h.byID[id] = h.config.open(h.client, z)
 	}
 	return h.byID[id]
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/r53plan/r53plan/changeset/internal/option"
 	"github.com/r53plan/r53plan/changeset/internal/pipeline"
 	"github.com/r53plan/r53plan/changeset/internal/zone"
+	"github.com/r53plan/r53plan/changeset/live/internal/read"
 	"github.com/r53plan/r53plan/internal/text"
 	"github.com/r53plan/r53plan/normalize"
 )
@@ -43,7 +44,7 @@ func (d Directory) Read(ctx context.Context, visit func(changeset.Zone, *Snapsho
 	var visiting sync.Mutex
 	failures := make([]error, len(d.zones))
 	sideBySide(d.zones, func(i int, z changeset.Zone) {
-		s, err := d.Open(z.ID).readAmong(ctx, len(d.zones), true)
+		s, err := d.Open(z.ID).snapshot(ctx, nil, read.Mode{ForReview: true, PageByPage: len(d.zones) > 1})
 		if err == nil {
 			visiting.Lock()
 			defer visiting.Unlock()
@@ -52,27 +53,6 @@ func (d Directory) Read(ctx context.Context, visit func(changeset.Zone, *Snapsho
 		failures[i] = inZone(z, err)
 	})
 	return errors.Join(failures...)
-}
-
-// readAmong reads the whole zone as one of so many. Only a zone on its own is worth the extra
-// requests of a parallel read.
-func (z *Zone) readAmong(ctx context.Context, zones int, forReview bool) (*Snapshot, error) {
-	s := &Snapshot{z: z, writes: z.executor.Writes()}
-	var err error
-	switch {
-	case z.config.err != nil:
-		err = z.config.err
-	case zones > 1:
-		s.read, err = z.reader.ReadPageByPage(ctx, forReview)
-	case forReview:
-		s.read, err = z.reader.ReadForReview(ctx, nil)
-	default:
-		s.read, err = z.reader.Read(ctx, nil)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return s, nil
 }
 
 // A DesiredZone is one of the zones given to [Directory.Plan].
@@ -221,7 +201,7 @@ func (p *planning) input(ctx context.Context, z *plannedZone) (*Snapshot, change
 	in := changeset.ZoneInput{Zone: p.directory.zones[z.index], ReadOnly: z.desired == nil}
 	s := z.snapshot
 	if s == nil {
-		s, in.Err = z.handle.readAmong(ctx, len(p.desired), p.forReview)
+		s, in.Err = z.handle.snapshot(ctx, nil, read.Mode{ForReview: p.forReview, PageByPage: len(p.desired) > 1})
 	}
 	if in.Err != nil {
 		return nil, in

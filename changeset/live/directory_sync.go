@@ -95,6 +95,7 @@ func (r *zoneRun) start(ctx context.Context, z *plannedZone, c call) {
 	waits := r.batchesBefore(1) < r.plan.Plan.Len()
 	if waits || z.alone.Err != nil || len(z.alone.Plan.Skipped()) != len(z.plan.Plan.Skipped()) {
 		r.run, r.err = z.handle.begin(ctx, z.plan.Plan)
+		r.run.Unchecked = false // It was planned within this call.
 		return
 	}
 

@@ -7,6 +7,7 @@
 //	result, err := zone.Patch(ctx, changes)
 //
 // It checks them against the zone, orders them, splits them into batches and sends them.
+// One invalid change fails the call, unless you pass [changeset.SkipInvalid].
 //
 // # Ways to write
 //
@@ -29,6 +30,17 @@
 //
 // [ListZones] returns a [Directory], which finds the zone of a name, and reads, plans and
 // changes many zones in one call.
+//
+// # An ACME token
+//
+// Find the public zone that holds the name, add the token, and remove it after validation:
+//
+//	zones, err := live.ListZones(ctx, client, live.WaitInSync(5*time.Minute))
+//	public := zones.Where(func(z changeset.Zone) bool { return !z.Private })
+//	found, err := public.Find(name) // such as "_acme-challenge.www.example.com"
+//	zone := public.Open(found.ID)
+//	result, err := zone.AddValue(ctx, name, types.RRTypeTxt, 60, token)
+//	result, err = zone.RemoveValue(ctx, name, types.RRTypeTxt, token)
 //
 // # Only for Terraform providers
 //

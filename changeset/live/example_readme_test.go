@@ -3,7 +3,6 @@ package live_test
 import (
 	"context"
 	"fmt"
-	"log"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
@@ -15,12 +14,12 @@ import (
 func Example_threeCalls() {
 	server, err := route53test.NewServer()
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer server.Close()
 	zoneID, err := server.CreateZone("example.com")
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	ctx, client := context.Background(), server.Client()
 	desired := []types.ResourceRecordSet{address("www.example.com", "192.0.2.1")}

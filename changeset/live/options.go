@@ -23,15 +23,17 @@ type config struct {
 	// err is set if an option does nothing for the user of the config. Every call returns it.
 	err  error
 	user configUser
+	// listed says that Route 53 has described the zones. A caller may leave Private unset.
+	listed bool
+	// longLived says that the handles are probably a controller's; see read.Zone.LongLived.
+	longLived bool
 
 	pacer          service.Pacer
 	sending        apply.Options
 	planOptions    []changeset.Option
-	aliasScan      read.AliasScan
 	allowUnguarded bool
+	skipRecheck    bool
 	attempts       int // Zero leaves each call its default.
-	waitInSync     time.Duration
-	grace          time.Duration
 
 	gather    time.Duration
 	patience  time.Duration
@@ -48,8 +50,10 @@ const (
 
 func newConfig(opts []Option, user configUser) *config {
 	c := &config{
-		user: user, pacer: service.Pacer{ThrottleLimit: service.DefaultThrottleLimit}, aliasScan: read.ScanAliases,
-		grace: 10 * time.Second, gather: 100 * time.Millisecond, patience: 30 * time.Second, briefWait: time.Second,
+		user:    user,
+		pacer:   service.Pacer{ThrottleLimit: service.DefaultThrottleLimit},
+		sending: apply.Options{Grace: 10 * time.Second, Aliases: read.ScanAliases},
+		gather:  100 * time.Millisecond, patience: 30 * time.Second, briefWait: time.Second,
 	}
 	for _, opt := range opts {
 		if opt.apply != nil {
@@ -141,12 +145,12 @@ func PlanWith(opts ...changeset.Option) Option {
 // If the reply with the change's ID is lost, the call gets another ID by replacing a record
 // set with itself: one that it wrote, or else the SOA.
 func WaitInSync(timeout time.Duration) Option {
-	return Option{func(c *config) { c.waitInSync = timeout }}
+	return Option{func(c *config) { c.sending.WaitInSync = timeout }}
 }
 
 // Grace is how long a cancelled call may go on, to finish the request that is under way and
 // to learn what became of it. The default is 10 seconds.
-func Grace(d time.Duration) Option { return Option{func(c *config) { c.grace = d }} }
+func Grace(d time.Duration) Option { return Option{func(c *config) { c.sending.Grace = d }} }
 
 // Attempts bounds how often a call reads and plans, when someone else's edits make its plans
 // stale. The default is 5, but 100 for [Zone.Edit] and the value calls, where that is common.
@@ -154,7 +158,14 @@ func Attempts(n int) Option { return Option{func(c *config) { c.attempts = max(n
 
 // SkipAliasScan lets a call stop a name from resolving without first listing the whole zone
 // for what points at that name. An alias or a CNAME can then lose its target unnoticed.
-func SkipAliasScan() Option { return Option{func(c *config) { c.aliasScan = read.SkipAliasScan }} }
+func SkipAliasScan() Option {
+	return Option{func(c *config) { c.sending.Aliases = read.SkipAliasScan }}
+}
+
+// SkipRecheck saves [Zone.Apply] a second listing of the zone. Use this when you apply each plan
+// as soon as you have it. Apply then does not check a plan from a [Snapshot] or [Directory.Plan],
+// nor the plan that the handle's last [Zone.Check] has passed. It checks any other as usual.
+func SkipRecheck() Option { return Option{func(c *config) { c.skipRecheck = true }} }
 
 // AllowUnguarded lets [Zone.Edit] and the value calls write by UPSERT, which is not
 // conditional and can overwrite an edit made at the same moment; see [ErrUnguarded].

@@ -20,16 +20,26 @@ import (
 )
 
 // Patch sends changes, which may be in any order and of any number. Use this when you would
-// otherwise call ChangeResourceRecordSets: it is never weaker than that request, and needs
-// no other action in an IAM policy.
+// otherwise call ChangeResourceRecordSets. It keeps that request's conditions: a CREATE
+// overwrites nothing, a DELETE removes only the values that it gives, and the changes at one
+// name, or in one [changeset.Tie], are applied together or not at all.
 //
 //	Zone:     www A 192.0.2.1     old A 192.0.2.2     api A 192.0.2.3
 //	Changes:  UPSERT www A 192.0.2.9     DELETE old A 192.0.2.2
 //	Result:   www A 192.0.2.9     api A 192.0.2.3
 //
-// A CREATE and a DELETE are conditional, and an UPSERT stays an UPSERT wherever Route 53
-// accepts one. Changes that are all applied already are no error. [changeset.Patch] has the
-// details. Patch plans again and skips names as [Zone.Sync] does.
+// An UPSERT stays an UPSERT wherever Route 53 accepts one, so an IAM policy that limits the
+// actions needs no change. Changes that are all applied already are no error.
+// [changeset.Patch] has the details.
+//
+// If any change is invalid, nothing is sent and the error is [changeset.Problems]. Only under
+// [changeset.SkipInvalid] does Patch leave out such names and go on, as [Zone.Sync] does.
+// Several batches are not atomic, so after an error see what went through:
+//
+//	result, err := zone.Patch(ctx, changes)
+//	if err != nil {
+//		fmt.Print(result.Applied())
+//	}
 //
 // It reads only the names that its checks need, but see [SkipAliasScan].
 func (z *Zone) Patch(ctx context.Context, changes []types.Change, opts ...changeset.Option) (*Result, error) {
@@ -38,7 +48,8 @@ func (z *Zone) Patch(ctx context.Context, changes []types.Change, opts ...change
 
 // PatchFrom is [Zone.Patch] that starts from a snapshot instead of reading. Use this when you
 // have just called [Zone.Read] to work out the changes, as a controller does. It takes the
-// snapshot to be current, so an UPSERT of what the snapshot already has is not sent.
+// snapshot to be current: an UPSERT of what the snapshot already has is not sent, and the undo
+// of an UPSERT restores the snapshot's values.
 //
 // It reads the zone again if a plan turns out stale, if the snapshot is another handle's, or
 // if this handle has written since the snapshot was read. It does not change the snapshot.
@@ -70,7 +81,7 @@ func (z *Zone) patchCall(changes []types.Change, opts []changeset.Option) call {
 	deleted := namesOf(setsOf(changes, create, upsert))
 	maps.DeleteFunc(created, func(name normalize.Name, _ bool) bool { return deleted[name] })
 	return call{
-		job:     apply.Job{Read: z.reading(namesOf(setsOf(changes)), created, upserted), Reread: apply.LaterBatches, Given: changes},
+		job:     apply.Job{Read: z.reading(namesOf(setsOf(changes)), created, upserted), Reread: apply.LaterRequests, Given: changes},
 		cfg:     z.config.settingsOfChanges(opts),
 		written: setsOf(changes, remove),
 		plan: func(ctx context.Context, s *Snapshot, cfg option.Config, sending pipeline.Sending) (*changeset.Plan, error) {

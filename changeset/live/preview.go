@@ -30,7 +30,7 @@ func (z *Zone) Preview(ctx context.Context, scope Scope, drafts []changeset.Draf
 	cfg := scope.narrow(z.config.settings(opts))
 	done := z.queue.Announce(drafts, cfg.Keys)
 	defer func() { done(err) }()
-	s, err := z.readForReview(ctx, scope.names(knownSets(drafts)))
+	s, err := z.snapshot(ctx, scope.names(knownSets(drafts)), forReview)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +54,7 @@ func (s *Snapshot) preview(ctx context.Context, drafts []changeset.Draft, cfg op
 	cfg.Within = s.scope
 	var made *preview.Preview
 	var problems problem.List
-	err := s.read.Plan(ctx, s.z.config.aliasScan, func(listing *zone.Listing) (*plan.Plan, problem.List) {
+	err := s.read.Plan(ctx, s.z.config.sending.Aliases, func(listing *zone.Listing) (*plan.Plan, problem.List) {
 		made, problems = preview.New(listing, preview.ZoneUnknowns{}, preview.CopyDrafts(drafts), &cfg)
 		return nil, problems
 	})

@@ -15,11 +15,11 @@ type Status uint8
 // The statuses.
 const (
 	// NotApplied is a batch that was rejected or never sent.
-	NotApplied Status = Status(apply.NotApplied)
+	NotApplied Status = iota
 	// Applied is a batch that this call applied, or found already applied.
-	Applied Status = Status(apply.Applied)
+	Applied
 	// Unknown is a batch whose outcome could not be found out. Applying the plan again is safe.
-	Unknown Status = Status(apply.Unknown)
+	Unknown
 )
 
 var statusWords = []string{"not applied", "applied", "unknown"}
@@ -42,9 +42,9 @@ func (s *Status) UnmarshalText(words []byte) error {
 
 // A Result says what a call did to the zone. A call returns one even with an error.
 type Result struct {
-	// Plan is what was to be sent, with its warnings and skipped names. If the call planned
-	// several times, it has what the earlier plans may have changed, and then the last plan.
-	// It is nil if there was no plan; its methods accept that.
+	// Plan is what was to be sent, with its warnings and skipped names. It is nil if there was
+	// no plan; its methods accept that. If the call had to plan again, Plan starts with the
+	// batches that were sent before then, so that it covers the whole call.
 	Plan *changeset.Plan
 	// Batches has the status of each of the plan's batches.
 	Batches []Status
@@ -54,7 +54,8 @@ type Result struct {
 	// ChangeID is Route 53's ID for the last change that this call committed. It is empty if
 	// there is none, or if its reply was lost and the call had no [WaitInSync].
 	ChangeID string
-	// InSync reports that [WaitInSync] saw ChangeID reach every name server.
+	// InSync reports that [WaitInSync] saw ChangeID reach every name server. It is false if the
+	// call had nothing to send, as it then has no change to wait for.
 	InSync bool
 
 	// foreign has the keys that were seen to hold someone else's record set.
@@ -71,6 +72,11 @@ func resultOf(run *apply.Run) *Result {
 		result.Batches = append(result.Batches, Status(status))
 	}
 	return result
+}
+
+// Applied returns the part of the plan that is [Applied], to print or to list its steps.
+func (r *Result) Applied() *changeset.Plan {
+	return (*changeset.Plan)(inner(r.Plan).Select(func(batch int) bool { return r.status(batch) == Applied }))
 }
 
 // Undo returns the plan that restores what this call overwrote; give it to [Zone.Apply]. It
@@ -93,14 +99,3 @@ func (r *Result) status(batch int) Status {
 	}
 	return r.Batches[batch]
 }
-
-// A StaleError says that the zone has been edited since the plan was made. Read the zone and
-// plan again. It has these fields:
-//
-//	Keys []normalize.Key // the record sets that differ, or that are now in the way
-//	Err  error           // Route 53's rejection, the changeset.Problems of a check, or nil
-type StaleError = apply.StaleError
-
-// ErrNotInSync marks the error of a call whose changes are all applied, but that [WaitInSync]
-// has not seen reach the name servers.
-var ErrNotInSync = apply.ErrNotInSync

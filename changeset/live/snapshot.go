@@ -35,7 +35,7 @@ type Snapshot struct {
 
 // Read lists the whole zone, several pages at a time. Use this when you want its record sets,
 // or a plan to review before it is sent.
-func (z *Zone) Read(ctx context.Context) (*Snapshot, error) { return z.readForReview(ctx, nil) }
+func (z *Zone) Read(ctx context.Context) (*Snapshot, error) { return z.snapshot(ctx, nil, forReview) }
 
 // ReadNames is [Zone.Read] for the record sets at some names. Use this when you will change
 // only those: it takes at most one request for each, or lists the zone if that takes fewer.
@@ -44,15 +44,17 @@ func (z *Zone) ReadNames(ctx context.Context, names ...string) (*Snapshot, error
 	if err != nil {
 		return nil, err
 	}
-	return z.readForReview(ctx, scope)
+	return z.snapshot(ctx, scope, forReview)
 }
 
-func (z *Zone) readForReview(ctx context.Context, scope read.Names) (*Snapshot, error) {
+var forReview = read.Mode{ForReview: true}
+
+func (z *Zone) snapshot(ctx context.Context, scope read.Names, mode read.Mode) (*Snapshot, error) {
 	if z.config.err != nil {
 		return nil, z.config.err
 	}
 	writes := z.executor.Writes()
-	s, err := z.reader.ReadForReview(ctx, scope)
+	s, err := z.reader.ReadAs(ctx, scope, mode)
 	if err != nil {
 		return nil, err
 	}
@@ -99,28 +101,47 @@ func (s *Snapshot) diff(ctx context.Context, desired []types.ResourceRecordSet, 
 		return nil, outside
 	}
 	cfg.Within = s.scope
+	locate(sending.Rejected, desired, false)
 	return s.plan(ctx, func(listing *zone.Listing) (*plan.Plan, problem.List) {
 		return pipeline.Diff(listing, desired, &cfg, sending)
 	})
 }
 
 func (s *Snapshot) patch(ctx context.Context, changes []types.Change, cfg option.Config, sending pipeline.Sending) (*changeset.Plan, error) {
-	if outside := s.outOfScope(setsOf(changes)); outside != nil {
+	sets := setsOf(changes)
+	if outside := s.outOfScope(sets); outside != nil {
 		for _, p := range outside {
 			p.InChanges = true
 		}
 		return nil, outside
 	}
+	locate(sending.Rejected, sets, true)
 	return s.plan(ctx, func(listing *zone.Listing) (*plan.Plan, problem.List) {
 		return pipeline.Patch(listing, changes, &cfg, sending)
 	})
+}
+
+// locate gives each of Route 53's rejections the index of the last input at its key, if any.
+func locate(rejected problem.List, input []types.ResourceRecordSet, inChanges bool) {
+	if len(rejected) == 0 {
+		return
+	}
+	indexes := make(map[normalize.Key]int, len(input))
+	for i := range input {
+		indexes[keyOf(&input[i])] = i
+	}
+	for i, p := range rejected {
+		if index, found := indexes[p.Key]; found {
+			rejected[i].Index, rejected[i].InChanges = index, inChanges
+		}
+	}
 }
 
 // plan runs the planner until the snapshot has all that it asks about.
 func (s *Snapshot) plan(ctx context.Context, planner func(*zone.Listing) (*plan.Plan, problem.List)) (*changeset.Plan, error) {
 	var planned *plan.Plan
 	var problems problem.List
-	err := s.read.Plan(ctx, s.z.config.aliasScan, func(listing *zone.Listing) (*plan.Plan, problem.List) {
+	err := s.read.Plan(ctx, s.z.config.sending.Aliases, func(listing *zone.Listing) (*plan.Plan, problem.List) {
 		planned, problems = planner(listing)
 		return planned, problems
 	})

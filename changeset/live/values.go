@@ -31,7 +31,9 @@ type Value struct {
 //	Add:     _acme-challenge TXT "two"
 //	Result:  _acme-challenge TXT "one" "two" (two values)
 //
-// The name is a full one, such as "_acme-challenge.example.com".
+// The name is a full one, such as "_acme-challenge.example.com". To return only once the name
+// servers have the value, open the handle with [WaitInSync]. If the value was there already,
+// there is no change to wait for: the call returns at once, and [Result.InSync] is false.
 func (z *Zone) AddValue(ctx context.Context, name string, t types.RRType, ttl int64, value string) (*Result, error) {
 	return z.AddValues(ctx, Value{name, t, ttl, value})
 }

@@ -2,6 +2,7 @@ package live
 
 import (
 	"context"
+	"sync/atomic"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53"
 
@@ -30,31 +31,36 @@ type Zone struct {
 	reader   *read.Zone
 	executor *apply.Executor
 	queue    *merge.Queue // It is nil unless the handle is a coordinator's.
+	// passed is, under [SkipRecheck], the last check that passed and is not used yet.
+	passed atomic.Pointer[passedCheck]
 }
 
 // Open returns a handle on the zone with the given ID, with or without "/hostedzone/". It
 // makes no request. If an option is not for a Zone, every call returns an error.
 func Open(client Client, zoneID string, opts ...Option) *Zone {
-	return newConfig(opts, forZone).open(client, zoneID)
+	return newConfig(opts, forZone).open(client, changeset.Zone{ID: zoneID})
 }
 
 // OpenZone is [Open] for a zone whose ID and name you know. Use this when you have them from
-// your own ListHostedZones call, or when the client is a mock that lists no SOA record. The
-// handle does not ask for what it is told, so give Private, Guardrails and LinkedService too
-// where the zone has them.
+// your own ListHostedZones call, as a controller does, or when the client is a mock that lists
+// no SOA record. The handle does not ask for what it is told, so give Private, Guardrails and
+// LinkedService too where the zone has them.
+//
+// To save requests, its first read goes page by page, unless SetCount is 6,000 or more.
 func OpenZone(client Client, zone changeset.Zone, opts ...Option) *Zone {
 	c := newConfig(opts, forZone)
-	c.sending.VerifyPublic = !zone.Private
-	z := c.open(client, zone.ID)
-	if zone.Name != "" {
-		z.reader.Tell(zone)
-	}
-	return z
+	c.longLived = true
+	return c.open(client, zone)
 }
 
-func (c *config) open(client Client, zoneID string) *Zone {
-	reader := read.NewZone(service.NewZone(client, zoneID, c.pacer))
+// open returns a handle that has been told its zone, unless that has no name.
+func (c *config) open(client Client, zone changeset.Zone) *Zone {
+	reader := read.NewZone(service.NewZone(client, zone.ID, c.pacer))
+	reader.LongLived = c.longLived
 	sending := c.sending
-	sending.Grace, sending.WaitInSync, sending.Aliases = c.grace, c.waitInSync, c.aliasScan
+	if zone.Name != "" {
+		reader.Tell(zone)
+		sending.VerifyPublic = !zone.Private && !c.listed
+	}
 	return &Zone{config: c, reader: reader, executor: apply.New(reader, sending)}
 }

@@ -44,6 +44,8 @@ type Executor struct {
 
 	// rejected has the names that Route 53 rejected in earlier runs.
 	rejected atomic.Pointer[read.Names]
+	// blocked says that a probe has found every write rejected, and none has been accepted since.
+	blocked atomic.Bool
 	// writes counts the batches that runs have committed, or may have.
 	writes atomic.Uint64
 }
@@ -76,22 +78,24 @@ type Gate interface {
 type Run struct {
 	// Progress starts as that of the options, and may be replaced.
 	Progress func(done, total int)
+	// Unchecked says that a given plan has to pass its check before any of it is sent.
+	Unchecked bool
 
 	executor *Executor
 	// job is the zero Job for a plan that was given.
 	job Job
 	// givenActions has the actions of job.Given. It is filled on first use.
 	givenActions map[keyAction]bool
-	search       *search
-	origin       origin
+	// justRead says that no change has been requested since the job last read the zone.
+	justRead bool
+	search   *search
+	origin   origin
 	// lastRejected is set while the run plans again with details that it lacked before.
 	lastRejected rejectedRequest
 	// config has the options that a given plan is checked with.
 	config *option.Config
-	// unchecked says that a given plan has to pass [Run.Check] before any of it is sent.
-	unchecked bool
-	// checked is the zone as [Run.Check] has read it, if it has.
-	checked *read.Snapshot
+	// listed has the record sets at the keys of a given plan, as its check has found them.
+	listed listedForms
 
 	// plan is the latest plan, or nil if there has been none.
 	plan *plan.Plan
@@ -149,6 +153,10 @@ func (r *Run) sendNext(ctx, graceCtx context.Context) error {
 	if b.sent {
 		r.changeID, r.inSync = result.changeID, false
 		r.executor.writes.Add(1)
+	}
+	if b.sent && b.status == Applied {
+		r.search.doubt = nil
+		r.executor.blocked.Store(false)
 	}
 	if r.origin == resumablePlan {
 		r.findApplied(graceCtx, result)

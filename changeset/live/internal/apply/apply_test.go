@@ -284,7 +284,7 @@ func TestQueueHandsOutOnlyFreeUnitsAfterARejection(t *testing.T) {
 func TestRetryStaleRetriesNothingElse(t *testing.T) {
 	for want, err := range map[int]error{1: errHeld, 3: fmt.Errorf("batch 1: %w", &StaleError{})} {
 		calls := 0
-		got := RetryStale(t.Context(), 3, func() error {
+		got := RetryOn[*StaleError](t.Context(), 3, func() error {
 			calls++
 			return err
 		})

@@ -60,9 +60,7 @@ func (r *Run) send(ctx, graceCtx context.Context, b *batch) outcome {
 	}
 
 	hooks := r.hooks(ctx, graceCtx, b, steps)
-	if r.checked != nil {
-		useListedForms(request, steps, r.checked)
-	}
+	r.listed.useIn(request, steps)
 	var result outcome
 	for range maxTries {
 		delivery := r.executor.api.Send(ctx, graceCtx, request, hooks)
@@ -71,7 +69,7 @@ func (r *Run) send(ctx, graceCtx context.Context, b *batch) outcome {
 		if !result.retry {
 			break
 		}
-		useListedForms(request, steps, result.seen)
+		listedIn(result.seen, steps).useIn(request, steps)
 	}
 	if r.job.Gate != nil {
 		r.job.Gate.Settle(steps, result.status, result.err)
@@ -84,7 +82,9 @@ func (r *Run) send(ctx, graceCtx context.Context, b *batch) outcome {
 func (r *Run) hooks(ctx, graceCtx context.Context, b *batch, steps []plan.Step) service.Hooks {
 	gate, announce := r.job.Gate, r.executor.options.BeforeBatch
 	compare := func(ctx context.Context, ambiguous bool) error {
-		if !r.rereadsUpserts() {
+		justRead := r.justRead
+		r.justRead = false
+		if r.job.Reread == Never || r.job.Reread == LaterRequests && justRead {
 			return nil
 		}
 		return r.compareUpserts(ctx, steps, ambiguous)
@@ -107,17 +107,6 @@ func (r *Run) hooks(ctx, graceCtx context.Context, b *batch, steps []plan.Step) 
 		hooks.Throttled = func(err error) { gate.Settle(steps, NotApplied, err) }
 	}
 	return hooks
-}
-
-// rereadsUpserts reports whether the next batch's UPSERTs are compared with the zone first.
-func (r *Run) rereadsUpserts() bool {
-	switch r.job.Reread {
-	case Never:
-		return false
-	case LaterBatches:
-		return r.batches[r.next].index > 0
-	}
-	return true
 }
 
 // compareUpserts makes UPSERTs as nearly conditional as they can be: it reads their record
@@ -212,19 +201,35 @@ func showsChange(step plan.Step, seen *read.Snapshot) bool {
 	return step.Is(zone.After, set) && !step.Is(zone.Before, set)
 }
 
-// useListedForms gives a request's DELETEs the form in which their record sets are listed,
-// where that is equivalent. An undo plan has the form that was sent, which may differ.
-func useListedForms(request types.ChangeBatch, steps []plan.Step, seen *read.Snapshot) {
-	listed := map[normalize.Key]*types.ResourceRecordSet{}
+// A listedForms has record sets as Route 53 lists them, which is how a DELETE must give them.
+// An undo plan has the form that was sent, which may differ.
+type listedForms map[normalize.Key]*types.ResourceRecordSet
+
+// listedIn returns copies of the record sets that steps replace or remove, so that the snapshot
+// need not be kept.
+func listedIn(seen *read.Snapshot, steps []plan.Step) listedForms {
+	listed := listedForms{}
 	for _, step := range steps {
-		if set := seen.Find(step.Key); set != nil && step.Is(zone.Before, set) {
-			listed[step.Key] = set
+		if set := seen.Find(step.Key); set != nil {
+			listed[step.Key] = rrset.Clone(set)
 		}
+	}
+	return listed
+}
+
+// useIn gives a request's DELETEs the listed form of their record sets, where that is equivalent.
+func (listed listedForms) useIn(request types.ChangeBatch, steps []plan.Step) {
+	if len(listed) == 0 {
+		return
+	}
+	equivalent := map[normalize.Key]bool{}
+	for _, step := range steps {
+		equivalent[step.Key] = listed[step.Key] != nil && step.Is(zone.Before, listed[step.Key])
 	}
 	for i, change := range request.Changes {
 		key, _ := normalize.KeyOf(*change.ResourceRecordSet) // A plan's names are valid.
-		if set := listed[key]; set != nil && change.Action == types.ChangeActionDelete {
-			request.Changes[i].ResourceRecordSet = rrset.Clone(set)
+		if equivalent[key] && change.Action == types.ChangeActionDelete {
+			request.Changes[i].ResourceRecordSet = rrset.Clone(listed[key])
 		}
 	}
 }

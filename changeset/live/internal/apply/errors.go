@@ -14,13 +14,11 @@ import (
 	"github.com/r53plan/r53plan/normalize/rule"
 )
 
-// A StaleError says that the zone has been edited since the plan was made.
+// A StaleError says that the zone has been edited since the plan was made. It converts to
+// live.StaleError, which documents the fields.
 type StaleError struct {
-	// Keys are the record sets that differ, or that are now in the way.
 	Keys []normalize.Key
-	// Err is Route 53's rejection, or the [changeset.Problems] of a check. It is nil if the
-	// batch was held back because a record set that it would overwrite had changed.
-	Err error
+	Err  error
 }
 
 func (e *StaleError) Error() string {

@@ -21,7 +21,7 @@ import (
 // was saved or inverted, it will be checked with the options in cfg.
 func (e *Executor) Given(p *plan.Plan, cfg *option.Config) *Run {
 	r := e.Start()
-	r.origin, r.config, r.unchecked = resumablePlan, cfg, e.needsCheck(p)
+	r.origin, r.config, r.Unchecked = resumablePlan, cfg, e.needsCheck(p)
 	if p.Header().Source == plan.Planned {
 		r.config = defaultConfig // It has met the options that were meant for it.
 	}
@@ -55,7 +55,7 @@ func (r *Run) Bind(ctx context.Context) error {
 
 // identify returns the zone's name, and its visibility if the caller may read that.
 func (e *Executor) identify(ctx context.Context) (normalize.Name, plan.Visibility, error) {
-	s, err := e.reader.ReadForReview(ctx, read.Names{})
+	s, err := e.reader.ReadAs(ctx, read.Names{}, read.Mode{ForReview: true})
 	if err != nil {
 		return normalize.Name{}, plan.Unrecorded, err
 	}
@@ -90,14 +90,14 @@ func (e *Executor) needsCheck(p *plan.Plan) bool {
 // Check compares a given plan with the zone for a person to review, and records which
 // batches are already applied. It returns an error if the others must not be sent.
 func (r *Run) Check(ctx context.Context) error {
-	return r.check(ctx, r.executor.reader.ReadForReview)
+	return r.check(ctx, true)
 }
 
-func (r *Run) check(ctx context.Context, readNames func(context.Context, read.Names) (*read.Snapshot, error)) error {
+func (r *Run) check(ctx context.Context, forReview bool) error {
 	if r.plan.Len() == 0 {
 		return nil
 	}
-	s, err := readNames(ctx, namesOf(r.plan))
+	s, err := r.executor.reader.ReadAs(ctx, namesOf(r.plan), read.Mode{ForReview: forReview})
 	var checked pipeline.Checked
 	if err == nil {
 		checked, err = checkOn(ctx, s, r.plan, r.config, r.executor.options.Aliases)
@@ -114,7 +114,7 @@ func (r *Run) check(ctx context.Context, readNames func(context.Context, read.Na
 	case len(checked.Problems) > 0:
 		return Publish(checked.Problems)
 	}
-	r.origin, r.unchecked, r.checked = givenPlan, false, s
+	r.origin, r.Unchecked, r.listed = givenPlan, false, listedIn(s, slices.Collect(r.plan.Steps))
 	return nil
 }
 
@@ -134,8 +134,8 @@ func (r *Run) Send(ctx context.Context, end int) error {
 	if err := r.executor.canWait(); err != nil {
 		return err
 	}
-	if r.unchecked {
-		if err := r.check(ctx, r.executor.reader.Read); err != nil {
+	if r.Unchecked {
+		if err := r.check(ctx, false); err != nil {
 			return err
 		}
 	}

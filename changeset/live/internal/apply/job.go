@@ -39,14 +39,14 @@ type Job struct {
 	Given []types.Change
 }
 
-// A Reread says before which batches the record sets that UPSERTs overwrite are read again.
+// A Reread says before which requests the record sets that UPSERTs overwrite are read again.
 type Reread uint8
 
 // The choices.
 const (
-	EveryBatch   Reread = iota // The caller wants every write to be conditional.
-	LaterBatches               // The caller wants UPSERTs, and an undo should restore what they overwrite.
-	Never                      // The caller relies on a snapshot of its own.
+	EveryRequest  Reread = iota // The caller wants every write to be conditional.
+	LaterRequests               // The caller wants UPSERTs, and an undo should restore what they overwrite.
+	Never                       // The caller relies on a snapshot of its own.
 )
 
 // Feedback is what a run has learned that its next plan must take into account.
@@ -75,12 +75,12 @@ func (f Feedback) Sending() pipeline.Sending {
 	return sending
 }
 
-// RetryStale calls try until its error is no [*StaleError], or it has made so many attempts.
-func RetryStale(ctx context.Context, attempts int, try func() error) error {
+// RetryOn calls try until its error is not of the type E, or it has made so many attempts.
+func RetryOn[E error](ctx context.Context, attempts int, try func() error) error {
 	backoff := service.Backoff{First: 20 * time.Millisecond, Longest: time.Second}
 	for attempt := 1; ; attempt++ {
 		err := try()
-		if !isStale(err) || attempt >= attempts {
+		if _, retry := errors.AsType[E](err); !retry || attempt >= attempts {
 			return err
 		}
 		if err := service.Sleep(ctx, backoff.Pause(attempt-1)); err != nil {
@@ -97,7 +97,7 @@ func (r *Run) Attempt(ctx context.Context, job Job) error {
 	}
 	graceCtx, cancel := service.WithGrace(ctx, r.executor.options.Grace)
 	defer cancel()
-	r.job = job
+	r.job, r.justRead = job, true
 
 	s, err := job.Read(ctx)
 	if err != nil {
@@ -115,8 +115,7 @@ func (r *Run) Attempt(ctx context.Context, job Job) error {
 			return r.failure(ctx, err)
 		}
 		if !again {
-			r.finish(ctx, s, appliedSteps(r.batches[:first]))
-			return nil
+			return r.finish(ctx, graceCtx, s, appliedSteps(r.batches[:first]))
 		}
 		s.Advance(appliedSteps(r.batches[first:]))
 	}
@@ -127,20 +126,26 @@ func (r *Run) feedback() Feedback {
 }
 
 // finish ends a run whose last plan was made on s, after earlier plans had applied some steps.
-func (r *Run) finish(ctx context.Context, s *read.Snapshot, earlier []plan.Step) {
+func (r *Run) finish(ctx, graceCtx context.Context, s *read.Snapshot, earlier []plan.Step) error {
+	// A gate has seen each plan and each rejection as it came, and needs no summing up.
+	sumUp := r.job.Gate == nil
+	if sumUp && r.search.doubt != nil {
+		if err := r.probe(ctx, graceCtx, r.search.doubt); err != nil {
+			return err
+		}
+	}
 	if r.job.Isolate {
 		r.executor.rejected.Store(new(r.search.nextSuspects()))
 	}
 	// A plan warns only of what it causes, so the last one says nothing of the earlier steps.
-	// One more plan, on the zone without them, has the warnings of the whole run. A gate has
-	// seen each plan as it was sent, and needs none.
-	if len(earlier) == 0 || r.job.Gate != nil {
-		return
+	// One more plan, on the zone without them, has the warnings of the whole run.
+	if sumUp && len(earlier) > 0 {
+		s.Advance(reverted(earlier))
+		if whole, err := r.job.Plan(ctx, s, r.feedback()); err == nil {
+			r.plan = whole.WithSkipped(r.plan.Skipped()) // The record takes the steps from batches.
+		}
 	}
-	s.Advance(reverted(earlier))
-	if whole, err := r.job.Plan(ctx, s, r.feedback()); err == nil {
-		r.plan = whole.WithSkipped(r.plan.Skipped()) // The record takes the steps from batches.
-	}
+	return nil
 }
 
 // reverted returns a step for each key of steps that puts back its first record set.

@@ -11,7 +11,7 @@ import (
 // A Status says what became of a batch.
 type Status uint8
 
-// The statuses, which live.Status documents.
+// The statuses, in the order of live.Status, which documents them.
 const (
 	NotApplied Status = iota
 	Applied

@@ -117,8 +117,7 @@ func (r *Run) ruleOutEdits(ctx context.Context, p *plan.Plan, aliases read.Alias
 
 // stopIfHopeless returns an error if Route 53 seems to reject every write, whatever its name.
 func (r *Run) stopIfHopeless(ctx, graceCtx context.Context, rejection error) error {
-	accepted := r.lastSent()
-	if accepted == nil {
+	if r.lastSent() == nil {
 		if r.search.strikes < maxStrikes {
 			return nil
 		}
@@ -127,9 +126,21 @@ func (r *Run) stopIfHopeless(ctx, graceCtx context.Context, rejection error) err
 	if !r.search.shouldProbe() {
 		return nil
 	}
+	return r.probe(ctx, graceCtx, rejection)
+}
 
-	// Sending an applied unit again needs the same permission, and changes nothing: Route 53
-	// answers that it is applied already, or an UPSERT writes what is there.
+// probe returns an error if writes are no longer permitted at all. It sends an applied unit
+// again, which changes nothing: Route 53 rejects it as applied already, or an UPSERT writes
+// what is there. With no such unit, the result of an earlier run's probe stands.
+func (r *Run) probe(ctx, graceCtx context.Context, rejection error) error {
+	accepted := r.lastSent()
+	if accepted == nil && r.executor.blocked.Load() {
+		return fmt.Errorf("every write is still rejected, as in an earlier call: %w", rejection)
+	}
+	if accepted == nil {
+		return nil
+	}
+	r.search.doubt = nil
 	unit := accepted.plan.OfUnits(accepted.plan.Units()[:1])
 	steps := slices.Collect(unit.Steps)
 	compare := func(bool) error { return held(r.compareUpserts(graceCtx, steps, true)) }
@@ -138,6 +149,7 @@ func (r *Run) stopIfHopeless(ctx, graceCtx context.Context, rejection error) err
 	case err == nil, kind == service.Conflict, errors.Is(err, errChanged):
 		return nil
 	case kind.IsRejection():
+		r.executor.blocked.Store(true)
 		return fmt.Errorf("every write is now rejected, even one that Route 53 accepted earlier in this call: %w", rejection)
 	}
 	return errors.Join(rejection, err)

@@ -44,6 +44,8 @@ type search struct {
 	strikes int
 	// streak counts the rejections since the last accepted piece, but for those of suspects.
 	streak int
+	// doubt is the error of the last strike, unless a write has been permitted since.
+	doubt error
 	// probeAt is the streak at which the next probe is due, or 0 before the first.
 	probeAt int
 
@@ -163,6 +165,7 @@ func (s *search) rejectUnit(unit plan.Unit, err error) {
 		return
 	}
 	// One rejected name says little. With more, the gap between them is the best guess.
+	s.doubt = err
 	s.strikes++
 	s.streak++
 	if s.strikes > 1 {

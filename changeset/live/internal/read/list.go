@@ -20,6 +20,9 @@ import (
 // atOnce is how many pages one call requests at a time.
 const atOnce = 8
 
+// largeZone is the size from which a long-lived handle spends requests to speed up its first read.
+const largeZone = 6000
+
 var errCircle = errors.New("the list of record sets returns to a page that it has already given")
 
 // A page is a reply with the position that it was requested from.
@@ -44,7 +47,7 @@ func (s *Snapshot) fetchAll(ctx context.Context) error {
 		return err
 	}
 	s.z.update(func(_ *Details, l *layout) {
-		if s.pageByPage {
+		if s.mode.PageByPage {
 			l.resize(len(all))
 		} else {
 			*l = layoutOf(all)
@@ -71,9 +74,10 @@ func (s *Snapshot) fill(ctx context.Context, l *lister) error {
 		}
 		starts := []service.Position{*stop}
 		switch {
-		case s.pageByPage:
+		case s.mode.PageByPage:
 		case round == 0 && last.starts != nil:
 			starts = append(starts, last.starts...)
+		case s.z.LongLived && last.size < largeZone:
 		default:
 			for _, p := range l.unjoined() {
 				starts = append(starts, p.Next)

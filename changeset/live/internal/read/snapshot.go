@@ -28,8 +28,7 @@ type Snapshot struct {
 	apex         normalize.Name
 	details      Details
 	freshDetails bool // the details were asked for by this snapshot, so they are not in doubt
-	forReview    bool // a person will see its plans
-	pageByPage   bool // the whole zone is read with one request at a time
+	mode         Mode
 
 	sets     []types.ResourceRecordSet // exactly those at the covered names; never changed in place
 	whole    bool                      // every name is covered, and the fields below are unused
@@ -69,13 +68,21 @@ func ancestorsAndWildcards(name normalize.Name) []normalize.Name {
 	return names
 }
 
-// ReadForReview is Read for a snapshot whose zone or plans a person will see. If nothing
-// has described the zone yet, it asks for the details at once. Otherwise it leaves the
-// missing ones until a plan has changes.
-func (z *Zone) ReadForReview(ctx context.Context, names Names) (*Snapshot, error) {
+// A Mode says what a snapshot is read for.
+type Mode struct {
+	// ForReview says that a person will see the zone or its plans. If nothing has described the
+	// zone yet, the details are asked for at once, and otherwise when a plan has changes.
+	ForReview bool
+	// PageByPage reads the whole zone in the fewest requests, and caches only its size. It is
+	// for zones that are read side by side, where requests cost more than round trips.
+	PageByPage bool
+}
+
+// ReadAs is Read in another mode than the zero Mode.
+func (z *Zone) ReadAs(ctx context.Context, names Names, mode Mode) (*Snapshot, error) {
 	s := z.newSnapshot()
-	s.forReview = true
-	if s.details.zone != unknown || z.checkID() != nil {
+	s.mode = mode
+	if !mode.ForReview || s.details.zone != unknown || z.checkID() != nil {
 		return s.read(ctx, names, nil)
 	}
 	var both errgroup.Group
@@ -87,14 +94,6 @@ func (z *Zone) ReadForReview(ctx context.Context, names Names) (*Snapshot, error
 		return nil, err
 	}
 	return s.read(ctx, names, nil)
-}
-
-// ReadPageByPage reads the whole zone in the fewest requests, and caches only its size. Use
-// this when several zones are read side by side, where requests cost more than round trips.
-func (z *Zone) ReadPageByPage(ctx context.Context, forReview bool) (*Snapshot, error) {
-	s := z.newSnapshot()
-	s.forReview, s.pageByPage = forReview, true
-	return s.read(ctx, nil, nil)
 }
 
 func (z *Zone) newSnapshot() *Snapshot {
@@ -212,7 +211,7 @@ func (s *Snapshot) Clone() *Snapshot {
 	clone := *s
 	clone.sets, clone.pages, clone.runs = slices.Clip(s.sets), slices.Clip(s.pages), slices.Clip(s.runs)
 	clone.coverage = s.coverage.Clone()
-	clone.freshDetails, clone.forReview, clone.listing = false, false, nil
+	clone.freshDetails, clone.mode, clone.listing = false, Mode{}, nil
 	return &clone
 }
 
@@ -314,9 +313,9 @@ func restsOnDetails(p problem.Problem) bool {
 // batch that nobody reviews is not: Route 53 rejects all of it if a protection forbids it.
 func (s *Snapshot) detailsMatter(p *plan.Plan) bool {
 	if p == nil {
-		return s.forReview
+		return s.mode.ForReview
 	}
-	return p.Len() > 1 || p.Len() == 1 && s.forReview
+	return p.Len() > 1 || p.Len() == 1 && s.mode.ForReview
 }
 
 // fetchFirstPage reads the start of the zone, unless the snapshot has it.

@@ -1,6 +1,7 @@
 package read
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"testing"
@@ -117,7 +118,9 @@ func TestDetailsAreFetchedOnlyWhenTheyCanMatter(t *testing.T) {
 		}
 		read := z.Read
 		if c.review {
-			read = z.ReadForReview
+			read = func(ctx context.Context, names Names) (*Snapshot, error) {
+				return z.ReadAs(ctx, names, Mode{ForReview: true})
+			}
 		}
 		pass := func() {
 			must(read(t.Context(), nil)).patch(t, changesOf("UPSERT", c.upserts...), changeset.Limit(changeset.Limits{Elements: 2}))

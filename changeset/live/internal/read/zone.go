@@ -23,6 +23,10 @@ import (
 
 // A Zone reads one hosted zone. It is safe for concurrent use.
 type Zone struct {
+	// LongLived says that the zone will be read many times, as by a controller, so that the
+	// requests of its first read matter more than its time. It is set before the first use.
+	LongLived bool
+
 	api *service.Zone
 	// detailsTurn lets callers that want the details at the same time share one reading.
 	detailsTurn *semaphore.Weighted
