@@ -23,7 +23,7 @@ func Audit(zone Zone, current []types.ResourceRecordSet) (findings Problems, err
 	if len(rejected) > 0 {
 		return nil, publish(rejected)
 	}
-	findings, err = AuditDesired(zone, current)
+	findings, err = audit(zone, current, option.Collect[Option](nil))
 	for _, finding := range findings {
 		finding.Index = problem.NoIndex
 	}
@@ -32,14 +32,22 @@ func Audit(zone Zone, current []types.ResourceRecordSet) (findings Problems, err
 
 // AuditDesired is [Audit] for record sets that are yet to be created. Use this when they
 // come from a file or a program. A finding that would make [Diff] reject a record set has its
-// Index in desired; the Index of a warning is -1. Of the options, only [DefaultTTL] and
-// [Limit] apply.
+// Index in desired; the Index of a warning is -1. It takes [DefaultTTL] and [Limit], and
+// rejects other options.
 func AuditDesired(zone Zone, desired []types.ResourceRecordSet, opts ...Option) (findings Problems, err error) {
+	cfg := option.Collect(opts)
+	if unused := cfg.RejectOthers("AuditDesired", "DefaultTTL", "Limit"); len(unused) > 0 {
+		return nil, publish(unused)
+	}
+	return audit(zone, desired, cfg)
+}
+
+func audit(zone Zone, sets []types.ResourceRecordSet, cfg *option.Config) (Problems, error) {
 	empty, badZone := zone.list(nil)
 	if len(badZone) > 0 {
 		return nil, publish(badZone)
 	}
-	found := pipeline.Audit(empty.Details, desired, option.Collect(opts))
+	found := pipeline.Audit(empty.Details, sets, cfg)
 	if found.StopsPlan() {
 		return nil, publish(found.Where(func(p *problem.Problem) bool { return p.Severity == problem.StopsPlan }))
 	}

@@ -3,6 +3,7 @@ package changeset_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
@@ -55,4 +56,22 @@ func ExampleAuditDesired() {
 	// Output:
 	// 0 example.com. CNAME cname-apex
 	// -1 www.example.com. CNAME answer-no-host
+}
+
+func TestOptionsWithNoEffectAreRejected(t *testing.T) {
+	desired := sets{zt.A("www", 1)}
+	plan := mustPlan(t, nil, desired)
+	for name, opt := range map[string]changeset.Option{
+		"Comment": changeset.Comment("x"), "Tie": changeset.Tie("a", "b"), "SkipInvalid": changeset.SkipInvalid(),
+		"PreferUpsert": changeset.PreferUpsert(), "ExpectOthers": changeset.ExpectOthers(), "KeepOtherTools": changeset.KeepOtherTools(),
+	} {
+		_, ofCheck := plan.Check(zone, nil, opt)
+		_, ofAudit := changeset.AuditDesired(zone, desired, opt)
+		_, ofFilter := changeset.Filter(zone, opt)
+		for _, err := range []error{ofCheck, ofAudit, ofFilter} {
+			if brief(problemsOf(err)) != "option" || !strings.Contains(err.Error(), "the option "+name+" has no effect") {
+				t.Errorf("%s: %v", name, err)
+			}
+		}
+	}
 }

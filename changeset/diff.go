@@ -48,7 +48,7 @@ func (z Zone) list(current []types.ResourceRecordSet) (*zone.Listing, problem.Li
 //	result: www A 192.0.2.3, new A 192.0.2.4
 //
 // A record set that desired lacks is deleted, except the apex SOA and NS and those of traffic
-// policies. To keep others, see [Own], [Only], [Ignore], [Manage], [KeepOthers] and
+// policies. To keep others, see [Own], [Only], [Ignore], [Manage], [KeepOtherTools] and
 // [NoRemovals].
 //
 // It returns a plan or an error, never both. The error is [Problems].
@@ -72,7 +72,9 @@ func Diff(zone Zone, current, desired []types.ResourceRecordSet, opts ...Option)
 //
 //   - A DELETE removes a record set, provided that the one in the zone is equivalent.
 //   - A CREATE writes it, provided that no different one is there.
-//   - A DELETE and a write of one key replace it, on the DELETE's condition.
+//   - A DELETE and a write of one key replace it, on the DELETE's condition. If the two
+//     are equivalent, they are sent only with other changes at that name or in its [Tie],
+//     which they make conditional.
 //   - An UPSERT writes it as given. It stays an UPSERT, unless Route 53 would reject it as
 //     one, as when several weighted record sets change their TTL.
 //   - If all the changes at one name, or in one [Tie], are already applied, nothing is sent

@@ -31,7 +31,7 @@
 //   - [Only], to apply the part of desired that matches a pattern.
 //   - [Ignore], to leave alone the names that match a pattern.
 //   - [Manage], when only a function can tell what is yours.
-//   - [KeepOthers], to leave alone the records of ACM and external-dns.
+//   - [KeepOtherTools], to leave alone the records of ACM and external-dns.
 //   - [NoRemovals], to add and update only.
 //
 // A plan that looks like an accident, such as one that deletes most of the zone, is rejected

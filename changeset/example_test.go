@@ -145,7 +145,7 @@ func ExamplePlan_Inverse() {
 	// Zone example.com. (public)
 	//
 	// Updates: 1 A
-	// ~ www.example.com. A  - 192.0.2.2; + 192.0.2.1  (unguarded UPSERT)
+	// ~ www.example.com. A  - 192.0.2.2; + 192.0.2.1  (unconditional UPSERT)
 	//
 	// 0 to create, 1 to update, 0 to delete, in 1 batch.
 	// 1 value removed.
@@ -213,10 +213,10 @@ func ExampleOnly() {
 	// removed old.team.example.com. A
 }
 
-func ExampleKeepOthers() {
+func ExampleKeepOtherTools() {
 	current := []types.ResourceRecordSet{record("_1f.example.com.", "CNAME", "_2e.acm-validations.aws."), record("old.example.com.", "A", "192.0.2.1")}
 	desired := []types.ResourceRecordSet{record("www.example.com.", "A", "192.0.2.1")}
-	plan, _ := changeset.Diff(example, current, desired, changeset.KeepOthers())
+	plan, _ := changeset.Diff(example, current, desired, changeset.KeepOtherTools())
 	for _, step := range plan.Steps() {
 		fmt.Println(step.Reason, step.Key)
 	}

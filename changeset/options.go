@@ -89,12 +89,11 @@ func Tie(names ...string) Option {
 
 // SkipInvalid plans every name that can be planned, and lists the others in [Plan.Skipped].
 // Use this in a controller, where one bad record must not block the rest. A skipped name stays
-// exactly as it is, and so does whatever depends on it or is tied to it. If eight rounds of
-// skipping each find problems, every name is skipped.
+// exactly as it is, and so does whatever depends on it or is tied to it. An invalid name such
+// as "www..example.com" never causes the deletion of the record set that it was meant for.
 //
-// An unusable name never becomes a deletion. If it plainly means a name in the zone, as "www"
-// and "www..example.com" do, a removal there is skipped too. In [Diff], one whose meaning is
-// unclear, such as "www.exmaple.com", also holds back every removal that it could explain.
+// In package live it also skips the names that Route 53 rejects, with the rule
+// service-refused. The error is nil then too, so always look at Skipped.
 func SkipInvalid() Option { return newOption(func(c *option.Config) { c.SkipInvalid = true }) }
 
 // Limits bound a plan's batches. A zero field keeps Route 53's limit.

@@ -1,13 +1,13 @@
 package changeset
 
 import (
+	"slices"
+
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/r53plan/r53plan/changeset/internal/match"
 	"github.com/r53plan/r53plan/changeset/internal/option"
-	"github.com/r53plan/r53plan/changeset/internal/problem"
 	"github.com/r53plan/r53plan/normalize"
-	"github.com/r53plan/r53plan/normalize/rule"
 )
 
 // Own limits a plan to the record sets that you already manage, and to new ones. Use this
@@ -76,11 +76,13 @@ func Manage(managed func(normalize.Key) bool) Option {
 	return newOption(func(c *option.Config) { c.Filters = append(c.Filters, managed) })
 }
 
-// KeepOthers leaves the record sets of other tools alone, unless desired has them. Use this
-// when the zone is shared with AWS Certificate Manager or external-dns. It recognizes ACM's
-// validation CNAMEs, external-dns's ownership TXT records with any prefix or suffix, and the
-// record sets that those stand for. In [Patch], removing one is a problem.
-func KeepOthers() Option { return newOption(func(c *option.Config) { c.KeepOthers = true }) }
+// KeepOtherTools leaves alone the record sets of AWS Certificate Manager and external-dns,
+// unless desired has them. Use this when the zone is shared with those two tools. It keeps
+// nothing else: for the record sets of other people, use [Ignore].
+//
+// It recognizes ACM's validation CNAMEs, external-dns's ownership TXT records with any prefix
+// or suffix, and the record sets that those stand for. In [Patch], removing one is a problem.
+func KeepOtherTools() Option { return newOption(func(c *option.Config) { c.KeepOtherTools = true }) }
 
 // NoRemovals keeps the record sets that desired lacks. Use this when a plan should only add
 // and update. A TXT record set that would lose a value is a problem, since unrelated records
@@ -98,11 +100,8 @@ func NoRemovals() Option { return newOption(func(c *option.Config) { c.NoRemoval
 func Filter(zone Zone, opts ...Option) (func(normalize.Key) bool, error) {
 	listing, problems := zone.list(nil)
 	cfg := option.Collect(opts)
-	if !cfg.OnlyFilters() {
-		problems = append(problems, problem.RejectPlan(rule.Option, "Filter takes only the options Only, Ignore and Manage"))
-	}
 	passes, badPatterns := match.Filter(listing.Apex, cfg)
-	problems = append(problems, badPatterns...)
+	problems = slices.Concat(problems, cfg.RejectOthers("Filter", "Only", "Ignore", "Manage"), badPatterns)
 	if len(problems) > 0 {
 		return nil, publish(problems)
 	}

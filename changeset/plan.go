@@ -66,7 +66,9 @@ func (p *Plan) Steps() []Step {
 func (p *Plan) Warnings() Problems { return publish(p.inner().Warnings()) }
 
 // Skipped returns, under [SkipInvalid], why names were left as they are: first the
-// causes, then what follows from them. Each such name is in the Key of at least one problem.
+// causes, then what follows from them. Each record set that you asked to change and that is
+// left out has at least one problem with its Key and Index, and may have several. A DELETE
+// and a write of one key count as one change.
 func (p *Plan) Skipped() Problems { return publish(p.inner().Skipped()) }
 
 // Batches returns the batches in the order to send, and none when nothing changes.

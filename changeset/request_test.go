@@ -34,7 +34,10 @@ func TestConditionsHoldTogether(t *testing.T) {
 		{why: "all deleted", changes: remove(www, mark), opts: tie},
 		{why: "names that are not tied", current: sets{www}, changes: create(www, mark), plan: "+a-www"},
 		{why: "an UPSERT has no condition", current: sets{www}, changes: changes(upsert(www), create(mark)), opts: tie, plan: "+a-www"},
-		{why: "a record set that replaces itself", current: sets{www}, changes: changes(remove(www), create(www, text)), plan: "+www"},
+		{why: "a record set that replaces itself", current: sets{www}, changes: changes(remove(www), create(www, text)), plan: "-www +www +www", mentions: "unchanged"},
+		{why: "or does so for a tie", current: sets{www, mark}, changes: changes(remove(mark), upsert(mark, next)), opts: tie, plan: "-a-www ~a-www ~www"},
+		{why: "with nothing to make conditional", current: sets{www}, changes: changes(remove(www), create(www, mark)), plan: "+a-www"},
+		{why: "never as a lone UPSERT", current: sets{www}, changes: changes(remove(www), create(www, text)), opts: with(changeset.PreferUpsert()), plan: "~www"},
 		{why: "and the same again", current: sets{www, text}, changes: changes(remove(www), create(www, text))},
 		{why: "the tie is skipped whole", current: sets{www}, changes: create(www, mark, zt.A("ok", 1)), opts: append(with(changeset.SkipInvalid()), tie...),
 			plan: "+ok", skipped: "www create-exists, a-www skip-dependency"},
@@ -153,4 +156,46 @@ func validBackwards(current sets, request []types.Change) bool {
 	slices.Reverse(request[max(firstWrite, 0):])
 	judge := zt.Judge(zone.Name, zt.ID)
 	return judge.Seed(current...) == nil && judge.Apply(types.ChangeBatch{Changes: request}) == nil
+}
+
+func TestAnUnchangedOwnershipRecordStopsAStaleChange(t *testing.T) {
+	www, mine, theirs := zt.A("www", 1), zt.Plain("a-www", "TXT", `"me"`), zt.Plain("a-www", "TXT", `"them"`)
+	request := changes(remove(mine), create(mine), upsert(zt.A("www", 2)))
+	plan, err := changeset.Patch(zone, sets{www, mine}, request, changeset.Tie("www", "a-www"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	plan = reloaded(t, plan)
+
+	if _, err := send(zone, sets{www, theirs}, plan); err == nil {
+		t.Error("the batch is accepted although www has a new owner")
+	}
+	if _, err := plan.Check(zone, sets{www, theirs}); brief(problemsOf(err)) != "a-www delete-exact" {
+		t.Errorf("Check with a new owner: %v", err)
+	}
+	after := applied(t, sets{www, mine}, plan)
+	if done, err := plan.Check(zone, after); err != nil || !done[0] {
+		t.Errorf("Check afterwards: %v, %v", done, err)
+	}
+	if diff := zt.Differences(applied(t, after, mustInverse(t, plan)), sets{www, mine}); diff != nil {
+		t.Error("after the undo:", diff)
+	}
+}
+
+func TestEveryChangeThatIsLeftOutIsReported(t *testing.T) {
+	request := changes(
+		upsert(zt.A("m", 2), zt.Plain("m", "AAAA", "nope"), zt.Plain("m", "TXT", `"x"`)),
+		create(zt.A("tied", 1), zt.Plain("tied", "TXT", `"x"`)),
+		remove(zt.A("www", 1), zt.Plain("www", "TXT", `"x"`)), create(named("www..example.com", zt.A("www", 2))),
+	)
+	current := sets{zt.A("m", 1), zt.A("www", 1), zt.Plain("www", "TXT", `"x"`)}
+	plan, err := changeset.Patch(zone, current, request, changeset.SkipInvalid(), changeset.Tie("m", "tied"))
+	if err != nil || plan.Len() != 0 {
+		t.Fatal(plan, err)
+	}
+	for i := range request {
+		if !slices.ContainsFunc(plan.Skipped(), func(p *changeset.Problem) bool { return p.InChanges && p.Index == i }) {
+			t.Errorf("changes[%d] is not in:\n%v", i, plan.Skipped())
+		}
+	}
 }

@@ -71,7 +71,8 @@ func (p *Plan) CheckZone(zone Zone) error {
 // Check compares a plan that was made earlier with the zone as it is now, and returns
 // which of its batches are already applied. The others go through [Patch], with the plan's
 // allowances and the options given here. Use this when you send a saved plan yourself;
-// package live does it for you.
+// package live does it for you. It takes [Allow], [Own], [Only], [Ignore], [Manage] and
+// [NoRemovals], and rejects the options that only shape a new plan.
 //
 // The error is [Problems]: the plan is for another zone, it is stale, or a fresh plan of
 // the same changes would be rejected. Except in the first case, applied comes with it.
@@ -79,6 +80,10 @@ func (p *Plan) CheckZone(zone Zone) error {
 // A plan is also stale if it would now leave a CNAME, MX, SRV or NS without its target, and
 // has no warning of that. An undo plan is not, as it may be putting back what was there.
 func (p *Plan) Check(zone Zone, current []types.ResourceRecordSet, opts ...Option) (applied []bool, err error) {
+	cfg := option.Collect(opts)
+	if unused := cfg.RejectOthers("Plan.Check", "Allow", "Own", "Only", "Ignore", "Manage", "NoRemovals"); len(unused) > 0 {
+		return nil, publish(unused)
+	}
 	if p.Len() == 0 {
 		return nil, nil
 	}
@@ -86,7 +91,7 @@ func (p *Plan) Check(zone Zone, current []types.ResourceRecordSet, opts ...Optio
 		return nil, err
 	}
 	listing, _ := zone.list(current) // CheckZone has checked the name.
-	checked := pipeline.Check(p.inner(), listing, option.Collect(opts))
+	checked := pipeline.Check(p.inner(), listing, cfg)
 	if len(checked.Problems) > 0 {
 		return checked.Applied, publish(checked.Problems)
 	}

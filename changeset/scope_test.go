@@ -33,10 +33,10 @@ func TestNoRemovalsKeepsTXTValues(t *testing.T) {
 	})
 }
 
-func TestKeepOthers(t *testing.T) {
+func TestKeepOtherTools(t *testing.T) {
 	acm := zt.Plain("_x", "CNAME", "_y.acm-validations.aws.")
 	app, mark := zt.A("app", 1), zt.Plain("own.a-app", "TXT", `"heritage=external-dns,external-dns/owner=k8s"`)
-	www, keep := zt.A("www", 1), with(changeset.KeepOthers())
+	www, keep := zt.A("www", 1), with(changeset.KeepOtherTools())
 	listed := sets{acm, app, mark, www, zt.A("old", 1)}
 	runRows(t, []row{
 		{why: "they stay", current: listed, desired: sets{www}, opts: keep, plan: "-old"},

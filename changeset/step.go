@@ -33,7 +33,7 @@ const (
 	Edited        Reason = Reason(plan.Updated)       // Its values, TTL, target or routing details change.
 	PolicyChanged Reason = Reason(plan.PolicyChanged) // The routing policy of its name and type changes.
 	TypeChanged   Reason = Reason(plan.TypeChanged)   // Its name loses one type and gains another.
-	Rewired       Reason = Reason(plan.Rewired)       // An unchanged alias is created again. Only saved plans of format 1 have this.
+	Rewired       Reason = Reason(plan.Rewired)       // An unchanged record set is deleted and created again, as Patch was asked to.
 )
 
 // String returns the words that a saved plan has for r, such as "policy changed".

@@ -19,6 +19,8 @@ type ZoneInput struct {
 	// Current has all the zone's record sets.
 	Current []types.ResourceRecordSet
 	Desired []types.ResourceRecordSet
+	// Options are those of the zone's plan. AuditZones takes the same ones, and uses the
+	// default TTL and the limits.
 	Options []Option
 	// ReadOnly says that the zone is not to be planned. It shows what the others lead to.
 	ReadOnly bool
@@ -188,7 +190,7 @@ func (z ZoneInput) audit() (judged []types.ResourceRecordSet, findings Problems,
 	case z.Err != nil:
 		return nil, nil, z.Err
 	case z.Desired != nil:
-		findings, err = AuditDesired(z.Zone, z.Desired, z.Options...)
+		findings, err = audit(z.Zone, z.Desired, option.Collect(z.Options))
 		return z.Desired, findings, err
 	}
 	findings, err = Audit(z.Zone, z.Current)

@@ -87,7 +87,7 @@ func (vs *violations) addOutside(zone, name normalize.Name, written string) {
 	}
 	v := vs.add(rule.NameInZone, "the name is outside the zone %s", zone)
 	// A name with a trailing dot is left as it is, and then there is nothing to suggest.
-	if full, err := normalize.Qualify(written, zone); err == nil && full != name {
+	if full, err := normalize.Qualify(written, zone); err == nil && full != name && !dnsname.LooksFull(name.Bare(), zone.Bare()) {
 		v.Fix = "names are absolute: did you mean " + text.Escape(full.Unicode()) + "?"
 	}
 }

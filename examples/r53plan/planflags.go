@@ -45,7 +45,7 @@ func (o *planFlags) defineForAnyChange(flags *flag.FlagSet) {
 func (o *planFlags) defineForFiles(flags *flag.FlagSet) {
 	o.defineForAnyChange(flags)
 	o.toggle(flags, "no-delete", "keep the record sets that DESIRED lacks; one that it has is still replaced", changeset.NoRemovals())
-	o.toggle(flags, "keep-others", "keep ACM's validation records and external-dns's records, unless DESIRED names them", changeset.KeepOthers())
+	o.toggle(flags, "keep-others", "keep ACM's validation records and external-dns's records, unless DESIRED names them", changeset.KeepOtherTools())
 	o.toggle(flags, "skip-invalid", "plan the valid names, leave the others, and exit with status 4", changeset.SkipInvalid())
 	o.text(flags, "ignore", "leave alone the record sets that match `pattern[:TYPE,...]`, such as '_*:CNAME'; repeatable", withTypes(changeset.Ignore))
 	o.text(flags, "only", "change only the record sets that match `pattern[:TYPE,...]`, such as '*.dev'; repeatable", withTypes(changeset.Only))

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -155,4 +156,16 @@ func Octal(s string) (c byte, ok bool) {
 // AppendOctal appends c as a backslash and three octal digits.
 func AppendOctal(dst []byte, c byte) []byte {
 	return append(dst, '\\', '0'+c>>6, '0'+c>>3&7, '0'+c&7)
+}
+
+// LooksFull reports whether a name that is outside a zone, and could be relative to it, is more
+// likely a full name: another zone's, as www.example.net is in example.com, or a mistyped one,
+// as www.example.con is. Both names are in lower case and have no trailing dot.
+func LooksFull(name, apex string) bool {
+	labels, own := strings.Split(name, "."), strings.Split(apex, ".")
+	if len(labels) < 2 {
+		return false
+	}
+	commonEndings := []string{own[len(own)-1], "com", "net", "org"}
+	return slices.Contains(commonEndings, labels[len(labels)-1]) || slices.Contains(labels, own[0])
 }

@@ -106,7 +106,7 @@ const (
 	GuardAlways    ID = "guard-always"
 	Guardrail      ID = "guard-optional"
 	LinkedService  ID = "linked-service"
-	ServiceRefused ID = "service-refused"
+	ServiceRefused ID = "service-refused" // Route 53 rejected the change, and package live skipped its name.
 	NameWanted     ID = "name-wanted"
 )
 

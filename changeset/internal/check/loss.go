@@ -6,7 +6,7 @@ import (
 	"github.com/r53plan/r53plan/changeset/internal/zone"
 )
 
-// losses says in which ways the changes make names stop resolving. Only then can a record
+// losses says in which ways the changes make names stop resolving. Only then can a
 // record set with no change break, and only the whole zone shows which ones refer to those names.
 type losses struct {
 	// types is set if a name loses a type, or a wildcard stops answering for a name.

@@ -60,12 +60,17 @@ func badHostValues(key normalize.Key, s *zone.Set) problem.List {
 		case notAddress == nil:
 			p := problem.Warn(rule.AnswerNotAHost, key, "it points at the IP address %s, which resolvers take for a name", text.Quote(host))
 			found = append(found, p.WithFix("put the address in an A or AAAA record set, and point at the name of that"))
-		case strings.ContainsAny(host, `=;,:@"`) || strings.Contains(host, `\040`):
+		case strings.ContainsAny(host, `=;,:@"$<>[]{}`) || strings.Contains(host, `\040`) || hasPath(host):
 			p := problem.Warn(rule.AnswerNotAHost, key, "it points at %s, which is not a host name", text.Quote(host))
 			found = append(found, p.WithFix("give a host name alone; text belongs in a TXT record set"))
 		}
 	}
 	return found
+}
+
+// hasPath tells example.net/page from a name with a slash, such as 0/25.2.0.192.in-addr.arpa.
+func hasPath(host string) bool {
+	return strings.LastIndexByte(host, '/') > strings.LastIndexByte(host, '.')
 }
 
 // mayBeNoHostName is a quick test that most host names fail.

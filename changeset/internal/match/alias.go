@@ -30,16 +30,16 @@ func checkAliasZone(d *zone.Details, p normalize.Parsed, index int) problem.List
 	return append(a.checkServiceZone(d.ID), a.checkServiceType()...)
 }
 
-func (a alias) refuse(r rule.ID, format string, args ...any) problem.Problem {
+func (a alias) reject(r rule.ID, format string, args ...any) problem.Problem {
 	return problem.Reject(r, a.key, a.index, format, args...)
 }
 
 func (a alias) noZoneID() problem.Problem {
-	return a.refuse(rule.AliasZoneID, "the alias has no hosted zone ID, and none is known for %s", problem.Name(a.target))
+	return a.reject(rule.AliasZoneID, "the alias has no hosted zone ID, and none is known for %s", problem.Name(a.target))
 }
 
 func (a alias) notInZone(id, want string) problem.Problem {
-	p := a.refuse(rule.AliasZoneMatch, "the alias target %s does not lie in the hosted zone %s", problem.Name(a.target), text.Short(id))
+	p := a.reject(rule.AliasZoneMatch, "the alias target %s does not lie in the hosted zone %s", problem.Name(a.target), text.Short(id))
 	if want == "" {
 		return p.WithFix("give the ID of the zone that holds the target")
 	}
@@ -74,7 +74,7 @@ func (a alias) checkServiceZone(ownID string) problem.List {
 	case id == ownID, nameIsCertain, domainIsCertain && likely != "":
 		p = a.notInZone(id, likely)
 	case domainIsCertain:
-		p = a.refuse(rule.AliasServiceDomain, "the hosted zone %s holds only %s and the names under it, and the alias target is %s", id, domain, problem.Name(a.target)).
+		p = a.reject(rule.AliasServiceDomain, "the hosted zone %s holds only %s and the names under it, and the alias target is %s", id, domain, problem.Name(a.target)).
 			WithFix("use the target's name under that domain, or the ID that its service reports")
 	case likely != "":
 		p = problem.Warn(rule.AliasZoneMatch, a.key, "the hosted zone of %s is %s, not %s, as far as this library knows", problem.Name(a.target), likely, text.Short(id))

@@ -197,7 +197,7 @@ func ofAnotherZone(l *zone.Listing, desired []zone.Set, found problem.List) (pro
 }
 
 // findRemovals returns a removal for each of the caller's record sets that desired lacks.
-// It marks those that KeepOthers spares as foreign.
+// It marks those that KeepOtherTools spares as foreign.
 func (r *Reader) findRemovals(claims []zone.Claim) (changes []zone.Change, found problem.List) {
 	l := r.listing
 	for _, i := range l.Unnamed() {
@@ -212,7 +212,7 @@ func (r *Reader) findRemovals(claims []zone.Claim) (changes []zone.Change, found
 		if claims[i].Mentioned() || claims[i].Foreign || !l.Removable(i) {
 			continue
 		}
-		if r.cfg.KeepOthers && tools.Of(i) != zone.NoTool {
+		if r.cfg.KeepOtherTools && tools.Of(i) != zone.NoTool {
 			claims[i].Foreign = true
 			continue
 		}

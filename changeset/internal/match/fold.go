@@ -26,15 +26,19 @@ func Fold(l *zone.Listing, given []types.Change, cfg *option.Config) Result {
 	f.claim(asked)
 	f.deletedAsWritten, f.deletedAsListed = deletedAliases(l, asked)
 	changes := asked[:0]
-	var applied []request
+	var applied, guards []request
 	for len(asked) > 0 {
 		var same []zone.Change
 		same, asked = cutKey(asked)
 		q, own := f.merge(same)
 		c, ofKey := f.foldKey(q)
 		own = append(own, ofKey...)
-		if c.IsIdle() && !own.Rejects() && f.wouldBeRejected(q) {
+		switch {
+		case !c.IsIdle() || own.Rejects() || cfg.Conditional:
+		case f.wouldBeRejected(q):
 			applied = append(applied, q)
+		case q.remove != zone.None:
+			guards = append(guards, q)
 		}
 		c.Invalid = own.Rejects()
 		if !c.IsIdle() || c.Invalid && c.Has(zone.Before) {
@@ -42,7 +46,12 @@ func Fold(l *zone.Listing, given []types.Change, cfg *option.Config) Result {
 		}
 		found = append(found, own...)
 	}
-	found = slices.Concat(checkSetup(l, cfg), badScope, found, f.checkAppliedTogether(applied, changes), checkTies(l, changes, unusable, cfg))
+	if len(applied)+len(guards) > 0 {
+		pending := findPending(changes, joinTies(cfg.Ties, l.Apex))
+		found = append(found, checkAppliedTogether(applied, pending)...)
+		changes = mergeSorted(changes, f.guardsToSend(guards, pending))
+	}
+	found = slices.Concat(checkSetup(l, cfg), badScope, found, checkTies(l, changes, unusable, cfg))
 	if cfg.SkipInvalid {
 		found = append(found, holdMeantRemovals(l.Apex, changes, f.unusableWrites)...)
 	}
@@ -206,7 +215,7 @@ func (f *folder) checkRemoval(q request, c *zone.Change) problem.List {
 		return problem.List{heldByTrafficPolicy(q.key, index)}
 	case f.cfg.NoRemovals:
 		return problem.List{problem.Reject(rule.NoRemovals, q.key, index, "the record set is to be deleted, but removals are turned off")}
-	case f.cfg.KeepOthers && !f.cfg.Conditional && f.tools.Of(q.listed) != zone.NoTool:
+	case f.cfg.KeepOtherTools && !f.cfg.Conditional && f.tools.Of(q.listed) != zone.NoTool:
 		return problem.List{problem.Reject(rule.NotOwned, q.key, index, "the record set is to be deleted, but it is another tool's, and those are to be kept")}
 	}
 	return append(f.scope.checkOwner(c, f.claims), f.checkCondition(q)...)

@@ -81,9 +81,7 @@ func MeantName(unusable string, apex normalize.Name) (meant normalize.Name, plai
 		joined = front
 	}
 	meant, err = normalize.Qualify(joined, apex)
-	// With the zone's first label, as in www.example.con, it is more likely a mistyped full name.
-	ownLabel, _, _ := strings.Cut(apex.Bare(), ".")
-	looksFull := strings.HasSuffix(unusable, ".") || looksForeign(joined, apex) || slices.Contains(strings.Split(name.Bare(), "."), ownLabel)
+	looksFull := strings.HasSuffix(unusable, ".") || looksForeign(joined, apex)
 	return meant, err == nil && (len(labels) == 1 || len(labels) > 1 && !looksFull)
 }
 
@@ -141,18 +139,12 @@ func checkTies(l *zone.Listing, changes []zone.Change, unusable []*zone.Set, cfg
 	return found
 }
 
-// looksForeign reports whether a name that could be relative is more likely another
-// zone's, without its trailing dot: www.example.net in example.com.
+// looksForeign reports whether a name that could be relative is more likely a full name
+// outside the zone.
 func looksForeign(s string, apex normalize.Name) bool {
-	name, _ := normalize.ParseName(s) // "@" and "" give names with no parent
-	if name.In(apex) || name.Parent() == (normalize.Name{}) {
-		return false
-	}
-	top := lastLabel(name)
-	return top == lastLabel(apex) || top == "com" || top == "net" || top == "org"
+	name, _ := normalize.ParseName(s) // An invalid name is the zero Name, which is not foreign.
+	return !name.In(apex) && dnsname.LooksFull(name.Bare(), apex.Bare())
 }
-
-func lastLabel(n normalize.Name) string { return n.Bare()[strings.LastIndexByte(n.Bare(), '.')+1:] }
 
 // looseName returns a name that may be invalid in lower case, without its trailing dot.
 func looseName(s string) string { return strings.ToLower(dnsname.Trim(s)) }

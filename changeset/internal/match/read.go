@@ -5,7 +5,6 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
-	"github.com/r53plan/r53plan/changeset/internal/field"
 	"github.com/r53plan/r53plan/changeset/internal/option"
 	"github.com/r53plan/r53plan/changeset/internal/problem"
 	"github.com/r53plan/r53plan/changeset/internal/zone"
@@ -148,13 +147,32 @@ func (r *Reader) checkKeepsText(c *zone.Change) problem.List {
 	if !r.cfg.NoRemovals || c.Key.Type != types.RRTypeTxt || !c.Has(zone.Before) {
 		return nil
 	}
-	lost := field.ValuesNotIn(c.Set(zone.Before), c.Set(zone.After))
+	served := map[string]bool{}
+	for _, r := range c.Set(zone.After).ResourceRecords {
+		served[joinedText(rrset.Get(r.Value))] = true
+	}
+	var lost []string
+	for _, r := range c.Set(zone.Before).ResourceRecords {
+		if value := rrset.Get(r.Value); !served[joinedText(value)] {
+			lost = append(lost, value)
+		}
+	}
 	if len(lost) == 0 {
 		return nil
 	}
 	p := problem.Reject(rule.NoRemovals, c.Key, int(c.Index), "the record set would lose %s, such as %s, but removals are turned off",
 		text.Count(len(lost), "value", "values"), text.Short(slices.Min(lost)))
 	return problem.List{p.WithFix("list the current values as well as the new ones")}
+}
+
+// joinedText returns the text of a TXT value however it is split into strings, or an invalid
+// value as it is.
+func joinedText(value string) string {
+	joined, err := normalize.UnquoteTXT(value)
+	if err != nil {
+		return value
+	}
+	return joined
 }
 
 func heldByTrafficPolicy(key normalize.Key, index int) problem.Problem {

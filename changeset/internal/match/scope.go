@@ -99,7 +99,7 @@ func (s scope) checkOwner(c *zone.Change, claims []zone.Claim) problem.List {
 	default:
 		return nil
 	}
-	return problem.List{p.WithFix("leave it out, or adopt it").LiftedBy(problem.Adoption)}
+	return problem.List{p.WithFix("leave it out, or allow adoption to take it over").LiftedBy(problem.Adoption)}
 }
 
 // A keyMatcher matches keys against patterns that may be for some types only.
@@ -176,7 +176,7 @@ func (s scope) checkUnused(l *zone.Listing, claims []zone.Claim, removals []zone
 			continue
 		}
 		found = append(found, problem.Warn(rule.PatternUnused, normalize.Key{},
-			"the ignore pattern %s matches no record set, and the plan removes some", text.Quote(p.Text)).WithFix("check its spelling"))
+			"the ignore pattern %s matches no record set, and the plan removes some", text.Quote(p.Text)).WithFix("check it for a typo"))
 		if strings.Contains(p.Text, ".*") {
 			dotStars = append(dotStars, option.Pattern{Text: strings.ReplaceAll(p.Text, ".*", "*"), Types: p.Types})
 		}

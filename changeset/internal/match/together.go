@@ -16,25 +16,55 @@ func (f *folder) wouldBeRejected(q request) bool {
 	return !f.Describes(f.parsed[q.remove], q.listed)
 }
 
+// pendingChanges knows at which names, and in which ties, a change is still to be applied.
+type pendingChanges struct {
+	ties  tiedNames
+	first map[normalize.Name]normalize.Key // by the leader of each tie
+}
+
+func findPending(changes []zone.Change, ties tiedNames) pendingChanges {
+	pending := pendingChanges{ties, map[normalize.Name]normalize.Key{}}
+	for i := range changes {
+		c := &changes[i]
+		if _, seen := pending.beside(c.Key.Name); !seen && !c.Invalid {
+			pending.first[ties.leader(c.Key.Name)] = c.Key
+		}
+	}
+	return pending
+}
+
+// beside returns the first pending change that must share a batch with a name.
+func (p pendingChanges) beside(name normalize.Name) (normalize.Key, bool) {
+	key, found := p.first[p.ties.leader(name)]
+	return key, found
+}
+
+// guardsToSend returns a change for each record set that the caller replaces with itself, if
+// other changes share its batch. Route 53 then rejects them all if that record set has been
+// edited since the zone was read.
+func (f *folder) guardsToSend(guards []request, pending pendingChanges) []zone.Change {
+	var changes []zone.Change
+	for _, q := range guards {
+		_, guardsAny := pending.beside(q.key.Name)
+		// A lone UPSERT has no condition, and would overwrite the edit instead.
+		wouldBeUpsert := f.cfg.PreferUpsert || f.listing.IsApexSet(q.key)
+		if guardsAny && !wouldBeUpsert {
+			old := f.recorder.Listed(q.listed)
+			again := old
+			again.Set = new(*old.Set) // A change with one pointer on both sides is not sent.
+			changes = append(changes, zone.Change{Key: q.key, Records: [2]zone.Record{old, again}, Listed: q.listed, Index: q.write, Asked: f.method(q)})
+		}
+	}
+	return changes
+}
+
 // checkAppliedTogether rejects each CREATE or DELETE that is already applied while another
 // change at its name, or in its tie, is not. They share a batch, so an earlier call cannot
 // have applied only some of them: someone else has changed the zone.
-func (f *folder) checkAppliedTogether(applied []request, changes []zone.Change) problem.List {
-	if len(applied) == 0 || f.cfg.Conditional {
-		return nil
-	}
-	ties := joinTies(f.cfg.Ties, f.listing.Apex)
-	pending := map[normalize.Name]normalize.Key{}
-	for i := range changes {
-		c := &changes[i]
-		leader := ties.leader(c.Key.Name)
-		if _, seen := pending[leader]; !seen && !c.Invalid {
-			pending[leader] = c.Key
-		}
-	}
+func checkAppliedTogether(applied []request, pending pendingChanges) problem.List {
 	var found problem.List
 	for _, q := range applied {
-		other, mixed := pending[ties.leader(q.key.Name)]
+		other, mixed := pending.beside(q.key.Name)
 		if !mixed {
 			continue
 		}

@@ -4,13 +4,14 @@ package option
 
 import (
 	"maps"
-	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/r53plan/r53plan/changeset/internal/problem"
 	"github.com/r53plan/r53plan/normalize"
+	"github.com/r53plan/r53plan/normalize/rule"
 )
 
 // These are Route 53's limits.
@@ -48,7 +49,7 @@ type Config struct {
 	Limits     Limits
 	Ties       [][]string
 
-	PreferUpsert, SkipInvalid, ExpectOthers, NoRemovals, KeepOthers bool
+	PreferUpsert, SkipInvalid, ExpectOthers, NoRemovals, KeepOtherTools bool
 
 	// ByKeys says that of the record sets that exist, only Keys are the caller's.
 	ByKeys        bool
@@ -56,7 +57,8 @@ type Config struct {
 	Filters       []func(normalize.Key) bool
 	Ignored, Only []Pattern
 
-	// OfHandle says that the options of a live handle are among these.
+	// OfHandle says that the options of a live handle are among these. The planner does not
+	// read it; a preview carries it, so that they are not added a second time.
 	OfHandle bool
 	// Within, if not nil, has the only names that the plan may change.
 	Within map[normalize.Name]bool
@@ -64,18 +66,31 @@ type Config struct {
 	// a caller was going to send. An UPSERT then replaces the current record set on the
 	// condition that it is unchanged, and each key may be already applied by itself.
 	Conditional bool
-	// Unbatched says that the changes have their batches already.
+	// Unbatched says that the changes are only judged, and that someone else decides their
+	// batches: a saved plan, or Terraform.
 	Unbatched bool
 }
 
 // Allows reports whether a safe default is lifted.
 func (c *Config) Allows(a problem.Allowance) bool { return c.Allowed&a != 0 }
 
-// OnlyFilters reports whether c is the sum of no options but Only, Ignore and Manage.
-func (c *Config) OnlyFilters() bool {
-	rest := *c
-	rest.Only, rest.Ignored, rest.Filters = nil, nil, nil
-	return reflect.DeepEqual(rest, defaults)
+// RejectOthers returns a problem for each option in c that a call has no use for. Accepted has
+// the names of the functions that make the options which it does use.
+func (c *Config) RejectOthers(call string, accepted ...string) problem.List {
+	given := map[string]bool{
+		"Allow": c.Allowed != 0, "DefaultTTL": c.DefaultTTL != nil, "Comment": c.Comment != "", "Limit": c.Limits != defaults.Limits,
+		"Tie": len(c.Ties) > 0, "PreferUpsert": c.PreferUpsert, "SkipInvalid": c.SkipInvalid, "ExpectOthers": c.ExpectOthers,
+		"NoRemovals": c.NoRemovals, "KeepOtherTools": c.KeepOtherTools,
+		"Own": c.ByKeys, "Manage": len(c.Filters) > 0, "Ignore": len(c.Ignored) > 0, "Only": len(c.Only) > 0,
+	}
+	var found problem.List
+	for name, isGiven := range given {
+		if isGiven && !slices.Contains(accepted, name) {
+			p := problem.RejectPlan(rule.Option, "the option %s has no effect on %s", name, call)
+			found = append(found, p.WithFix("give it only these: "+strings.Join(accepted, ", ")))
+		}
+	}
+	return found.Sorted()
 }
 
 // An Option changes a Config. The zero Option does nothing.

@@ -226,7 +226,7 @@ func (g generator) trial() trial {
 	}
 	tr.cfg = st.Config(func(cfg *option.Config) {
 		cfg.SkipInvalid, cfg.Conditional = g.IntN(2) == 0, g.IntN(2) == 0
-		cfg.KeepOthers = g.IntN(8) == 0
+		cfg.KeepOtherTools = g.IntN(8) == 0
 		if g.IntN(4) == 0 {
 			cfg.Ties = [][]string{{*pick(g, tr.changes...).ResourceRecordSet.Name, g.target()}}
 		}

@@ -18,6 +18,7 @@ import (
 	"github.com/r53plan/r53plan/changeset/internal/schedule"
 	"github.com/r53plan/r53plan/changeset/internal/zone"
 	"github.com/r53plan/r53plan/normalize"
+	"github.com/r53plan/r53plan/normalize/rule"
 )
 
 // Sending is what a caller that sends the plan adds to the options. It is zero for others.
@@ -84,9 +85,30 @@ func Plan(listing *zone.Listing, wanted match.Result, cfg *option.Config, sendin
 		if round == maxSkipRounds {
 			kept, held = nil, append(held, schedule.GiveUp(kept)...)
 		}
-		skipped = append(skipped, locate(append(rejections, held...), wanted)...)
+		reasons := slices.Concat(rejections, held)
+		reasons = append(reasons, alsoLeftOut(view.Changes, reasons)...)
+		skipped = append(skipped, locate(reasons, wanted)...)
 		wanted.Changes, wanted.Found = kept, notAbout(wanted.Found.Warnings(), skipped)
 	}
+}
+
+// alsoLeftOut returns a problem for each change that the caller gave at a skipped name, and that
+// has none yet.
+func alsoLeftOut(changes []zone.Change, reasons problem.List) problem.List {
+	reported, cause := map[normalize.Key]bool{}, map[normalize.Name]normalize.Key{}
+	for _, p := range slices.Backward(reasons.Sorted()) {
+		reported[p.Key], cause[p.Key.Name] = true, p.Key
+	}
+
+	var found problem.List
+	for i := range changes {
+		c := &changes[i]
+		if other, skipped := cause[c.Key.Name]; skipped && c.Index != zone.None && !reported[c.Key] {
+			p := problem.Reject(rule.Dependency, c.Key, int(c.Index), "the record set is left as it is, because the changes at one name go together and %s is skipped", other)
+			found = append(found, p.RelatedTo(other))
+		}
+	}
+	return found
 }
 
 func headerOf(listing *zone.Listing, wanted match.Result, cfg *option.Config) plan.Header {

@@ -81,6 +81,8 @@ func transitionsAt(v *zone.View, n zone.Node) transitions {
 
 func (t transitions) reason(c *zone.Change) Reason {
 	switch {
+	case c.Records[zone.Before].Frozen == c.Records[zone.After].Frozen:
+		return Rewired
 	case t.traded != 0 && t.traded.Has(zone.TypeOf(c.Key.Type)):
 		return TypeChanged
 	case t.rerouted != 0 && t.rerouted.Has(zone.TypeOf(c.Key.Type)):

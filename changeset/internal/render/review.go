@@ -236,10 +236,10 @@ func (e *entry) notes(severalBatches bool) []string {
 		notes = append(notes, e.transition)
 	}
 	if e.Reason == plan.Rewired {
-		notes = append(notes, "created again around its target's change")
+		notes = append(notes, "unchanged; deleted and created again")
 	}
 	if e.Upsert {
-		notes = append(notes, "unguarded UPSERT")
+		notes = append(notes, "unconditional UPSERT")
 	}
 	if severalBatches {
 		notes = append(notes, fmt.Sprint("batch ", e.Batch+1))

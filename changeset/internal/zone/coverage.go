@@ -60,7 +60,7 @@ func isAtOrBeneath(name normalize.Name, tops map[normalize.Name]bool) bool {
 // Needs are the parts of a zone that the planner asked about and that were not read. A
 // result that was reached with any need is provisional: read them, and plan again.
 type Needs struct {
-	Whole    bool             // if record set, the other fields are empty
+	Whole    bool             // if true, the other fields are empty
 	Names    []normalize.Name // sorted; none lies in one of Subtrees
 	Subtrees []normalize.Name // sorted; none lies in another
 }

@@ -30,7 +30,7 @@ type Listing struct {
 	soas      []SetIndex
 	wildcards []normalize.Name
 	delegates bool // some name below the apex has an NS record set
-	copied    bool // record sets is no longer the caller's slice
+	copied    bool // the field sets is no longer the caller's slice
 }
 
 type entry struct {

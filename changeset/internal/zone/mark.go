@@ -6,6 +6,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
+	"github.com/r53plan/r53plan/internal/dnsname"
 	"github.com/r53plan/r53plan/internal/rrset"
 	"github.com/r53plan/r53plan/normalize"
 )
@@ -112,6 +113,9 @@ func (s *markSearch) trySuffixes(needsSeparator bool) {
 func (s *markSearch) try(name, affix string) {
 	l := s.listing
 	first := l.lookUp(name)
+	if first == None {
+		first = l.lookUp(withWildcard(name))
+	}
 	if first == None || len(name) <= len(s.name) {
 		return
 	}
@@ -135,6 +139,16 @@ func (s *markSearch) try(name, affix string) {
 		}
 		s.found = append(s.found, i)
 	}
+}
+
+// withWildcard undoes external-dns's --txt-wildcard-replacement, for the usual words. It
+// returns "" for a name that starts with none of them.
+func withWildcard(name string) string {
+	switch label, parent, _ := strings.Cut(name, "."); label {
+	case "wildcard", "any", "star":
+		return dnsname.Star + "." + parent
+	}
+	return ""
 }
 
 func isSeparator(c byte) bool { return c == '-' || c == '.' || c == '_' }
