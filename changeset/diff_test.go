@@ -214,7 +214,7 @@ func TestMethods(t *testing.T) {
 	nested := sets{zt.Plain("sub", "NS", "ns.in.sub.example.com."), zt.Plain("in.sub", "NS", "ns.example.net.")}
 	ns := zt.Plain("sub", "NS", "ns.example.net.")
 	runRows(t, []row{
-		{why: "values", current: sets{t1}, desired: sets{t2, zt.A("n", 1)}, opts: unguarded, plan: "~n ~t", mentions: "unguarded"},
+		{why: "values", current: sets{t1}, desired: sets{t2, zt.A("n", 1)}, opts: unguarded, plan: "~n ~t", mentions: "unconditional UPSERT"},
 		{why: "a weight", current: sets{w}, desired: sets{zt.Weighted(t1, "w", 2)}, opts: unguarded, plan: "~t"},
 		{why: "a weighted TTL", current: sets{w}, desired: sets{zt.TTL(w, 5)}, opts: unguarded, plan: "-t +t"},
 		{why: "a slot", current: sets{zt.Latency(t1, "l", "us-east-1")}, desired: sets{zt.Latency(t1, "l", "us-west-2")}, opts: unguarded, plan: "-t +t"},

@@ -90,7 +90,7 @@ func TestPatchHappensOrIsReported(t *testing.T) {
 		{why: "a set in the way", current: sets{a}, changes: create(zt.CNAME("a", "example.net.")), refused: "a cname-exclusive"},
 		{why: "every set", current: hosts, changes: remove(hosts...), plan: "-h0 -h1 -h2"},
 		{why: "a bad name holds no removal back", current: sets{a}, changes: changes(remove(a), create(zt.A("bad.", 1))), opts: with(skip), plan: "-a", skipped: "bad name-in-zone"},
-		{why: "a failed condition keeps the whole name", current: sets{a}, changes: changes(remove(zt.A("a", 2)), create(zt.CNAME("a", "example.net."))), opts: with(skip), skipped: "a delete-exact"},
+		{why: "a failed condition keeps the whole name", current: sets{a}, changes: changes(remove(zt.A("a", 2)), create(zt.CNAME("a", "example.net."))), opts: with(skip), skipped: "a delete-exact, a skip-dependency"},
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log"
 	"sync"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
@@ -213,6 +214,27 @@ func ExampleDirectory_Find() {
 	// Output:
 	// 2 hosted zones have the name example.com.: Z1 (public), Z2 (private)
 	// Z1 <nil>
+}
+
+// An ACME client knows only the name that has to hold its token.
+func ExampleListZones() {
+	server, _ := sandbox()
+	defer server.Close()
+	ctx, client := context.Background(), server.Client()
+	name, token := "_acme-challenge.www.example.com", "gfj9Xq"
+
+	zones, err := live.ListZones(ctx, client, live.WaitInSync(5*time.Minute))
+	if err != nil {
+		panic(err)
+	}
+	public := zones.Where(func(z changeset.Zone) bool { return !z.Private })
+	found, err := public.Find(name)
+	if err != nil {
+		panic(err)
+	}
+	result, err := public.Open(found.ID).AddValue(ctx, name, types.RRTypeTxt, 60, token)
+	fmt.Println(found.Name, result.InSync, err)
+	// Output: example.com. true <nil>
 }
 
 func ExampleZone_AddValues() {
