@@ -191,7 +191,7 @@ func isInForm(t types.RRType, value string, style form) bool {
 		addr, err := netip.ParseAddr(value)
 		return err == nil && addr.Is4()
 	}
-	var room [256]byte
+	var room [512]byte // enough for a DKIM key of 2,048 bits
 	out, err := appendValue(room[:0], t, value, style)
 	return err == nil && string(out) == value
 }

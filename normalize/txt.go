@@ -80,6 +80,10 @@ func appendTXT(dst []byte, s string, style form) ([]byte, error) {
 
 // cutQuoted splits s, which starts with a quote, at the closing one.
 func cutQuoted(s string) (body, rest string, err error) {
+	body, rest, closed := strings.Cut(s[1:], `"`)
+	if closed && !strings.HasSuffix(body, `\`) {
+		return body, rest, nil
+	}
 	for i := 1; i < len(s); i++ {
 		switch s[i] {
 		case '\\':

@@ -54,7 +54,7 @@ const (
 // A Freezer freezes record sets into shared chunks of memory. The zero value is ready.
 type Freezer struct {
 	chunk strings.Builder
-	room  [128]byte // enough for most record sets
+	room  [512]byte // enough for most record sets, and for a DKIM key of 2,048 bits
 }
 
 // Freeze returns an immutable copy of s, or "" for nil.
