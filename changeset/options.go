@@ -93,7 +93,10 @@ func Tie(names ...string) Option {
 // as "www..example.com" never causes the deletion of the record set that it was meant for.
 //
 // In package live it also skips the names that Route 53 rejects, with the rule
-// service-refused. The error is nil then too, so always look at Skipped.
+// service-refused and a cause that has AWS's error code. The error is nil then too, so always
+// look at Skipped. IAM denies one name and every write with the same error, so a few changes
+// that are all denied are skipped. The call fails once that is shown to be general: when 24
+// names or ties are denied and none is accepted, or a write that was accepted is denied.
 func SkipInvalid() Option { return newOption(func(c *option.Config) { c.SkipInvalid = true }) }
 
 // Limits bound a plan's batches. A zero field keeps Route 53's limit.

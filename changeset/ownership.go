@@ -53,9 +53,11 @@ func Only(pattern string, only ...types.RRType) Option {
 // regular expression, an SQL pattern or quoted is a problem. One that matches no record set
 // is a warning, if the plan removes any.
 //
-//	zone:   old A, app.k8s A
-//	input:  desired is www A, with Ignore("*.k8s")
-//	result: www A, app.k8s A
+// A subdomain takes two patterns: one for its own name, and one for the names beneath it.
+//
+//	zone:   old A, team A, api.team A
+//	input:  desired is www A, with Ignore("team") and Ignore("*.team")
+//	result: www A, team A, api.team A
 func Ignore(pattern string, only ...types.RRType) Option {
 	p := patternFor(pattern, only)
 	return newOption(func(c *option.Config) { c.Ignored = append(c.Ignored, p) })

@@ -75,6 +75,8 @@ func resultOf(run *apply.Run) *Result {
 }
 
 // Applied returns the part of the plan that is [Applied], to print or to list its steps.
+// After an error, what is left is in the plan's other batches and in its skipped names. To
+// send that, make the same call again.
 func (r *Result) Applied() *changeset.Plan {
 	return (*changeset.Plan)(inner(r.Plan).Select(func(batch int) bool { return r.status(batch) == Applied }))
 }

@@ -71,8 +71,8 @@ func (s Scope) narrow(cfg option.Config) option.Config {
 // see [Attempts]. If the input is invalid, the error is [changeset.Problems].
 //
 // Under [changeset.SkipInvalid] it leaves out invalid names, and those that Route 53 rejects,
-// and lists them in the result's [changeset.Plan.Skipped]. It still fails if Route 53 starts to
-// reject every write, rejects 24 names and accepts none, or says that the zone is at its quota.
+// and lists them in the result's [changeset.Plan.Skipped]. It still fails if Route 53 rejects
+// every write, as that option describes, or says that the zone is at its quota.
 func (z *Zone) Sync(ctx context.Context, scope Scope, desired []types.ResourceRecordSet, opts ...changeset.Option) (*Result, error) {
 	if !scope.valid {
 		return &Result{}, errNoScope

@@ -17,6 +17,9 @@
 // throttling, lost replies and other faults, and [Server.Refuse] sends an error of
 // your own. Outside a test, use [NewServer].
 //
+// The server has no rate limits, but package live keeps to Route 53's. In a test of
+// many changes, give it live.Pace(live.Unlimited()).
+//
 // The server listens on loopback only and checks no signatures.
 package route53test
 

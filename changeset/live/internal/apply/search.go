@@ -146,17 +146,16 @@ func (s *search) rejectNamed(culprits []service.Culprit, size int, err error) {
 func (s *search) rejectUnit(unit plan.Unit, err error) {
 	s.splitting = s.splitting || len(s.rejections) > 0
 	reason := service.Code(err) + ": " + strings.Join(service.Messages(err), "; ")
-	others := len(read.NamesOf(unit.Keys)) - 1
+	subject := "it"
+	if len(read.NamesOf(unit.Keys)) > 1 {
+		subject = "one of these, which must share a batch (" + listKeys(unit.Keys) + ")"
+	}
 	wasSuspect := false
 	for _, key := range unit.Keys {
 		_, suspected := s.suspects[key.Name]
 		wasSuspect = wasSuspect || suspected
-		switch {
-		case s.rejected[key.Name]:
-		case others == 0:
-			s.add(key, err, "Route 53 rejects it: %s", reason)
-		default:
-			s.add(key, err, "Route 53 rejects it or one of the %d other names that must share its batch: %s", others, reason)
+		if !s.rejected[key.Name] {
+			s.add(key, err, "Route 53 rejects %s: %s", subject, reason)
 		}
 	}
 	s.guilty = 0
