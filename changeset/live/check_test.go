@@ -187,3 +187,40 @@ func TestUndoRestoresAnAliasWhoseTargetWasNotRead(t *testing.T) {
 	f.undo(f.succeeds(f.open().Change(t.Context(), listOf(zt.A("www", 1)), nil)))
 	f.holds(start...)
 }
+
+func TestSkipRecheckListsOnce(t *testing.T) {
+	kept, old := zt.A("kept", 1), zt.A("old", 1)
+	t.Run("a plan of this process", func(t *testing.T) {
+		f := serve(t, kept, old)
+		zone := f.open(live.SkipRecheck())
+		snapshot, err := zone.Read(t.Context())
+		f.ok(err)
+		plan, err := snapshot.Plan(t.Context(), listOf(kept))
+		f.ok(err)
+		f.succeeds(zone.Apply(t.Context(), plan))
+		f.made(opList, 1)
+		f.holds(kept)
+	})
+	t.Run("a saved plan that has just passed", func(t *testing.T) {
+		f := serve(t, kept, old)
+		zone, plan := f.open(live.SkipRecheck()), f.saved(f.plan(listOf(kept)))
+		f.succeeds(zone.Check(t.Context(), plan))
+		f.succeeds(zone.Apply(t.Context(), plan))
+		f.made(opList, 1)
+		f.holds(kept)
+	})
+}
+
+func TestSkipRecheckStillChecksASavedPlan(t *testing.T) {
+	kept, old, alias := zt.A("kept", 1), zt.A("old", 1), zt.Alias("www", "A", "old")
+	for _, checkedFirst := range []bool{false, true} {
+		f := serve(t, kept, old)
+		zone, plan := f.open(live.SkipRecheck()), f.saved(f.plan(listOf(kept)))
+		if checkedFirst {
+			f.succeeds(zone.Check(t.Context(), plan))
+		}
+		f.succeeds(zone.Patch(t.Context(), zt.Creates(alias)))
+		f.mentions(errOf(zone.Apply(t.Context(), plan)), "www.example.com.")
+		f.holds(kept, old, alias)
+	}
+}

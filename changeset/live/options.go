@@ -163,8 +163,8 @@ func SkipAliasScan() Option {
 }
 
 // SkipRecheck saves [Zone.Apply] a second listing of the zone. Use this when you apply each plan
-// as soon as you have it. Apply then does not check a plan from a [Snapshot] or [Directory.Plan],
-// nor the plan that the handle's last [Zone.Check] has passed. It checks any other as usual.
+// as soon as you have it. Apply then checks only a saved plan or an undo plan, and not even
+// that if it has just passed [Zone.Check] on the same handle.
 func SkipRecheck() Option { return Option{func(c *config) { c.skipRecheck = true }} }
 
 // AllowUnguarded lets [Zone.Edit] and the value calls write by UPSERT, which is not

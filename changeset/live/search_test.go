@@ -330,3 +330,39 @@ func TestOnlyTheRejectedAliasIsSkipped(t *testing.T) {
 	f.skips(f.succeeds(f.open().Change(t.Context(), listOf(good, bad), nil, skip)), "bad service-refused")
 	f.holds(good)
 }
+
+func TestWritesThatStopFailACallOfAnySize(t *testing.T) {
+	for _, size := range []int{2, 3, 10, 40} {
+		f, hosts := serve(t), zt.Hosts("h%02d", size, 1)
+		f.onChange(func(n int) route53test.Fault {
+			if n > 1 {
+				return route53test.AccessDenied
+			}
+			return route53test.NoFault
+		})
+		zone := f.open()
+		res, err := zone.Patch(t.Context(), zt.Creates(hosts...), skip, oneEach)
+		f.mentions(err, "every write is now rejected", "AccessDenied")
+		if steps := res.Applied().Steps(); len(steps) != 1 || steps[0].Key != zt.Key(hosts[0]) {
+			t.Errorf("of %d, these are applied:\n%v", size, res.Applied())
+		}
+		f.mentions(errOf(zone.Patch(t.Context(), zt.Creates(hosts...), skip, oneEach)), "AccessDenied")
+		f.holds(hosts[0])
+	}
+}
+
+func TestRejectedChangesAreIdentified(t *testing.T) {
+	f := serve(t)
+	changes := zt.Creates(zt.A("ok", 1), zt.A("www", 1), zt.Plain("a-www", "TXT", `"mine"`))
+	f.deny(zt.Full("www"))
+	res := f.succeeds(f.open().Patch(t.Context(), changes, skip, changeset.Tie("www", "a-www")))
+	var indexes []int
+	for _, p := range res.Plan.Skipped() {
+		f.mentions(p, "changes[", "AccessDenied", "a-www.example.com. TXT, www.example.com. A")
+		indexes = append(indexes, p.Index)
+	}
+	if slices.Sort(indexes); !slices.Equal(indexes, []int{1, 2}) {
+		t.Errorf("the skipped changes are %v", indexes)
+	}
+	f.holds(zt.A("ok", 1))
+}

@@ -50,7 +50,7 @@ func Known(id string) bool {
 	return z != nil && z.id == id
 }
 
-// Current returns the successor of a legacy zone ID, and any other ID as it is.
+// Current returns the replacement of a legacy zone ID, and any other ID as it is.
 func Current(id string) string {
 	z := byID[id]
 	if z == nil {

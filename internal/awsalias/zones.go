@@ -8,7 +8,7 @@ import (
 //go:embed zones.txt
 var zonesText string
 
-// byDomain and byID index zones.txt. A legacy ID leads to its successor's row.
+// byDomain and byID index zones.txt. A legacy ID leads to its replacement's row.
 var byDomain, byID = index(parse(zonesText))
 
 // evidence is how well a row is attested. The head of zones.txt defines the words.

@@ -1,5 +1,5 @@
 // Package dnsname rewrites names the way Route 53 lists them. It works in the
-// caller's buffer, so that matching a respelled name allocates nothing.
+// caller's buffer, so that matching a name in another form allocates nothing.
 package dnsname
 
 import (

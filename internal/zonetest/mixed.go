@@ -9,7 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 )
 
-// Mixed returns a zone of n sets in listed spelling: 40% A with 1 to 3 values, 20%
+// Mixed returns a zone of n record sets as Route 53 lists them: 40% A with 1 to 3 values, 20%
 // CNAME, 10% each AAAA, TXT and load balancer aliases, and 5% each MX and weighted.
 // Half of the CNAMEs point within the zone. The sets share no memory.
 func Mixed(n int) []Set {

@@ -30,7 +30,7 @@ const (
 // Set is short for the SDK's type.
 type Set = types.ResourceRecordSet
 
-// Full qualifies a name that has no final dot; "@" is the apex.
+// Full qualifies a name that has no trailing dot; "@" is the apex.
 func Full(name string) string {
 	switch {
 	case name == "@":

@@ -57,10 +57,10 @@ type wait struct {
 type waitKind uint8
 
 const (
-	forUnblocking waitKind = iota // The edit is blocked, and fails when the time runs out.
-	forRelease                    // The same, for an edit that moves to a key which another resource holds.
-	forDependency                 // It needs an edit that is blocked.
-	forSuccessor                  // It would stop a name from resolving, and is sent when the time runs out.
+	forUnblocking  waitKind = iota // The edit is blocked, and fails when the time runs out.
+	forRelease                     // The same, for an edit that moves to a key which another resource holds.
+	forDependency                  // It needs an edit that is blocked.
+	forReplacement                 // It would stop a name from resolving, and is sent when the time runs out.
 )
 
 // decide acts on one kind of trouble at a time. Once those edits are out, the plan is made
@@ -162,13 +162,13 @@ func (s situation) waitOf(e *edit, problems changeset.Problems) wait {
 }
 
 // isBlockedMove reports whether an edit leaves its key for one that another resource holds.
-// That is the sign of a list whose items have shifted, in which each name has a successor
+// That is the sign of a list whose items have shifted, in which each name has a replacement
 // that may not have been started yet. A retry is no such sign, as it could go on for ever.
 func isBlockedMove(e *edit, problems changeset.Problems) bool {
 	return e.releases && !e.isRetry && slices.ContainsFunc(problems, func(p *changeset.Problem) bool { return p.Rule == rule.NotOwned })
 }
 
-var errAwaitsSuccessor = errors.New("the edit stops a name from resolving, and was waiting for an edit that replaces it")
+var errAwaitsReplacement = errors.New("the edit stops a name from resolving, and was waiting for an edit that replaces it")
 
 // protectNames takes out the clusters that would stop a name from resolving while another
 // edit wants that name, or may be about to.
@@ -191,9 +191,9 @@ func (s situation) protectNames() decision {
 			case rejection != nil:
 				d.fail[e] = rejection
 			case moving || wanted.hasAny(groups):
-				d.wait[e] = wait{kind: forSuccessor, cause: errAwaitsSuccessor}
+				d.wait[e] = wait{kind: forReplacement, cause: errAwaitsReplacement}
 			case s.now.Before(due):
-				d.wait[e] = wait{kind: forSuccessor, cause: errAwaitsSuccessor, until: due}
+				d.wait[e] = wait{kind: forReplacement, cause: errAwaitsReplacement, until: due}
 			}
 		}
 	}
@@ -201,12 +201,12 @@ func (s situation) protectNames() decision {
 }
 
 // wantedElsewhere returns the names that unsent edits outside the plan want, unless they
-// wait for a successor themselves. It also reports whether any of them is a blocked move.
+// wait for a replacement themselves. It also reports whether any of them is a blocked move.
 func (s situation) wantedElsewhere() (wanted nameSet, moving bool) {
 	wanted = nameSet{}
 	for _, e := range s.unsent {
 		kind := s.waits[e].kind
-		if s.combined.byEdit[e] == nil && kind != forSuccessor {
+		if s.combined.byEdit[e] == nil && kind != forReplacement {
 			wanted.add(e.wants)
 		}
 		moving = moving || kind == forRelease
@@ -229,7 +229,7 @@ func expire(s situation, roundStarted time.Time) expiry {
 	}
 	soonFree := nameSet{} // The names of the edits that will be sent when their time runs out.
 	for e, w := range s.waits {
-		if w.kind == forSuccessor && !w.until.IsZero() {
+		if w.kind == forReplacement && !w.until.IsZero() {
 			soonFree.add(e.keys())
 		}
 	}

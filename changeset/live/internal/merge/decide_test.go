@@ -63,7 +63,7 @@ func planned(t *testing.T, current sets, edits ...*edit) situation {
 
 // outline says what a decision does with each edit.
 func outline(d decision, edits []*edit) string {
-	kinds := map[waitKind]string{forUnblocking: "unblocking", forRelease: "release", forDependency: "dependency", forSuccessor: "successor"}
+	kinds := map[waitKind]string{forUnblocking: "unblocking", forRelease: "release", forDependency: "dependency", forReplacement: "replacement"}
 	words := slices.Repeat([]string{"stays"}, len(edits))
 	for i, e := range edits {
 		if p, fails := errors.AsType[*changeset.Problem](d.fail[e]); fails {
@@ -102,17 +102,17 @@ func TestDecide(t *testing.T) {
 		{why: "a retry of that", current: sets{www, other}, edits: []*edit{updates(www, other)},
 			adjust: func(s *situation) { s.unsent[0].isRetry = true }, want: "awaits unblocking until 30s"},
 
-		{why: "a name's last record set", current: sets{www}, edits: []*edit{destroys(www)}, want: "awaits successor until 1s"},
+		{why: "a name's last record set", current: sets{www}, edits: []*edit{destroys(www)}, want: "awaits replacement until 1s"},
 		{why: "a second later", current: sets{www}, edits: []*edit{destroys(www)}, adjust: func(s *situation) { s.now = second(1) }, want: "stays"},
 		{why: "not its last", current: sets{east, west}, edits: []*edit{destroys(east)}, want: "stays"},
-		{why: "with its successor", current: sets{www}, edits: []*edit{destroys(www), creates(wwwAsCNAME)}, want: "stays, stays"},
-		{why: "whose successor came after the plan", current: sets{www}, edits: []*edit{destroys(www)},
-			adjust: func(s *situation) { s.unsent = append(s.unsent, creates(wwwAsCNAME)) }, want: "awaits successor"},
-		{why: "whose successor is announced", current: sets{www}, edits: []*edit{destroys(www)},
-			adjust: func(s *situation) { s.demand.announce(keys(wwwAsCNAME), second(-29)) }, want: "awaits successor until 30s"},
+		{why: "with its replacement", current: sets{www}, edits: []*edit{destroys(www), creates(wwwAsCNAME)}, want: "stays, stays"},
+		{why: "whose replacement came after the plan", current: sets{www}, edits: []*edit{destroys(www)},
+			adjust: func(s *situation) { s.unsent = append(s.unsent, creates(wwwAsCNAME)) }, want: "awaits replacement"},
+		{why: "whose replacement is announced", current: sets{www}, edits: []*edit{destroys(www)},
+			adjust: func(s *situation) { s.demand.announce(keys(wwwAsCNAME), second(-29)) }, want: "awaits replacement until 30s"},
 		{why: "or was, too long ago", current: sets{www}, edits: []*edit{destroys(www)},
-			adjust: func(s *situation) { s.demand.announce(keys(wwwAsCNAME), second(-30)) }, want: "awaits successor until 1s"},
-		{why: "whose successor has failed", current: sets{www}, edits: []*edit{destroys(www)},
+			adjust: func(s *situation) { s.demand.announce(keys(wwwAsCNAME), second(-30)) }, want: "awaits replacement until 1s"},
+		{why: "whose replacement has failed", current: sets{www}, edits: []*edit{destroys(www)},
 			adjust: func(s *situation) { s.demand.fail(keys(wwwAsCNAME), nil, errTest, second(-600)) }, want: "fails name-wanted"},
 		{why: "just after a move has failed elsewhere", current: sets{www}, edits: []*edit{destroys(www)},
 			adjust: func(s *situation) { s.now, s.demand.failedMove = second(9), failure{cause: errTest, at: second(-30)} }, want: "fails name-wanted"},
@@ -151,7 +151,7 @@ func TestBlockedEditOutlastsARemovalThatWaits(t *testing.T) {
 	blocked, removal := creates(wwwAsCNAME), destroys(www)
 	s := planned(t, sets{www}, blocked)
 	s.waits = decide(s).wait
-	s.waits[removal] = wait{kind: forSuccessor, until: second(40)}
+	s.waits[removal] = wait{kind: forReplacement, until: second(40)}
 	s.now, s.unsent = second(31), []*edit{blocked, removal}
 	if x := expire(s, second(31)); len(x.fail) > 0 || !x.next.Equal(second(40)) {
 		t.Errorf("got %+v", x)

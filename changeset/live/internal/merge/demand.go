@@ -125,7 +125,7 @@ func (d *demand) dropFailed(name normalize.Name, drop func(failure) bool) {
 	}
 }
 
-// due returns when a cluster that would lose some groups has waited long enough for a successor.
+// due returns when a cluster that would lose some groups has waited long enough for a replacement.
 func (d *demand) due(cl *cluster, lost []normalize.Key, settings Settings) time.Time {
 	arrived := cl.edits[len(cl.edits)-1].arrived
 	brief := min(settings.BriefWait, settings.Patience)

@@ -22,8 +22,8 @@ var (
 // Settings are the options of package live that concern the coordinator.
 type Settings struct {
 	Gather    time.Duration // How long edits collect before a round.
-	Patience  time.Duration // How long an edit waits to be unblocked, or for an announced successor.
-	BriefWait time.Duration // How long it waits for a successor that no preview has announced.
+	Patience  time.Duration // How long an edit waits to be unblocked, or for an announced replacement.
+	BriefWait time.Duration // How long it waits for a replacement that no preview has announced.
 	Grace     time.Duration // How long a cancelled Submit waits for the outcome of its batch.
 	Attempts  int           // An edit fails once it has made this many plans stale.
 

@@ -302,7 +302,7 @@ func (q *Queue) Pause() (resume func()) {
 }
 
 // Count returns, for tests, how many edits are unfinished, how many of those have had to
-// wait, and how many last waited for a successor.
+// wait, and how many last waited for a replacement.
 func (q *Queue) Count() (unfinished, blocked, heldBack int) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
@@ -310,7 +310,7 @@ func (q *Queue) Count() (unfinished, blocked, heldBack int) {
 		if t.blocked != nil {
 			blocked++
 		}
-		if errors.Is(t.blocked, errAwaitsSuccessor) {
+		if errors.Is(t.blocked, errAwaitsReplacement) {
 			heldBack++
 		}
 	}

@@ -209,7 +209,7 @@ func (r *round) takeOut(d decision, at time.Time) {
 	maps.Copy(r.state.deferred, d.deferred)
 	maps.Copy(r.state.waits, d.wait)
 	for e, w := range d.wait {
-		if w.kind != forSuccessor {
+		if w.kind != forReplacement {
 			r.state.history[e].blockedSince = cmp.Or(r.state.history[e].blockedSince, at)
 		}
 	}
