@@ -10,24 +10,36 @@ import (
 )
 
 // Describe returns a function that formats the planner's problems with "file:line" in place of
-// their index, for printing or for [changeset.Plan.Render]. The record sets are those that the
-// planner was given: a [File]'s, several files' one after another, or a [Batch]'s.
+// their index, for printing or for [changeset.Plan.Render]. The arguments are as for [Locate].
+func Describe(sets []types.ResourceRecordSet, positions []Position) func(*changeset.Problem) string {
+	locate := Locate(sets, positions)
+	return func(p *changeset.Problem) string {
+		unplaced := *p
+		unplaced.Index = -1
+		if at := locate(p); at != (Position{}) {
+			return at.String() + ": " + unplaced.Error()
+		}
+		return unplaced.Error()
+	}
+}
+
+// Locate returns a function that gives the position of a problem. Use this when a program reads
+// the result, as for an annotation in CI. The record sets are those that the planner was given:
+// a [File]'s, several files' one after another, or a [Batch]'s.
 //
 // A warning has no index, and gets the position of the last record set with its key. A problem
-// that concerns none of the record sets gets no position.
-func Describe(sets []types.ResourceRecordSet, positions []Position) func(*changeset.Problem) string {
+// that concerns none of the record sets gets the zero Position.
+func Locate(sets []types.ResourceRecordSet, positions []Position) func(*changeset.Problem) Position {
 	byKey := sync.OnceValue(func() map[normalize.Key]int { return indexByKey(sets) })
-	return func(p *changeset.Problem) string {
+	return func(p *changeset.Problem) Position {
 		index, found := p.Index, p.Index >= 0
 		if !found {
 			index, found = byKey()[p.Key]
 		}
-		unplaced := *p
-		unplaced.Index = -1
 		if !found || index >= len(positions) {
-			return unplaced.Error()
+			return Position{}
 		}
-		return positions[index].String() + ": " + unplaced.Error()
+		return positions[index]
 	}
 }
 

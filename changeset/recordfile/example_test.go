@@ -148,7 +148,6 @@ func ExampleWrite() {
 	}
 	// Output:
 	// # r53plan export: incomplete without its "end of export" line
-	// # Hosted zone: public
 	// Origin: example.com.
 	// ResourceRecordSets:
 	// - Name: '@'

@@ -86,10 +86,27 @@ func TestCutExportInsideAnotherFile(t *testing.T) {
 	wantOnlyError(t, err, filepath.Join(dir, "part.zone"), 0, "cut short")
 }
 
-func TestPartialExport(t *testing.T) {
-	for _, format := range commentedFormats {
+func TestExportIsCalledPublicOnlyIfThatIsKnown(t *testing.T) {
+	for server, want := range map[string]string{
+		"ns.example.net.":          "",
+		"ns-7.awsdns-00.com.":      "# Hosted zone: public\n",
+		"ns-1536.awsdns-00.co.uk.": "# Hosted zone: private Z1\n",
+	} {
 		var out strings.Builder
-		if err := recordfile.WritePartial(&out, format, testZone, exportedSets); err != nil {
+		soa := plain("example.com.", "SOA", 900, server+" admin.example.net. 1 2 3 4 5")
+		if err := recordfile.Write(&out, recordfile.YAML, publicZone("example.com", "Z1"), []set{soa}); err != nil {
+			t.Fatal(err)
+		}
+		if !strings.Contains(out.String(), " line\n"+want+"Origin:") {
+			t.Errorf("%s: want the comment %q in:\n%s", server, want, &out)
+		}
+	}
+}
+
+func TestPartialExport(t *testing.T) {
+	for _, format := range formats {
+		var out strings.Builder
+		if err := recordfile.Write(&out, format, testZone, exportedSets, recordfile.Partial); err != nil {
 			t.Fatal(err)
 		}
 		f := load(t, "part", out.String())

@@ -33,7 +33,9 @@ type Entry struct {
 	// label has the zone's name, its visibility if known, and the ID in the file's name.
 	// It is zero if the file does not say which zone it is for.
 	label zoneLabel
-	opts  []Option
+	// isListing is as in identity.
+	isListing bool
+	opts      []Option
 }
 
 // ReadDir checks the record files in dir and finds the zone of each. Use this when a folder
@@ -120,7 +122,7 @@ func readEntry(path string, opts []Option) Entry {
 	if err != nil {
 		return Entry{Path: path, Err: cmp.Or(loadErr, inFile(path, err))}
 	}
-	e := Entry{Path: path, label: label, opts: opts}
+	e := Entry{Path: path, label: label, isListing: found.isListing, opts: opts}
 	e.Zone = changeset.Zone{Name: label.name.String(), Private: label.visibility == content.Private}
 	if e.Zone.Private || label.id != "" {
 		e.Zone.ID = cmp.Or(label.id, found.notes.ZoneID)
@@ -136,6 +138,9 @@ type identity struct {
 	zone    normalize.Name
 	notes   content.Notes
 	fromSOA content.Visibility
+	// isListing means that the file is JSON with an SOA. It was most likely exported from one
+	// particular zone, and has no comment in which to say whether that was public.
+	isListing bool
 }
 
 // label completes what a file's name says with what its content does.

@@ -26,7 +26,7 @@ func exportOf(t *testing.T, format recordfile.Format, zone changeset.Zone, serve
 	t.Helper()
 	var out strings.Builder
 	sets := []set{plain(zone.Name, "SOA", 900, server+" admin.example.net. 1 2 3 4 5"), plain(zone.Name, "TXT", 60, `"`+zone.ID+`"`)}
-	if err := recordfile.Write(&out, format, zone, sets); err != nil {
+	if err := recordfile.Write(&out, format, zone, sets, recordfile.KnownVisibility); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
@@ -181,6 +181,8 @@ func TestMatch(t *testing.T) {
 		{"nor the reverse", files{"x.yaml": export(a)}, zones{pub}, []string{" .*no hosted zone.*for a private zone"}},
 		{"Route 53's SOAs say which", files{"1.json": listed("ns-1536.awsdns-00.co.uk."), "2.json": listed("ns-7.awsdns-00.com.")},
 			zones{pub, a}, []string{"ZA <nil>", "ZP <nil>"}},
+		{"JSON that does not say goes to a public zone", files{"x.json": listed("ns.example.net.")}, zones{pub}, []string{"ZP <nil>"}},
+		{"but not to a private one", files{"x.json": listed("ns.example.net.")}, zones{a}, []string{" .*rename it to example.com@private.json"}},
 		{"a name and a comment that disagree", files{"example.com@private.yaml": export(pub)}, zones{pub, a}, []string{" .*correct one"}},
 		{"the name's ID overrides the comment's", files{"example.com@private-ZB.yaml": export(a)}, zones{a, b}, []string{"ZB <nil>"}},
 		{"one of several never goes to another", files{"example.com@private-ZB.yaml": export(b)}, zones{a},

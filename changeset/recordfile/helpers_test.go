@@ -139,7 +139,7 @@ var (
 func written(t testing.TB, format recordfile.Format, sets ...set) string {
 	t.Helper()
 	var out strings.Builder
-	if err := recordfile.Write(&out, format, testZone, sets); err != nil {
+	if err := recordfile.Write(&out, format, testZone, sets, recordfile.KnownVisibility); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()

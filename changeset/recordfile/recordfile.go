@@ -54,8 +54,8 @@ type File struct {
 	Sets      []types.ResourceRecordSet
 	Positions []Position // where each of Sets starts
 	Warnings  []*Error   // where the reader had to interpret the file, as with mixed TTLs
-	// Partial is true for a file from [WritePartial]. Planning the whole zone from it would
-	// delete the record sets that were left out.
+	// Partial is true for a file that was written as [Partial]. Planning the whole zone from it
+	// would delete the record sets that were left out.
 	Partial bool
 }
 
@@ -106,15 +106,17 @@ func load(r io.Reader, name string, opts []Option) (*File, identity, error) {
 	if err != nil {
 		return nil, identity{notes: notes}, inFile(name, err)
 	}
-	records := readRecords(body, name, o)
+	format := formatOf(name, body)
+	records := readRecords(format, body, name, o)
 	found := identity{zone: records.Zone, notes: notes, fromSOA: visibilityFromSOA(records.Sets)}
+	found.isListing = format == JSON && content.FindSOA(records.Sets) != nil
 	if len(records.Errors) > 0 {
 		return nil, found, joinErrors(records.Errors)
 	}
 	if err := checkZone(records.Sets, records.Positions, o.Zone); err != nil {
 		return nil, found, err
 	}
-	f := &File{Sets: records.Sets, Positions: publicPositions(records.Positions), Partial: notes.Partial}
+	f := &File{Sets: records.Sets, Positions: publicPositions(records.Positions), Partial: notes.Partial || records.Partial}
 	for _, w := range records.Warnings {
 		f.Warnings = append(f.Warnings, (*Error)(w))
 	}
@@ -130,8 +132,7 @@ func loadPath(path string, opts []Option) (*File, identity, error) {
 	return load(f, path, opts)
 }
 
-func readRecords(body, name string, o options) content.Records {
-	format := formatOf(name, body)
+func readRecords(format Format, body, name string, o options) content.Records {
 	if format == ZoneFile {
 		return zonefile.Read(body, name, zonefile.Options(o))
 	}

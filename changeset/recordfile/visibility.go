@@ -2,6 +2,7 @@ package recordfile
 
 import (
 	"regexp"
+	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
@@ -18,16 +19,16 @@ func visibilityOf(zone changeset.Zone) content.Visibility {
 	return content.Public
 }
 
-// notesFor returns what an export says of its zone. A caller that may not read the zone's
-// details takes it to be public, so the SOA is consulted too.
-func notesFor(zone changeset.Zone, sets []types.ResourceRecordSet) content.Notes {
-	switch {
-	case zone.Private || visibilityFromSOA(sets) == content.Private:
-		return content.Notes{Visibility: content.Private, ZoneID: normalize.ZoneID(zone.ID)}
-	case zone.ID == "": // the caller may know only the name
-		return content.Notes{}
+// notesFor returns what an export says of its zone.
+func notesFor(zone changeset.Zone, sets []types.ResourceRecordSet, facts []Fact) content.Notes {
+	notes := content.Notes{Visibility: visibilityFromSOA(sets), Partial: slices.Contains(facts, Partial)}
+	if zone.Private || slices.Contains(facts, KnownVisibility) {
+		notes.Visibility = visibilityOf(zone)
 	}
-	return content.Notes{Visibility: content.Public}
+	if notes.Visibility == content.Private {
+		notes.ZoneID = normalize.ZoneID(zone.ID)
+	}
+	return notes
 }
 
 // Route 53 gives every private zone the same name servers, and never gives those to a public

@@ -20,6 +20,17 @@ import (
 	"github.com/r53plan/r53plan/normalize"
 )
 
+// A Fact is something about an export that its zone and its record sets do not show.
+type Fact uint8
+
+const (
+	// Partial means that the zone has other record sets too. [Load] reports it as [File.Partial].
+	Partial Fact = iota + 1
+	// KnownVisibility means that the zone's Private field is known, as from a list of zones. That
+	// field is also false for a private zone whose details the caller may not read.
+	KnownVisibility
+)
+
 // Write exports a zone's record sets, sorted, so that [Read] returns record sets that plan no
 // change in that zone. Characters that do not print are escaped.
 //
@@ -29,29 +40,18 @@ import (
 // only simple record sets with values.
 //
 // YAML and zone files start with a comment that promises an end marker, so that the readers
-// reject a copy that was cut short. Another comment says whether the zone is public or private.
+// reject a copy that was cut short. Another comment says whether the zone is public or private,
+// if that is known; see [KnownVisibility].
 //
 // If the format would lose anything, or the file would be over the readers' limits, nothing is
 // written. The error then names each record set concerned, up to 50, joined as by [errors.Join].
-func Write(w io.Writer, format Format, zone changeset.Zone, sets []types.ResourceRecordSet) error {
-	return write(w, format, zone, sets, notesFor(zone, sets))
-}
-
-// WritePartial is [Write] for some of a zone's record sets. Use this when the file must not be
-// taken for the whole zone: it adds a comment that [Load] reports as [File.Partial]. JSON has
-// no comments, and is written as by Write.
-func WritePartial(w io.Writer, format Format, zone changeset.Zone, sets []types.ResourceRecordSet) error {
-	notes := notesFor(zone, sets)
-	notes.Partial = true
-	return write(w, format, zone, sets, notes)
-}
-
-func write(w io.Writer, format Format, zone changeset.Zone, sets []types.ResourceRecordSet, notes content.Notes) error {
+func Write(w io.Writer, format Format, zone changeset.Zone, sets []types.ResourceRecordSet, facts ...Fact) error {
+	notes := notesFor(zone, sets, facts)
 	apex, err := normalize.ParseName(zone.Name)
 	if err != nil {
 		return fmt.Errorf("the zone's %w", err)
 	}
-	enc, err := encoderFor(format, apex, normalize.ZoneID(zone.ID))
+	enc, err := encoderFor(format, apex, normalize.ZoneID(zone.ID), notes.Partial)
 	if err != nil {
 		return err
 	}
@@ -86,12 +86,12 @@ type encoder interface {
 	End(dst []byte, sets int) ([]byte, error)
 }
 
-func encoderFor(format Format, apex normalize.Name, zoneID string) (encoder, error) {
+func encoderFor(format Format, apex normalize.Name, zoneID string, partial bool) (encoder, error) {
 	switch format {
 	case YAML:
 		return &awscli.YAMLEncoder{Apex: apex, ZoneID: zoneID}, nil
 	case JSON:
-		return awscli.NewJSONEncoder(), nil
+		return awscli.NewJSONEncoder(partial), nil
 	case ZoneFile:
 		return zonefile.Encoder{Apex: apex}, nil
 	}

@@ -49,6 +49,9 @@ func (a *applier) run(ctx context.Context) (status, error) {
 
 	account := a.env.Account
 	account.Options = append(account.Options, live.BeforeBatch(a.journal.Record), live.Progress(a.showProgress), live.WaitInSync(a.flags.wait))
+	if a.flags.yes { // With no question to answer, the zone is as the plan or its check has just seen it.
+		account.Options = append(account.Options, live.SkipRecheck())
+	}
 	if err := live.RetryStale(ctx, func() error { return a.attempt(ctx) }); err != nil {
 		return statusFailed, err
 	}

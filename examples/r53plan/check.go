@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -63,14 +64,31 @@ type checkReport struct {
 type finding struct {
 	Zone    string `json:"zone"`
 	ZoneID  string `json:"zoneId,omitempty"`
+	File    string `json:"file,omitempty"`
+	Line    int    `json:"line,omitempty"`
 	Message string `json:"message"` // the line that is printed without -json
 	*changeset.Problem
 }
 
-// A checkedZone is a zone to audit. Positions is nil for a live one.
+// A checkedZone is a zone to audit. The other fields are zero for a live one.
 type checkedZone struct {
 	changeset.ZoneInput
 	positions []recordfile.Position
+	path      string // the zone's file in a folder
+}
+
+// findingMaker returns a function that places the zone's problems in its files.
+func (z checkedZone) findingMaker() func(*changeset.Problem) finding {
+	locate := recordfile.Locate(z.Desired, z.positions)
+	withoutPlace := recordfile.Describe(nil, nil)
+	return func(p *changeset.Problem) finding {
+		at := cmp.Or(locate(p), recordfile.Position{File: z.path})
+		f := finding{Zone: z.Zone.Name, ZoneID: z.Zone.ID, File: at.File, Line: at.Line, Message: withoutPlace(p), Problem: p}
+		if at.File != "" {
+			f.Message = at.String() + ": " + f.Message
+		}
+		return f
+	}
 }
 
 // run reports on the zones that could be read, even if it fails because of others.
@@ -98,11 +116,11 @@ func (o *checkOptions) read(ctx context.Context, env *source.Env) ([]checkedZone
 		zones = append(zones, checkedZone{ZoneInput: changeset.ZoneInput{Zone: zone, Current: snapshot.Sets()}})
 		return nil
 	}
-	addFile := func(zone changeset.Zone, file *recordfile.File) {
+	addFile := func(zone changeset.Zone, file *recordfile.File, path string) {
 		for _, warning := range file.Warnings {
 			env.Notef("Warning: %v", warning)
 		}
-		zones = append(zones, checkedZone{changeset.ZoneInput{Zone: zone, Desired: file.Sets, Options: o.planning.options()}, file.Positions})
+		zones = append(zones, checkedZone{changeset.ZoneInput{Zone: zone, Desired: file.Sets, Options: o.planning.options()}, file.Positions, path})
 	}
 
 	switch {
@@ -122,7 +140,7 @@ func (o *checkOptions) read(ctx context.Context, env *source.Env) ([]checkedZone
 				errs = append(errs, err)
 				continue
 			}
-			addFile(entry.Zone, file)
+			addFile(entry.Zone, file, entry.Path)
 		}
 		return zones, errors.Join(errs...)
 	case len(o.files) > 0:
@@ -130,7 +148,7 @@ func (o *checkOptions) read(ctx context.Context, env *source.Env) ([]checkedZone
 		if err != nil {
 			return nil, err
 		}
-		addFile(env.Zone, &file)
+		addFile(env.Zone, &file, "")
 		return zones, nil
 	}
 	snapshot, err := env.Account.Read(ctx, env.Zone)
@@ -154,9 +172,9 @@ func (o *checkOptions) audit(zones []checkedZone) (checkReport, error) {
 		if err != nil {
 			return checkReport{}, err
 		}
-		describe := recordfile.Describe(zone.Desired, zone.positions)
+		toFinding := zone.findingMaker()
 		if audit.Err != nil {
-			errs = append(errs, source.Wording(describe).Explain(audit.Err))
+			errs = append(errs, source.Wording(func(p *changeset.Problem) string { return toFinding(p).Message }).Explain(audit.Err))
 			continue
 		}
 		report.Zones++
@@ -166,11 +184,11 @@ func (o *checkOptions) audit(zones []checkedZone) (checkReport, error) {
 				report.Ignored++
 				continue
 			}
-			message := describe(problem)
+			f := toFinding(problem)
 			if o.all { // A name alone does not say which of several zones it is in.
-				message = source.Zone{Details: zone.Zone}.Label() + ": " + message
+				f.Message = source.Zone{Details: zone.Zone}.Label() + ": " + f.Message
 			}
-			report.Findings = append(report.Findings, finding{zone.Zone.Name, zone.Zone.ID, message, problem})
+			report.Findings = append(report.Findings, f)
 		}
 	}
 	return report, errors.Join(errs...)

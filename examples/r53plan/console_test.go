@@ -40,7 +40,7 @@ func TestColour(t *testing.T) {
 	}
 	for _, flags := range []planOptions{{}, {sourceFlags: sourceFlags{markdown: true}}, {json: true}} {
 		var out strings.Builder
-		c := &console{out: &out, colour: true}
+		c := &console{err: io.Discard, out: &out, colour: true}
 		p := &source.Proposal{Zones: []source.Zone{{ZonePlan: changeset.ZonePlan{Plan: plan}, Wording: source.InNoFile}}}
 		if err := (view{format: flags.env(c).Format, json: flags.json}).present(p, c); err != nil {
 			t.Fatal(err)

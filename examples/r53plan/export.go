@@ -65,12 +65,25 @@ func (o *exportOptions) run(ctx context.Context, c *console) (status, error) {
 		return statusFailed, err
 	}
 	zone, sets := snapshot.Zone(), snapshot.Sets()
-	if len(o.only) == 0 {
-		return statusDone, recordfile.Write(c.out, o.format, zone, sets)
+	var facts []recordfile.Fact
+	if len(env.Account.Directory.Zones()) > 0 { // Otherwise the zone's details could not be read.
+		facts = append(facts, recordfile.KnownVisibility)
 	}
-	matches, err := changeset.Filter(zone, o.only.options()...)
+	if len(o.only) > 0 {
+		facts = append(facts, recordfile.Partial)
+		sets, err = o.filter(zone, sets, c)
+	}
 	if err != nil {
 		return statusFailed, err
+	}
+	return statusDone, recordfile.Write(c.out, o.format, zone, sets, facts...)
+}
+
+// filter returns the record sets that -only matches.
+func (o *exportOptions) filter(zone changeset.Zone, sets []types.ResourceRecordSet, c *console) ([]types.ResourceRecordSet, error) {
+	matches, err := changeset.Filter(zone, o.only.options()...)
+	if err != nil {
+		return nil, err
 	}
 	all := len(sets)
 	sets = slices.DeleteFunc(sets, func(set types.ResourceRecordSet) bool {
@@ -78,7 +91,7 @@ func (o *exportOptions) run(ctx context.Context, c *console) (status, error) {
 		return !matches(key)
 	})
 	c.notef("Exporting %d of %d record sets. Give the same -only when you apply the file.", len(sets), all)
-	return statusDone, recordfile.WritePartial(c.out, o.format, zone, sets)
+	return sets, nil
 }
 
 // exportAll writes each zone that it can, and returns the errors of the others.
@@ -120,7 +133,7 @@ func (o *exportOptions) exportAll(ctx context.Context, env *source.Env) error {
 // writeFile replaces a zone's file only when the new one is complete, and keeps its mode.
 func (o *exportOptions) writeFile(path string, zone changeset.Zone, sets []types.ResourceRecordSet) error {
 	var data bytes.Buffer
-	if err := recordfile.Write(&data, o.format, zone, sets); err != nil {
+	if err := recordfile.Write(&data, o.format, zone, sets, recordfile.KnownVisibility); err != nil {
 		return err
 	}
 	mode := fs.FileMode(0o666)

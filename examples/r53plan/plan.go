@@ -19,7 +19,7 @@ type planOptions struct {
 func (o *planOptions) define(flags *flag.FlagSet) {
 	o.sourceFlags.define(flags)
 	nonEmpty(flags, &o.current, "current", "plan offline, from the zone's current record sets in `file`")
-	flags.BoolVar(&o.json, "json", false, "print the batches as a JSON array, for the AWS CLI; with -terraform, print the report as JSON")
+	flags.BoolVar(&o.json, "json", false, "print the batches as a JSON array, for the AWS CLI; with -dir, by zone and stage; with -terraform, print the report as JSON")
 	flags.BoolVar(&o.drift, "drift", false, "exit with status 3 if there are changes, or the apex NS differs")
 	flags.BoolVar(&o.offline, "offline", false, "with -terraform: judge from the plan's own state, with no credentials")
 }
@@ -31,8 +31,8 @@ func (o *planOptions) validate(args []string) error {
 	switch {
 	case o.json && o.markdown:
 		return errors.New("choose one of -json and -markdown")
-	case o.dir != "" && (o.json || o.current != ""):
-		return errors.New("-json and -current are for one zone, and cannot go with -dir")
+	case o.dir != "" && o.current != "":
+		return errors.New("-current is for one zone, and cannot go with -dir")
 	case o.drift && o.terraform != "":
 		return errors.New("-drift cannot go with -terraform")
 	case o.offline && o.terraform == "":
@@ -61,6 +61,7 @@ func (o *planOptions) source() source.Source {
 		s.ReportOnly, s.Offline, s.JSON = true, o.offline, o.json
 		return s
 	case source.Saved:
+		s.Several = o.dir != ""
 		s.Offline = !o.zone.given() && o.dir == ""
 		return s
 	default:

@@ -71,7 +71,7 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": cmdExits, "seed": cmdSeed, "hosts": cmdHosts, "names": cmdNames, "fault": cmdFault, "pending": cmdPending,
 			"interrupt": cmdInterrupt, "zone": cmdZone, "terraform": cmdTerraform,
-			"zones": cmdZones, "requests": cmdRequests, "writes": cmdWrites, "deny": cmdDeny, "delegate": cmdDelegate, "add-lines": cmdAddLines,
+			"zones": cmdZones, "requests": cmdRequests, "listings": cmdListings, "writes": cmdWrites, "deny": cmdDeny, "delegate": cmdDelegate, "add-lines": cmdAddLines,
 		},
 	})
 }
@@ -129,6 +129,16 @@ func runCounted(ts *testscript.TestScript, args []string) []route53test.Request 
 func cmdRequests(ts *testscript.TestScript, _ bool, args []string) {
 	if made := runCounted(ts, args[1:]); strconv.Itoa(len(made)) != args[0] {
 		ts.Fatalf("%d requests, want %s: %v", len(made), args[0], made)
+	}
+}
+
+// listings N STATUS ARGS... is exits, and checks that the run makes N requests for record sets.
+func cmdListings(ts *testscript.TestScript, _ bool, args []string) {
+	made := slices.DeleteFunc(runCounted(ts, args[1:]), func(r route53test.Request) bool {
+		return r.Operation != route53test.OpListResourceRecordSets
+	})
+	if strconv.Itoa(len(made)) != args[0] {
+		ts.Fatalf("%d requests for record sets, want %s: %v", len(made), args[0], made)
 	}
 }
 

@@ -2,7 +2,7 @@ package main
 
 import (
 	"cmp"
-	"errors"
+	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
@@ -10,6 +10,7 @@ import (
 
 	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/examples/r53plan/internal/source"
+	"github.com/r53plan/r53plan/internal/text"
 )
 
 // A view is how a command presents a proposal.
@@ -55,21 +56,55 @@ func (v view) render(p *source.Proposal) string {
 
 // showJSON keeps standard output for the array of batches alone.
 func showJSON(p *source.Proposal, c *console) error {
-	if p.Several {
-		return errors.New("-json prints the batches of one zone, and the plan is for several")
-	}
+	fmt.Fprint(c.err, p.Summary)
 	for _, zone := range p.Zones {
-		c.note("Skipped: ", zone.Wording.Lines(zone.Plan.Skipped()))
-		c.note("Warning: ", zone.Wording.Lines(zone.Plan.Warnings()))
-		data, err := zone.Plan.BatchesJSON()
-		if err != nil {
-			return err
-		}
-		if _, err := fmt.Fprintf(c.out, "%s\n", data); err != nil {
-			return err
+		if !p.Several || !zone.IsUnchanged() { // The summary has the others' warnings.
+			c.note("Skipped: ", zone.Wording.Lines(zone.Plan.Skipped()))
+			c.note("Warning: ", zone.Wording.Lines(zone.Plan.Warnings()))
 		}
 	}
-	return nil
+	var data []byte
+	var err error
+	switch {
+	case p.Several:
+		data, err = stagesJSON(p)
+	case len(p.Zones) == 1:
+		data, err = p.Zones[0].Plan.BatchesJSON()
+	default: // Terraform has printed its own report.
+		return nil
+	}
+	if err == nil {
+		_, err = fmt.Fprintf(c.out, "%s\n", data)
+	}
+	return err
+}
+
+// A zoneStage is the batches that one zone gets in one stage. Its JSON fields are stable.
+type zoneStage struct {
+	Stage   int             `json:"stage"` // from 1, as the summary counts
+	Zone    string          `json:"zone"`
+	ZoneID  string          `json:"zoneId"`
+	Batches json.RawMessage `json:"batches"`
+}
+
+// stagesJSON returns the batches of several zones, in an order in which they can be sent.
+func stagesJSON(p *source.Proposal) ([]byte, error) {
+	stages := []zoneStage{}
+	for stage := range p.Plans().StageCount() {
+		for _, zone := range p.Zones {
+			part := zone.Stage(stage)
+			if part.Len() == 0 {
+				continue
+			}
+			batches, err := part.BatchesJSON()
+			if err != nil {
+				return nil, err
+			}
+			stages = append(stages, zoneStage{stage + 1, zone.Details.Name, zone.Details.ID, batches})
+		}
+	}
+	data, err := json.MarshalIndent(stages, "", "  ")
+	return text.EscapeJSON(data), err
 }
 
 // statusOf returns the exit status of a proposal that has been shown or applied.

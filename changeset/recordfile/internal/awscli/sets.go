@@ -20,6 +20,7 @@ type setsFile struct {
 	positions []diag.Position
 	origin    normalize.Name // zero if the file has none
 	originAt  diag.Position
+	partial   bool
 }
 
 const expectedSets = "a list of record sets, or an object with one under ResourceRecordSets"
@@ -27,6 +28,7 @@ const expectedSets = "a list of record sets, or an object with one under Resourc
 var setsFileFields = []field[setsFile]{
 	{name: "ResourceRecordSets", read: readSets},
 	{name: "Origin", read: readOrigin},
+	{name: "PartialExport", read: func(d *decoder, f *setsFile) error { return readBool(d, &f.partial) }},
 	{name: "IsTruncated", read: rejectIfTruncated},
 	{name: "NextToken", read: rejectNextPage},
 	{name: "NextRecordName", read: rejectNextPage},
@@ -43,7 +45,7 @@ var setsFileFields = []field[setsFile]{
 func ReadSets(c cursor.Cursor, name string, zone normalize.Name, undotted names.Reading) content.Records {
 	var f setsFile
 	errs := f.read(&decoder{Cursor: c, file: name}, zone, undotted)
-	return content.Records{Sets: f.sets, Positions: f.positions, Zone: f.zone(), Errors: errs}
+	return content.Records{Sets: f.sets, Positions: f.positions, Zone: f.zone(), Partial: f.partial, Errors: errs}
 }
 
 func (f *setsFile) read(d *decoder, zone normalize.Name, undotted names.Reading) []*diag.Error {

@@ -16,6 +16,7 @@ import (
 type JSONEncoder struct {
 	one     *bytes.Buffer // the record set that is being written
 	encoder *json.Encoder
+	partial bool
 }
 
 const (
@@ -23,18 +24,22 @@ const (
 	jsonSetIndent = jsonIndent + jsonIndent
 )
 
-// NewJSONEncoder returns an encoder for one file.
-func NewJSONEncoder() JSONEncoder {
+// NewJSONEncoder returns an encoder for one file, which may be a partial export.
+func NewJSONEncoder(partial bool) JSONEncoder {
 	one := new(bytes.Buffer)
 	encoder := json.NewEncoder(one)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent(jsonSetIndent, jsonIndent)
-	return JSONEncoder{one, encoder}
+	return JSONEncoder{one, encoder, partial}
 }
 
 // Begin appends what comes before the record sets.
-func (JSONEncoder) Begin(dst []byte) []byte {
-	return append(dst, "{\n"+jsonIndent+`"ResourceRecordSets": [`...)
+func (e JSONEncoder) Begin(dst []byte) []byte {
+	dst = append(dst, "{\n"...)
+	if e.partial {
+		dst = append(dst, jsonIndent+`"PartialExport": true,`+"\n"...)
+	}
+	return append(dst, jsonIndent+`"ResourceRecordSets": [`...)
 }
 
 // Set appends a record set as it is given.

@@ -23,6 +23,7 @@ type Records struct {
 	Sets      []types.ResourceRecordSet
 	Positions []diag.Position // where each of Sets starts
 	Zone      normalize.Name  // the zone that the file says it is for, or zero
+	Partial   bool            // a field says that the zone has other record sets too
 	Warnings  []*diag.Error
 	Errors    []*diag.Error
 }

@@ -6,12 +6,15 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/service/route53"
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 	"github.com/aws/smithy-go/logging"
 
 	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/changeset/live"
+	"github.com/r53plan/r53plan/internal/rrset"
 	"github.com/r53plan/r53plan/normalize"
 )
 
@@ -22,60 +25,51 @@ type Account struct {
 	Options []live.Option
 	Notef   func(format string, args ...any)
 
-	// Directory has the zones that the first successful call chose, and keeps their handles.
+	// Directory has the zones that are known, and keeps the handles. It is set by the first
+	// call of ListAll, Connect or Open.
 	Directory live.Directory
-	connected bool
+	client    *progressClient // nil until that call
 }
 
-// connect sets Directory, unless an earlier call has.
-func (a *Account) connect(ctx context.Context, choose func(*countingClient) (live.Directory, error)) error {
-	if a.connected {
-		return nil
+// Connect makes a directory of new handles that know nothing of their zones. It makes no request.
+func (a *Account) Connect(ctx context.Context) error {
+	if a.client == nil {
+		cfg, err := config.LoadDefaultConfig(ctx,
+			config.WithSharedConfigProfile(a.Profile),
+			config.WithDefaultRegion("us-east-1"), // Route 53 is global, but the SDK needs a region.
+			config.WithLogger(logging.Nop{}),      // The default logger would print replies unescaped.
+		)
+		if err != nil {
+			return fmt.Errorf("loading the AWS configuration: %w", err)
+		}
+		a.client = &progressClient{Client: route53.NewFromConfig(cfg), notef: a.Notef, zones: map[string]bool{}}
 	}
-	cfg, err := config.LoadDefaultConfig(ctx,
-		config.WithSharedConfigProfile(a.Profile),
-		config.WithDefaultRegion("us-east-1"), // Route 53 is global, but the SDK needs a region.
-		config.WithLogger(logging.Nop{}),      // The default logger would print replies unescaped.
-	)
-	if err != nil {
-		return fmt.Errorf("loading the AWS configuration: %w", err)
-	}
-	a.Directory, err = choose(&countingClient{Client: route53.NewFromConfig(cfg), notef: a.Notef, zones: map[string]bool{}})
-	a.connected = err == nil
-	return err
+	a.Directory = live.NewDirectory().Connect(a.client, a.Options...)
+	return nil
 }
 
-// ListAll chooses all the account's zones.
+// ListAll makes the directory of all the account's zones.
 func (a *Account) ListAll(ctx context.Context) error {
-	return a.connect(ctx, func(client *countingClient) (live.Directory, error) {
-		return live.ListZones(ctx, client, a.Options...)
-	})
-}
-
-// Connect chooses the given zones, and makes no request.
-func (a *Account) Connect(ctx context.Context, zones ...changeset.Zone) error {
-	return a.connect(ctx, func(client *countingClient) (live.Directory, error) {
-		return live.NewDirectory(zones...).Connect(client, a.Options...), nil
-	})
+	err := a.Connect(ctx)
+	if err == nil {
+		a.Directory, err = live.ListZones(ctx, a.client, a.Options...)
+	}
+	return err
 }
 
 // Open opens the hosted zone with want's ID or, if it has none, with want's name and
 // visibility. It also returns the zone's name, ID and visibility.
 func (a *Account) Open(ctx context.Context, want changeset.Zone) (*live.Zone, changeset.Zone, error) {
-	if want.ID == "" {
-		err := a.connect(ctx, func(client *countingClient) (live.Directory, error) { return a.find(ctx, client, want) })
-		if err != nil {
+	if a.client == nil {
+		if err := a.lookUp(ctx, want); err != nil {
 			return nil, want, err
 		}
-		found := a.Directory.Zones()[0]
-		return a.Directory.Open(found.ID), found, nil
 	}
-
-	if err := a.Connect(ctx, changeset.Zone{ID: want.ID}); err != nil {
-		return nil, want, err
+	if want.ID == "" {
+		want.ID = a.Directory.Zones()[0].ID
 	}
 	zone := a.Directory.Open(want.ID)
-	snapshot, err := zone.ReadNames(ctx)
+	snapshot, err := zone.ReadNames(ctx) // This makes no request if the directory has the zone.
 	if err != nil {
 		return nil, want, err
 	}
@@ -97,9 +91,47 @@ func (a *Account) Read(ctx context.Context, want changeset.Zone) (*live.Snapshot
 	return zone.Read(ctx)
 }
 
+// lookUp makes the directory of one zone, whose handle then reads the zone's protections only
+// for a plan that has changes.
+func (a *Account) lookUp(ctx context.Context, want changeset.Zone) error {
+	err := a.Connect(ctx)
+	switch {
+	case err != nil:
+	case want.ID == "":
+		a.Directory, err = a.find(ctx, want)
+	default:
+		a.Directory = live.NewDirectory(a.describe(ctx, want.ID)...).Connect(a.client, a.Options...)
+	}
+	return err
+}
+
+// describe returns the zone with an ID, or none if that fails. The handle then asks for itself,
+// and knows which failures to retry and which to do without.
+func (a *Account) describe(ctx context.Context, id string) []changeset.Zone {
+	once := func(o *route53.Options) { o.Retryer = aws.NopRetryer{} }
+	out, err := a.client.GetHostedZone(ctx, &route53.GetHostedZoneInput{Id: &id}, once)
+	if err != nil || out.HostedZone == nil {
+		return nil
+	}
+	hosted := out.HostedZone
+	zone := changeset.Zone{
+		Name:          rrset.Get(hosted.Name),
+		ID:            normalize.ZoneID(id),
+		Private:       rrset.Get(hosted.Config).PrivateZone,
+		SetCount:      int(rrset.Get(hosted.ResourceRecordSetCount)),
+		LinkedService: rrset.Get(rrset.Get(hosted.LinkedService).ServicePrincipal),
+	}
+	for _, guardrail := range rrset.Get(hosted.Features).ChangeGuardrails {
+		if guardrail.Status == types.ChangeGuardrailStatusEnabled {
+			zone.Guardrails = append(zone.Guardrails, guardrail.Name)
+		}
+	}
+	return []changeset.Zone{zone}
+}
+
 // find returns a directory of exactly one zone.
-func (a *Account) find(ctx context.Context, client *countingClient, want changeset.Zone) (live.Directory, error) {
-	named, err := live.FindZones(ctx, client, want.Name, a.Options...)
+func (a *Account) find(ctx context.Context, want changeset.Zone) (live.Directory, error) {
+	named, err := live.FindZones(ctx, a.client, want.Name, a.Options...)
 	if err != nil {
 		return named, fmt.Errorf("looking up -zone %s (-zone-id needs no lookup): %w", want.Name, err)
 	}
@@ -120,9 +152,9 @@ func (a *Account) find(ctx context.Context, client *countingClient, want changes
 	return chosen, err
 }
 
-// A countingClient shows progress while a large zone, or many zones, are listed. It embeds
+// A progressClient shows progress while a large zone, or many zones, are listed. It embeds
 // the SDK's client to keep the optional calls that live.Client leaves out.
-type countingClient struct {
+type progressClient struct {
 	*route53.Client
 	notef func(format string, args ...any)
 
@@ -131,7 +163,7 @@ type countingClient struct {
 	zones    map[string]bool
 }
 
-func (c *countingClient) ListResourceRecordSets(ctx context.Context, in *route53.ListResourceRecordSetsInput, opts ...func(*route53.Options)) (*route53.ListResourceRecordSetsOutput, error) {
+func (c *progressClient) ListResourceRecordSets(ctx context.Context, in *route53.ListResourceRecordSetsInput, opts ...func(*route53.Options)) (*route53.ListResourceRecordSetsOutput, error) {
 	const setsPerNote, zonesPerNote = 3000, 50
 	out, err := c.Client.ListResourceRecordSets(ctx, in, opts...)
 	if err != nil {

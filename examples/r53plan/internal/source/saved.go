@@ -13,6 +13,8 @@ type Saved struct {
 	Path string
 	// Offline means that the plans are only shown, and not checked against the zones.
 	Offline bool
+	// Several shows even one zone's plan as a folder's is shown.
+	Several bool
 }
 
 // Propose returns the file's plans. If the command line names a zone, they must be for it.
@@ -21,7 +23,7 @@ func (s Saved) Propose(ctx context.Context, env *Env) (*Proposal, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w; -plan takes what -save or -undo wrote", err)
 	}
-	p := &Proposal{NeedsCheck: !s.Offline, Several: len(plans) != 1}
+	p := &Proposal{NeedsCheck: !s.Offline, Several: s.Several || len(plans) != 1}
 	for _, plan := range plans {
 		p.Zones = append(p.Zones, Zone{ZonePlan: plan, Details: plan.Plan.Zone(), Wording: InNoFile})
 	}

@@ -95,22 +95,31 @@ func (s Terraform) readZones(ctx context.Context, plan *tfplan.Plan, env *Env) (
 		current, err := env.ReadFiles(env.Zone.Name, env.Current)
 		return plan, []tfplan.Listing{{Zone: env.Zone, Sets: current.Sets}}, nil, err
 	}
-	if len(s.ZoneIDs) > 0 {
-		plan = plan.Only(s.ZoneIDs...)
-	}
 	ids := s.ZoneIDs
-	switch {
-	case s.Offline:
-		return plan, nil, nil, nil
-	case !env.NamesZone():
+	if len(ids) == 0 && env.Zone.Name != "" {
+		_, found, err := env.Account.Open(ctx, env.Zone)
+		if err != nil {
+			return nil, nil, nil, plan.Conceal(err)
+		}
+		ids = []string{found.ID}
+	}
+	if len(ids) > 0 {
+		plan = plan.Only(ids...)
+	} else {
 		ids = plan.ZoneIDs()
-	case len(ids) == 0:
-		ids = []string{""} // The zone is found by its name.
+	}
+	if s.Offline {
+		return plan, nil, nil, nil
+	}
+
+	// The report needs the zones' protections, which only a new handle reads at once.
+	if err := env.Account.Connect(ctx); err != nil {
+		return nil, nil, nil, err
 	}
 	var listings []tfplan.Listing
 	snapshots := map[string]*live.Snapshot{}
 	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
-		snapshot, err := env.Account.Read(ctx, changeset.Zone{ID: id, Name: env.Zone.Name, Private: env.Zone.Private})
+		snapshot, err := env.Account.Read(ctx, changeset.Zone{ID: id, Name: env.Zone.Name})
 		switch {
 		case err == nil:
 			snapshots[snapshot.Zone().ID] = snapshot
@@ -118,11 +127,8 @@ func (s Terraform) readZones(ctx context.Context, plan *tfplan.Plan, env *Env) (
 		case ctx.Err() == nil && len(plan.Only(id).ZoneIDs()) > 0:
 			listings = append(listings, tfplan.Listing{Zone: changeset.Zone{ID: id}, Err: err})
 		default:
-			return nil, nil, nil, plan.Conceal(fmt.Errorf("reading the zone %s: %w", cmp.Or(id, env.Zone.Name), err))
+			return nil, nil, nil, plan.Conceal(fmt.Errorf("reading the zone %s: %w", id, err))
 		}
-	}
-	if slices.Contains(ids, "") {
-		plan = plan.Only(listings[0].Zone.ID)
 	}
 	return plan, listings, snapshots, nil
 }
