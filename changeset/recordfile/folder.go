@@ -33,9 +33,9 @@ type Entry struct {
 	// label has the zone's name, its visibility if known, and the ID in the file's name.
 	// It is zero if the file does not say which zone it is for.
 	label zoneLabel
-	// isListing is as in identity.
-	isListing bool
-	opts      []Option
+	// isExport is as in identity.
+	isExport bool
+	opts     []Option
 }
 
 // ReadDir checks the record files in dir and finds the zone of each. Use this when a folder
@@ -122,7 +122,7 @@ func readEntry(path string, opts []Option) Entry {
 	if err != nil {
 		return Entry{Path: path, Err: cmp.Or(loadErr, inFile(path, err))}
 	}
-	e := Entry{Path: path, label: label, isListing: found.isListing, opts: opts}
+	e := Entry{Path: path, label: label, isExport: found.isExport, opts: opts}
 	e.Zone = changeset.Zone{Name: label.name.String(), Private: label.visibility == content.Private}
 	if e.Zone.Private || label.id != "" {
 		e.Zone.ID = cmp.Or(label.id, found.notes.ZoneID)
@@ -138,9 +138,9 @@ type identity struct {
 	zone    normalize.Name
 	notes   content.Notes
 	fromSOA content.Visibility
-	// isListing means that the file is JSON with an SOA. It was most likely exported from one
-	// particular zone, and has no comment in which to say whether that was public.
-	isListing bool
+	// isExport means that the file is JSON or YAML with an SOA, which people do not write by hand.
+	// It came from one particular zone, even if it does not say whether that was public.
+	isExport bool
 }
 
 // label completes what a file's name says with what its content does.

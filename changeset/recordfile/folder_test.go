@@ -183,6 +183,7 @@ func TestMatch(t *testing.T) {
 			zones{pub, a}, []string{"ZA <nil>", "ZP <nil>"}},
 		{"JSON that does not say goes to a public zone", files{"x.json": listed("ns.example.net.")}, zones{pub}, []string{"ZP <nil>"}},
 		{"but not to a private one", files{"x.json": listed("ns.example.net.")}, zones{a}, []string{" .*rename it to example.com@private.json"}},
+		{"nor does YAML", files{"x.yaml": strings.Replace(export(pub), "# Hosted zone: public", "", 1)}, zones{a}, []string{" .*example.com@private.yaml"}},
 		{"a name and a comment that disagree", files{"example.com@private.yaml": export(pub)}, zones{pub, a}, []string{" .*correct one"}},
 		{"the name's ID overrides the comment's", files{"example.com@private-ZB.yaml": export(a)}, zones{a, b}, []string{"ZB <nil>"}},
 		{"one of several never goes to another", files{"example.com@private-ZB.yaml": export(b)}, zones{a},

@@ -21,8 +21,8 @@ var ErrNoZone = errors.New("the account has no hosted zone for this file")
 // if another file is for the same zone. Its Zone has no ID unless one zone fits.
 //
 // A file for a public zone never fits a private one, nor the reverse. A file that does not
-// say fits both, but a JSON export goes to a private zone only if its name or its SOA says so.
-// An ID in a file's name fits only that zone.
+// say fits both, but JSON or YAML with an SOA is taken for an export, which goes to a private
+// zone only if it says so. An ID in a file's name fits only that zone.
 func (f Folder) Match(zones []changeset.Zone) Folder {
 	byName := make(map[normalize.Name][]changeset.Zone, len(zones))
 	for _, z := range zones {
@@ -86,7 +86,7 @@ func (e Entry) chooseZone(sameName []changeset.Zone) (changeset.Zone, error) {
 	case len(fitting) > 1:
 		return changeset.Zone{}, fmt.Errorf("the file fits %d hosted zones of the name %s; to choose one, rename it to %s",
 			len(fitting), e.label.name, e.namesFor(fitting))
-	case e.isListing && e.label.visibility == "" && fitting[0].Private:
+	case e.isExport && e.label.visibility == "" && fitting[0].Private:
 		return changeset.Zone{}, fmt.Errorf("the file may be the export of a public zone, and the account's %s is private; if it is for that zone, rename it to %s",
 			e.label.name, e.namesFor(fitting))
 	}

@@ -109,7 +109,7 @@ func load(r io.Reader, name string, opts []Option) (*File, identity, error) {
 	format := formatOf(name, body)
 	records := readRecords(format, body, name, o)
 	found := identity{zone: records.Zone, notes: notes, fromSOA: visibilityFromSOA(records.Sets)}
-	found.isListing = format == JSON && content.FindSOA(records.Sets) != nil
+	found.isExport = format != ZoneFile && content.FindSOA(records.Sets) != nil
 	if len(records.Errors) > 0 {
 		return nil, found, joinErrors(records.Errors)
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/r53plan/r53plan/changeset/recordfile"
 	"github.com/r53plan/r53plan/examples/r53plan/internal/source"
 	"github.com/r53plan/r53plan/internal/text"
+	"github.com/r53plan/r53plan/normalize"
 )
 
 type checkOptions struct {
@@ -29,7 +30,7 @@ type checkOptions struct {
 func (o *checkOptions) define(flags *flag.FlagSet) {
 	o.zone.define(flags)
 	defineUndotted(flags, &o.undotted)
-	o.planning.defineForChecks(flags)
+	o.planning.defineDefaultTTL(flags)
 	o.ignore.text(flags, "ignore", "leave out the findings about record sets that match `pattern[:TYPE,...]`; repeatable", withTypes(changeset.Ignore))
 	nonEmpty(flags, &o.dir, "dir", "check the zones of the files in `folder` together, offline")
 	flags.BoolVar(&o.all, "all", false, "check all the account's zones together")
@@ -67,7 +68,12 @@ type finding struct {
 	File    string `json:"file,omitempty"`
 	Line    int    `json:"line,omitempty"`
 	Message string `json:"message"` // the line that is printed without -json
-	*changeset.Problem
+
+	Rule    normalize.Rule  `json:"rule"`
+	Key     normalize.Key   `json:"key,omitzero"`
+	Related []normalize.Key `json:"related,omitempty"`
+	Cause   string          `json:"cause"`
+	Fix     string          `json:"fix,omitempty"`
 }
 
 // A checkedZone is a zone to audit. The other fields are zero for a live one.
@@ -83,7 +89,10 @@ func (z checkedZone) findingMaker() func(*changeset.Problem) finding {
 	withoutPlace := recordfile.Describe(nil, nil)
 	return func(p *changeset.Problem) finding {
 		at := cmp.Or(locate(p), recordfile.Position{File: z.path})
-		f := finding{Zone: z.Zone.Name, ZoneID: z.Zone.ID, File: at.File, Line: at.Line, Message: withoutPlace(p), Problem: p}
+		f := finding{
+			Zone: z.Zone.Name, ZoneID: z.Zone.ID, File: at.File, Line: at.Line, Message: withoutPlace(p),
+			Rule: p.Rule, Key: p.Key, Related: p.Related, Cause: p.Cause, Fix: p.Fix,
+		}
 		if at.File != "" {
 			f.Message = at.String() + ": " + f.Message
 		}
@@ -117,9 +126,7 @@ func (o *checkOptions) read(ctx context.Context, env *source.Env) ([]checkedZone
 		return nil
 	}
 	addFile := func(zone changeset.Zone, file *recordfile.File, path string) {
-		for _, warning := range file.Warnings {
-			env.Notef("Warning: %v", warning)
-		}
+		env.NoteWarnings(file)
 		zones = append(zones, checkedZone{changeset.ZoneInput{Zone: zone, Desired: file.Sets, Options: o.planning.options()}, file.Positions, path})
 	}
 

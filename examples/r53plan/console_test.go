@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -63,6 +64,15 @@ func TestFailEscapes(t *testing.T) {
 	c := console{err: &out}
 	c.fail(errors.Join(errors.New("api error: \x1b[2J\nforged"), errors.New("second")))
 	if want := "r53plan: api error: \\x1b[2J\\nforged\nr53plan: second\n"; out.String() != want {
+		t.Errorf("got %q, want %q", out.String(), want)
+	}
+}
+
+func TestFailGivesEachLineItsContext(t *testing.T) {
+	var out strings.Builder
+	one, two := errors.New("one"), errors.New("two")
+	(&console{err: &out}).fail(errors.Join(fmt.Errorf("zone a: %w", errors.Join(one, two)), fmt.Errorf("%w because %w", one, two)))
+	if want := "r53plan: zone a: one\nr53plan: zone a: two\nr53plan: one because two\n"; out.String() != want {
 		t.Errorf("got %q, want %q", out.String(), want)
 	}
 }

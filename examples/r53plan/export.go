@@ -66,7 +66,7 @@ func (o *exportOptions) run(ctx context.Context, c *console) (status, error) {
 	}
 	zone, sets := snapshot.Zone(), snapshot.Sets()
 	var facts []recordfile.Fact
-	if len(env.Account.Directory.Zones()) > 0 { // Otherwise the zone's details could not be read.
+	if env.Account.KnowsVisibility() {
 		facts = append(facts, recordfile.KnownVisibility)
 	}
 	if len(o.only) > 0 {

@@ -116,10 +116,7 @@ func nonEmpty(flags *flag.FlagSet, p *string, name, usage string) {
 // outputFile defines a flag that names a file to write.
 func outputFile(flags *flag.FlagSet, p *string, name, usage string) {
 	flags.Func(name, usage, func(value string) error {
-		if value == "" {
-			return errEmpty
-		}
-		if value == source.Stdin {
+		if value == "" || value == source.Stdin {
 			return errors.New("want a file name")
 		}
 		*p = value

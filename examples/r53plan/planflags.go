@@ -51,19 +51,19 @@ func (o *planFlags) defineForFiles(flags *flag.FlagSet) {
 	o.text(flags, "only", "change only the record sets that match `pattern[:TYPE,...]`, such as '*.dev'; repeatable", withTypes(changeset.Only))
 	o.text(flags, "tie", "keep the changes at these comma-separated `names` in one batch; repeatable",
 		func(list string) changeset.Option { return changeset.Tie(strings.Split(list, ",")...) })
-	o.defineForChecks(flags)
+	o.defineDefaultTTL(flags)
+	o.number(flags, "max-sets", "the zone's quota is `n` record sets (default 10000)", 1,
+		func(n int) changeset.Option { return changeset.Limit(changeset.Limits{Sets: n}) })
 	o.number(flags, "max-elements", "at most `n` values and aliases in a batch (default 1000)", 1,
 		func(n int) changeset.Option { return changeset.Limit(changeset.Limits{Elements: n}) })
 	o.number(flags, "max-chars", "at most `n` characters of values in a batch (default 32000)", 1,
 		func(n int) changeset.Option { return changeset.Limit(changeset.Limits{Chars: n}) })
 }
 
-// defineForChecks defines the flags that decide whether a file is valid.
-func (o *planFlags) defineForChecks(flags *flag.FlagSet) {
+// defineDefaultTTL defines the one flag that decides whether a file is valid.
+func (o *planFlags) defineDefaultTTL(flags *flag.FlagSet) {
 	o.number(flags, "default-ttl", "the TTL, in `seconds`, of record sets that have none", 0,
 		func(n int) changeset.Option { return changeset.DefaultTTL(int64(n)) })
-	o.number(flags, "max-sets", "the zone's quota is `n` record sets (default 10000)", 1,
-		func(n int) changeset.Option { return changeset.Limit(changeset.Limits{Sets: n}) })
 }
 
 func (o *planFlags) toggle(flags *flag.FlagSet, name, usage string, option changeset.Option) {

@@ -71,7 +71,7 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": cmdExits, "seed": cmdSeed, "hosts": cmdHosts, "names": cmdNames, "fault": cmdFault, "pending": cmdPending,
 			"interrupt": cmdInterrupt, "zone": cmdZone, "terraform": cmdTerraform,
-			"zones": cmdZones, "requests": cmdRequests, "listings": cmdListings, "writes": cmdWrites, "deny": cmdDeny, "delegate": cmdDelegate, "add-lines": cmdAddLines,
+			"zones": cmdZones, "requests": cmdRequests, "listings": cmdListings, "writes": cmdWrites, "deny": cmdDeny, "protect": cmdProtect, "guardrail": cmdGuardrail, "delegate": cmdDelegate, "add-lines": cmdAddLines,
 		},
 	})
 }
@@ -163,6 +163,16 @@ func cmdDeny(ts *testscript.TestScript, _ bool, args []string) {
 		}
 		return route53test.NoFault
 	})
+}
+
+// protect ID NAME TYPE protects a name and type against changes.
+func cmdProtect(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(serverOf(ts).Protect(args[0], args[1], types.RRType(args[2]), "hands off"))
+}
+
+// guardrail ID NAME turns on one optional guardrail.
+func cmdGuardrail(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(serverOf(ts).SetGuardrails(args[0], types.ChangeGuardrailName(args[1])))
 }
 
 // delegate ID FILE appends the delegation to a zone to a zone file.

@@ -82,6 +82,10 @@ func (a *Account) Open(ctx context.Context, want changeset.Zone) (*live.Zone, ch
 	return zone, found, nil
 }
 
+// KnowsVisibility reports whether Open has learnt if its zone is public or private. Under the
+// least permissions it cannot.
+func (a *Account) KnowsVisibility() bool { return a.Directory.Zones()[0].Name != "" }
+
 // Read opens a zone as Open does, and reads all of it.
 func (a *Account) Read(ctx context.Context, want changeset.Zone) (*live.Snapshot, error) {
 	zone, _, err := a.Open(ctx, want)
@@ -100,18 +104,18 @@ func (a *Account) lookUp(ctx context.Context, want changeset.Zone) error {
 	case want.ID == "":
 		a.Directory, err = a.find(ctx, want)
 	default:
-		a.Directory = live.NewDirectory(a.describe(ctx, want.ID)...).Connect(a.client, a.Options...)
+		a.Directory = live.NewDirectory(a.describe(ctx, want.ID)).Connect(a.client, a.Options...)
 	}
 	return err
 }
 
-// describe returns the zone with an ID, or none if that fails. The handle then asks for itself,
-// and knows which failures to retry and which to do without.
-func (a *Account) describe(ctx context.Context, id string) []changeset.Zone {
+// describe returns the zone with an ID, which has no name if that fails. The handle then asks for
+// itself, and knows which failures to retry and which to do without.
+func (a *Account) describe(ctx context.Context, id string) changeset.Zone {
 	once := func(o *route53.Options) { o.Retryer = aws.NopRetryer{} }
 	out, err := a.client.GetHostedZone(ctx, &route53.GetHostedZoneInput{Id: &id}, once)
 	if err != nil || out.HostedZone == nil {
-		return nil
+		return changeset.Zone{ID: id}
 	}
 	hosted := out.HostedZone
 	zone := changeset.Zone{
@@ -126,7 +130,7 @@ func (a *Account) describe(ctx context.Context, id string) []changeset.Zone {
 			zone.Guardrails = append(zone.Guardrails, guardrail.Name)
 		}
 	}
-	return []changeset.Zone{zone}
+	return zone
 }
 
 // find returns a directory of exactly one zone.

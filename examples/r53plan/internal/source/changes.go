@@ -20,19 +20,17 @@ type Changes struct {
 // Propose checks, orders and splits the batch's changes.
 func (s Changes) Propose(ctx context.Context, env *Env) (*Proposal, error) {
 	var batch *recordfile.Batch
-	target, err := env.openTarget(ctx, func(zone changeset.Zone) (err error) {
+	current, details, err := env.readTarget(ctx, func(zone changeset.Zone) (_ []string, err error) {
 		batch, err = s.read(env, zone)
-		return err
+		if err != nil {
+			return nil, err
+		}
+		names := []string{}
+		for _, key := range normalize.Keys(batch.Sets()) {
+			names = append(names, key.Name.String())
+		}
+		return names, nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	sets := batch.Sets()
-	var names []string
-	for _, key := range normalize.Keys(sets) {
-		names = append(names, key.Name.String())
-	}
-	current, err := target.readNames(ctx, names)
 	if err != nil {
 		return nil, err
 	}
@@ -40,12 +38,12 @@ func (s Changes) Propose(ctx context.Context, env *Env) (*Proposal, error) {
 	if !s.HasComment {
 		comment = changeset.Comment(batch.Comment)
 	}
-	wording := inFiles(sets, batch.Positions)
+	wording := inFiles(batch.Sets(), batch.Positions)
 	plan, err := current.Patch(ctx, batch.Changes, comment)
 	if err != nil {
 		return nil, wording.Explain(err)
 	}
-	return &Proposal{Zones: []Zone{newZone(target.details, plan, wording)}, Warnings: env.lostValues(plan)}, nil
+	return &Proposal{Zones: []Zone{newZone(details, plan, wording)}, Warnings: env.lostValues(plan)}, nil
 }
 
 func (s Changes) read(env *Env, zone changeset.Zone) (*recordfile.Batch, error) {

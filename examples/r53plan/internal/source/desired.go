@@ -22,27 +22,23 @@ type Desired struct{ Paths []string }
 // Propose plans the changes that make the zone equal to the files.
 func (s Desired) Propose(ctx context.Context, env *Env) (*Proposal, error) {
 	var desired recordfile.File
-	target, err := env.openTarget(ctx, func(zone changeset.Zone) (err error) {
+	current, details, err := env.readTarget(ctx, func(zone changeset.Zone) (_ []string, err error) {
 		desired, err = env.ReadFiles(zone.Name, s.Paths...)
-		return err
+		return nil, err
 	})
 	if err != nil {
 		return nil, err
 	}
-	current, err := target.readAll(ctx)
-	if err != nil {
-		return nil, err
-	}
-	wording := inFiles(desired.Sets, desired.Positions)
+	wording := inDesired(&desired)
 	plan, err := current.Plan(ctx, desired.Sets)
 	if err != nil {
 		return nil, wording.Explain(err)
 	}
-	zone := newZone(target.details, plan, wording)
+	zone := newZone(details, plan, wording)
 	if key, differs := otherNameServers(plan); differs {
 		zone.ApexDiffers = slices.Contains(normalize.Keys(current.Sets()), key) // The file of -current may have no NS.
 	}
-	return &Proposal{Zones: []Zone{zone}, Warnings: append(FileWarnings(&desired), env.lostValues(plan)...)}, nil
+	return &Proposal{Zones: []Zone{zone}, Warnings: append(fileWarnings(&desired), env.lostValues(plan)...)}, nil
 }
 
 // otherNameServers returns the key of the apex NS, if the plan warns that it leaves other

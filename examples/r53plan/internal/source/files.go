@@ -30,8 +30,15 @@ func (e *Env) fileOptions() []recordfile.Option {
 	return []recordfile.Option{recordfile.Undotted(e.Undotted), recordfile.AllowInclude()}
 }
 
-// FileWarnings returns a file's warnings as lines.
-func FileWarnings(file *recordfile.File) []string {
+// NoteWarnings prints a file's warnings at once.
+func (e *Env) NoteWarnings(file *recordfile.File) {
+	for _, warning := range file.Warnings {
+		e.Notef("Warning: %v", warning)
+	}
+}
+
+// fileWarnings returns a file's warnings as lines.
+func fileWarnings(file *recordfile.File) []string {
 	var lines []string
 	for _, warning := range file.Warnings {
 		lines = append(lines, warning.Error())

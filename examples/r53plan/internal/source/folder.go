@@ -43,7 +43,7 @@ func (s Folder) Propose(ctx context.Context, env *Env) (*Proposal, error) {
 			if err != nil {
 				return nil, err
 			}
-			warnings[i] = FileWarnings(file)
+			warnings[i] = fileWarnings(file)
 			return file.Sets, nil
 		}}
 	}
@@ -127,8 +127,7 @@ func zonesWithoutFile(all []changeset.Zone, files recordfile.Folder) []string {
 func inEntry(entry recordfile.Entry) Wording {
 	wording := sync.OnceValue(func() Wording {
 		file, _ := entry.Load() // Without the file, a problem only lacks its line.
-		file = cmp.Or(file, new(recordfile.File))
-		return inFiles(file.Sets, file.Positions)
+		return inDesired(cmp.Or(file, new(recordfile.File)))
 	})
 	return func(p *changeset.Problem) string {
 		line := wording()(p)

@@ -19,46 +19,39 @@ type planner interface {
 	Patch(context.Context, []types.Change, ...changeset.Option) (*changeset.Plan, error)
 }
 
-// A target is the one zone that the command line names. It is either live or offline.
-type target struct {
-	details changeset.Zone
-	live    *live.Zone
-	offline *offlineZone
+// readTarget reads the one zone that the command line names, live or from the file of -current.
+// It calls load to read the source's own input, which returns the names that the plan may change,
+// or nil for all. A live zone is not listed until that has succeeded.
+func (e *Env) readTarget(ctx context.Context, load func(changeset.Zone) ([]string, error)) (planner, changeset.Zone, error) {
+	if e.Current != "" {
+		current, err := e.readCurrent(load)
+		return current, e.Zone, err
+	}
+	zone, details, err := e.Account.Open(ctx, e.Zone)
+	if err != nil {
+		return nil, details, err
+	}
+	names, err := load(details)
+	var snapshot *live.Snapshot
+	switch {
+	case err != nil:
+	case names == nil:
+		snapshot, err = zone.Read(ctx)
+	default:
+		snapshot, err = zone.ReadNames(ctx, names...)
+	}
+	return snapshot, details, err
 }
 
-// openTarget finds the zone, and calls load to read the source's own input. A live zone is
-// not listed until that has succeeded, and the file of -current is read meanwhile.
-func (e *Env) openTarget(ctx context.Context, load func(changeset.Zone) error) (target, error) {
-	if e.Current == "" {
-		zone, details, err := e.Account.Open(ctx, e.Zone)
-		if err != nil {
-			return target{}, err
-		}
-		return target{details: details, live: zone}, load(details)
-	}
+// readCurrent reads the file of -current while load reads the source's own input.
+func (e *Env) readCurrent(load func(changeset.Zone) ([]string, error)) (planner, error) {
 	var loadErr error
 	var loading sync.WaitGroup
-	loading.Go(func() { loadErr = load(e.Zone) })
+	loading.Go(func() { _, loadErr = load(e.Zone) })
 	current, err := e.ReadFiles(e.Zone.Name, e.Current)
 	loading.Wait()
-	for _, warning := range current.Warnings {
-		e.Notef("Warning: %v", warning)
-	}
-	return target{details: e.Zone, offline: &offlineZone{e.Zone, current.Sets, e.Options}}, errors.Join(err, loadErr)
-}
-
-func (t target) readAll(ctx context.Context) (planner, error) {
-	if t.offline != nil {
-		return t.offline, nil
-	}
-	return t.live.Read(ctx)
-}
-
-func (t target) readNames(ctx context.Context, names []string) (planner, error) {
-	if t.offline != nil {
-		return t.offline, nil
-	}
-	return t.live.ReadNames(ctx, names...)
+	e.NoteWarnings(&current)
+	return &offlineZone{e.Zone, current.Sets, e.Options}, errors.Join(err, loadErr)
 }
 
 type offlineZone struct {

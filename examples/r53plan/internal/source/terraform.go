@@ -52,13 +52,14 @@ func (s Terraform) Propose(ctx context.Context, env *Env) (*Proposal, error) {
 	if err := report.CheckOverwrite(oldScript); err != nil {
 		return nil, fmt.Errorf("will not overwrite %s: %w", s.StateScript, err)
 	}
+	atRisk := report.Verdict() == tfplan.AtRisk
 	switch {
 	case report.Verdict() == tfplan.Refused:
 		return nil, errors.New("nothing was applied: fix what Route 53 would reject, and make the Terraform plan again")
 	case s.ReportOnly && s.StateScript != "":
-		return &Proposal{AtRisk: report.Verdict() == tfplan.AtRisk}, s.writeScript(report, env)
+		return &Proposal{AtRisk: atRisk}, s.writeScript(report, env)
 	case s.ReportOnly:
-		return &Proposal{AtRisk: report.Verdict() == tfplan.AtRisk}, nil
+		return &Proposal{AtRisk: atRisk}, nil
 	}
 
 	p := &Proposal{Several: true, Incomplete: report.Left(), Conceal: plan.Conceal}

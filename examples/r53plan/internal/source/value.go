@@ -64,7 +64,11 @@ func (s RemoveValue) Propose(ctx context.Context, env *Env) (*Proposal, error) {
 
 // Propose plans the removal of the record set as it is now.
 func (s RemoveSet) Propose(ctx context.Context, env *Env) (*Proposal, error) {
-	return s.propose(ctx, env, "the zone has no such record set", func(zone *live.Snapshot, key normalize.Key) (*changeset.Plan, error) {
+	whyNoChange := "the zone has no such record set"
+	if s.SetIdentifier != "" {
+		whyNoChange += " with the identifier " + text.Quote(s.SetIdentifier)
+	}
+	return s.propose(ctx, env, whyNoChange, func(zone *live.Snapshot, key normalize.Key) (*changeset.Plan, error) {
 		if !slices.Contains(key.Type.Values(), key.Type) {
 			return nil, fmt.Errorf("%s: there is no type %s", key.Name, text.Quote(s.Type))
 		}
@@ -122,7 +126,9 @@ func fullName(written, zone string) (normalize.Name, error) {
 		return full, err
 	}
 	alone, _ := normalize.ParseName(written) // Qualify has checked it.
-	if full != alone && tld.EndsIn(alone) {
+	// Nobody means _acme-challenge.shop or s1._domainkey.app as a name directly under that top-level domain.
+	labels := strings.Split(alone.Bare(), ".")
+	if full != alone && tld.EndsIn(alone) && !strings.HasPrefix(labels[len(labels)-2], "_") {
 		return full, fmt.Errorf("%s is outside the zone %s; if you mean %s, write that", written, apex, full.ASCII())
 	}
 	return full, nil

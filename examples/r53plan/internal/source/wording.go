@@ -38,6 +38,17 @@ func inFiles(sets []types.ResourceRecordSet, positions []recordfile.Position) Wo
 	return func(p *changeset.Problem) string { return withPlace(p) + advice(p) }
 }
 
+// inDesired words the problems of files that say what a zone should hold.
+func inDesired(file *recordfile.File) Wording {
+	wording := inFiles(file.Sets, file.Positions)
+	return func(p *changeset.Problem) string {
+		if p.Rule == rule.ACMValidation || p.Rule == rule.OwnerMark {
+			return wording(p) + " (to spare such records where the files lack them, use -keep-others)"
+		}
+		return wording(p)
+	}
+}
+
 // InNoFile words the problems of a saved plan or a live zone.
 func InNoFile(p *changeset.Problem) string { return inFiles(nil, nil)(p) }
 
@@ -107,20 +118,33 @@ func (w Wording) Explain(err error) error {
 	return errors.Join(errs...)
 }
 
-// ErrorLines returns a line for each error that err joins. A wrapped join stays one line,
-// with its context.
+// ErrorLines returns a line for each error that err joins, each with the context that the join
+// was wrapped in. A line break within one error may be a user's text, and starts no new line.
 func ErrorLines(err error) []string {
-	switch joined := err.(type) { //nolint:errorlint // Only the outermost error counts.
-	case nil:
+	if err == nil {
 		return nil
+	}
+	message := err.Error()
+	if !strings.Contains(message, "\n") {
+		return []string{message}
+	}
+	var lines []string
+	switch outer := err.(type) { //nolint:errorlint // Each level is visited in turn.
 	case interface{ Unwrap() []error }:
-		var lines []string
-		for _, part := range joined.Unwrap() {
+		for _, part := range outer.Unwrap() {
 			lines = append(lines, ErrorLines(part)...)
 		}
-		return lines
+	case interface{ Unwrap() error }:
+		if before, after, found := strings.Cut(message, fmt.Sprint(outer.Unwrap())); found {
+			for _, line := range ErrorLines(outer.Unwrap()) {
+				lines = append(lines, before+line+after)
+			}
+		}
 	}
-	return []string{err.Error()}
+	if lines == nil {
+		return []string{message}
+	}
+	return lines
 }
 
 // Block returns lines as a paragraph that is safe to print, or "" if there are none.
