@@ -64,7 +64,8 @@ func (ps ZonePlans) StageCount() int {
 }
 
 // Inverse returns the plans that undo ps, by the same indexes, with the stages reversed.
-// It fails if [Plan.Inverse] does for any zone.
+// It fails if [Plan.Inverse] does for any zone. If a stage of the inverse removes a delegation,
+// wait for that TTL before you send the child's later stages; package live holds them back.
 func (ps ZonePlans) Inverse() (ZonePlans, error) {
 	last := ps.StageCount() - 1
 	inverse := make(ZonePlans, len(ps))

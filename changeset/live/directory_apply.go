@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -31,7 +32,8 @@ func (d Directory) Check(ctx context.Context, plans changeset.ZonePlans) (Result
 // Saved and undo plans are all checked first, and if one fails, nothing is sent. The zones of
 // a stage are then changed side by side. The next stage starts when those changes are INSYNC,
 // and not at all after a failure. That wait needs GetChange, and lasts for at most the timeout
-// of [WaitInSync], or else ten minutes.
+// of [WaitInSync], or else ten minutes. An undo that removes a delegation stops before it
+// changes the child zone, as resolvers have cached that delegation; see [ZoneResult.Wait].
 //
 // The results are by the indexes of plans. The error joins a [*ZoneError] for each zone that is
 // not done, including one whose plan has an Err. [Progress] counts the batches of all the zones,
@@ -162,6 +164,7 @@ func sendInStages(ctx context.Context, runs []*zoneRun) {
 			holdBack(runs, stage)
 			break
 		}
+		holdUndelegated(runs, stage)
 		forEachPending(runs, func(r *zoneRun) error { return r.send(ctx, stage) })
 	}
 	forEachPending(runs, func(r *zoneRun) error { return r.run.Wait(ctx) })
@@ -209,7 +212,7 @@ func (r *zoneRun) isIncomplete() bool {
 func holdBack(runs []*zoneRun, stage int) {
 	for _, r := range runs {
 		if r.err == nil && r.batchesBefore(stage) < r.plan.Plan.Len() {
-			r.err = ErrHeldBack
+			r.err = fmt.Errorf("%w, because another zone is not done", ErrHeldBack)
 		}
 	}
 }

@@ -10,9 +10,9 @@ import (
 	"github.com/r53plan/r53plan/internal/text"
 )
 
-// ErrHeldBack marks the error of a zone whose changes, or some of them, were not sent because
-// another zone has failed.
-var ErrHeldBack = errors.New("held back, because another zone has failed")
+// ErrHeldBack marks the error of a zone whose changes, or some of them, were not sent for a
+// reason outside it: another zone is not done, or resolvers may still follow an old delegation.
+var ErrHeldBack = errors.New("held back")
 
 // A ZoneError is the failure of one zone in a call on a [Directory].
 type ZoneError struct {
@@ -42,7 +42,7 @@ type ZoneResult struct {
 	// Err is nil if the zone is done.
 	Err error
 	// Wait is not zero if the zone keeps record sets that it should lose, because resolvers may
-	// still follow its old delegation. They can be removed after this time.
+	// still follow its old delegation. After this time, plan again, or apply the same undo again.
 	Wait time.Duration
 
 	stages []int // as in changeset.ZonePlan
@@ -52,7 +52,8 @@ type ZoneResult struct {
 type Results []ZoneResult
 
 // Undo returns the plans that reverse what the call has sent, as [Result.Undo] does for one
-// zone, with the stages in reverse order. Pass them to [Directory.Apply].
+// zone, with the stages in reverse order. Pass them to [Directory.Apply]. If the call has
+// delegated to a zone, that takes two calls: see [ZoneResult.Wait].
 func (rs Results) Undo() (changeset.ZonePlans, error) {
 	last := 0
 	for _, r := range rs {

@@ -114,6 +114,15 @@ func TestSplitIsSentInStagesAndUndoneInReverse(t *testing.T) {
 
 	undo, err := results.Undo()
 	f.ok(err)
+	// Resolvers have cached the delegation, so the child keeps its record sets until a second call.
+	results, err = live.NewDirectory().Connect(f.Client()).Apply(t.Context(), f.savedPlans(undo))
+	f.is(err, live.ErrHeldBack)
+	f.accountHolds(setsByID{zt.ID: before[zt.ID], childID: after[childID]})
+	for _, r := range results {
+		if isChild := r.Zone.ID == childID; (r.Wait.Seconds() == float64(*f.delegation().TTL)) != isChild {
+			t.Errorf("zone %s waits for %v", r.Zone.ID, r.Wait)
+		}
+	}
 	_, err = live.NewDirectory().Connect(f.Client()).Apply(t.Context(), f.savedPlans(undo))
 	f.ok(err)
 	f.accountHolds(before)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/changeset/internal/plan"
 	"github.com/r53plan/r53plan/changeset/live/internal/apply"
 	"github.com/r53plan/r53plan/normalize"
 )
@@ -87,12 +88,16 @@ func (r *Result) Applied() *changeset.Plan {
 //
 // To undo a plan that took several calls to apply, use [changeset.Plan.Inverse].
 func (r *Result) Undo() (*changeset.Plan, error) {
-	sent := func(batch int) bool { return r.status(batch) == Applied && !slices.Contains(r.AlreadyApplied, batch) }
-	undo, problems := inner(r.Plan).Select(sent).Undo()
+	undo, problems := r.sent().Undo()
 	if len(problems) > 0 {
 		return nil, apply.Publish(problems.Sorted())
 	}
 	return (*changeset.Plan)(undo), nil
+}
+
+// sent returns the batches that the call has sent and that are applied.
+func (r *Result) sent() *plan.Plan {
+	return inner(r.Plan).Select(func(batch int) bool { return r.status(batch) == Applied && !slices.Contains(r.AlreadyApplied, batch) })
 }
 
 func (r *Result) status(batch int) Status {
