@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/r53plan/r53plan/normalize"
 )
 
 // zonesFormat is the version of the saved form of ZonePlans. Each plan in it has a format
@@ -22,9 +24,33 @@ type savedZones struct {
 }
 
 type savedZone struct {
-	Stages      []int `json:"stages,omitempty"`
-	WaitSeconds int32 `json:"waitSeconds,omitzero"`
-	Plan        *Plan `json:"plan"`
+	Stages      []int       `json:"stages,omitempty"`
+	WaitSeconds int32       `json:"waitSeconds,omitzero"`
+	Moves       []savedMove `json:"moves,omitempty"`
+	Plan        *Plan       `json:"plan"`
+}
+
+// A savedMove is a record set that moves to or from another zone.
+type savedMove struct {
+	Key       normalize.Key  `json:"key"`
+	OtherZone normalize.Name `json:"otherZone"`
+}
+
+func movesOf(p *Plan) []savedMove {
+	var moves []savedMove
+	for key, other := range p.inner().Moves() {
+		moves = append(moves, savedMove{key, other})
+	}
+	slices.SortFunc(moves, func(a, b savedMove) int { return a.Key.Compare(b.Key) })
+	return moves
+}
+
+func (z savedZone) planWithMoves() *Plan {
+	moves := make(map[normalize.Key]normalize.Name, len(z.Moves))
+	for _, move := range z.Moves {
+		moves[move.Key] = move.OtherZone
+	}
+	return (*Plan)(z.Plan.inner().WithMoves(moves))
 }
 
 // MarshalJSON saves the plans that change or skip anything, with a format version.
@@ -32,7 +58,7 @@ func (ps ZonePlans) MarshalJSON() ([]byte, error) {
 	out := savedZones{Format: zonesFormat, Zones: []savedZone{}}
 	for _, p := range ps {
 		if p.Plan.Len() > 0 || len(p.Plan.inner().Skipped()) > 0 {
-			out.Zones = append(out.Zones, savedZone{p.Stages, int32(p.Wait / time.Second), p.Plan})
+			out.Zones = append(out.Zones, savedZone{p.Stages, int32(p.Wait / time.Second), movesOf(p.Plan), p.Plan})
 		}
 	}
 	return json.Marshal(out)
@@ -86,7 +112,7 @@ func loadZones(data []byte) (ZonePlans, error) {
 		if !validStages(z.Stages, z.Plan.Len()) {
 			return nil, fmt.Errorf("zones[%d] needs one stage for each of its %d batches, in rising order from 0 to at most %d", i, z.Plan.Len(), mostStages)
 		}
-		loaded[i] = ZonePlan{Plan: z.Plan, Stages: z.Stages, Wait: time.Duration(z.WaitSeconds) * time.Second}
+		loaded[i] = ZonePlan{Plan: z.planWithMoves(), Stages: z.Stages, Wait: time.Duration(z.WaitSeconds) * time.Second}
 	}
 	return loaded, nil
 }

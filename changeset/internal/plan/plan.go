@@ -21,7 +21,8 @@ type Plan struct {
 	header            Header
 	steps             []step // Sorted by batch, then by key.
 	warnings, skipped problem.List
-	// moves has the other zone of each record set that moves between zones. It is not saved.
+	// moves has the other zone of each record set that moves between zones. It is saved only
+	// among the plans of several zones.
 	moves map[normalize.Key]normalize.Name
 }
 
