@@ -20,7 +20,7 @@ import (
 // works on many zones in one call: [Directory.Sync] for a controller, [Directory.Plan] and
 // [Directory.Apply] for changes that a person reviews, and [Directory.Read].
 //
-// Get one from [ListZones] or [FindZones]. It keeps that call's client and options, and a
+// Get one from [ListZones], [FindZones] or [GetZone]. It keeps that call's client and options, and a
 // handle for each zone, all paced by one limiter. Its list of zones never changes; see
 // [Directory.Refresh]. It is safe for concurrent use, and the zero Directory has no zones.
 type Directory struct {

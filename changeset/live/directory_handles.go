@@ -42,6 +42,21 @@ func FindZones(ctx context.Context, client route53.ListHostedZonesAPIClient, nam
 	return Directory{handles: h}.Refresh(ctx)
 }
 
+// GetZone returns the directory of the hosted zone with an ID. Use this when you need to know
+// that zone's name and visibility before you read it. If GetHostedZone is not permitted or
+// fails, the zone has no Name, and its visibility is unknown.
+func GetZone(ctx context.Context, client Client, zoneID string, opts ...Option) (Directory, error) {
+	d := NewDirectory().Connect(client, opts...)
+	if err := d.handles.config.err; err != nil {
+		return Directory{}, err
+	}
+	described, err := d.Open(zoneID).reader.Describe(ctx)
+	if err != nil {
+		return Directory{}, err
+	}
+	return d.with([]changeset.Zone{described}), nil
+}
+
 // Connect returns the same zones with new handles, which use the given client and options.
 // It makes no request.
 func (d Directory) Connect(client Client, opts ...Option) Directory {

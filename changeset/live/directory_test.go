@@ -153,3 +153,26 @@ func TestDirectoryWithNoClient(t *testing.T) {
 	_, err = zones.Connect(f.Client()).Sync(t.Context(), live.WholeZone(), map[string][]zt.Set{"ZTYPO": nil})
 	f.mentions(err, "ZTYPO")
 }
+
+func TestGetZoneSaysWhatItCouldLearn(t *testing.T) {
+	f := serve(t)
+	f.ok(f.MakePrivate(zt.ID))
+	get := func() changeset.Zone {
+		zones, err := live.GetZone(t.Context(), f.Client(), "/hostedzone/"+zt.ID)
+		f.ok(err)
+		_, err = zones.Open(zt.ID).Read(t.Context())
+		f.ok(err)
+		return zones.Zones()[0]
+	}
+	if zone := get(); zone.ID != zt.ID || zone.Name != zt.Name || !zone.Private {
+		t.Errorf("got %+v", zone)
+	}
+	_, err := live.GetZone(t.Context(), f.Client(), "ZMISSING")
+	f.mentions(err, "NoSuchHostedZone")
+
+	f.only(route53test.AccessDenied, opList)
+	if zone := get(); zone.ID != zt.ID || zone.Name != "" {
+		t.Errorf("with GetHostedZone denied, got %+v", zone)
+	}
+	f.made(route53test.OpGetHostedZone, 3)
+}

@@ -25,7 +25,7 @@ func Example_threeCalls() {
 	desired := []types.ResourceRecordSet{address("www.example.com", "192.0.2.1")}
 	changes := []types.Change{{Action: types.ChangeActionCreate, ResourceRecordSet: new(address("www.example.com", "192.0.2.1"))}}
 	token := "gfj9Xq"
-	show := func(result *live.Result, err error) { fmt.Println(result.Batches, err) }
+	show := func(result *live.Result, err error) { fmt.Printf("%v %v\n", result.Batches, err) }
 
 	zone := live.Open(client, zoneID)
 	result, err := zone.Patch(ctx, changes)

@@ -146,6 +146,16 @@ func (z *Zone) Details(ctx context.Context) (Details, error) {
 	return details, err
 }
 
+// Describe is Details without the protections, for a Zone that has not been used yet.
+func (z *Zone) Describe(ctx context.Context) (changeset.Zone, error) {
+	err := z.checkID()
+	if err == nil {
+		err = z.fetchDescription(ctx)
+	}
+	details, _ := z.cached()
+	return details.Zone, err
+}
+
 func (z *Zone) fetchDescription(ctx context.Context) error {
 	described, err := z.api.Describe(ctx)
 	z.update(func(d *Details, l *layout) {

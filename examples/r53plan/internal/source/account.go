@@ -6,15 +6,12 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/service/route53"
-	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 	"github.com/aws/smithy-go/logging"
 
 	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/changeset/live"
-	"github.com/r53plan/r53plan/internal/rrset"
 	"github.com/r53plan/r53plan/normalize"
 )
 
@@ -104,33 +101,9 @@ func (a *Account) lookUp(ctx context.Context, want changeset.Zone) error {
 	case want.ID == "":
 		a.Directory, err = a.find(ctx, want)
 	default:
-		a.Directory = live.NewDirectory(a.describe(ctx, want.ID)).Connect(a.client, a.Options...)
+		a.Directory, err = live.GetZone(ctx, a.client, want.ID, a.Options...)
 	}
 	return err
-}
-
-// describe returns the zone with an ID, which has no name if that fails. The handle then asks for
-// itself, and knows which failures to retry and which to do without.
-func (a *Account) describe(ctx context.Context, id string) changeset.Zone {
-	once := func(o *route53.Options) { o.Retryer = aws.NopRetryer{} }
-	out, err := a.client.GetHostedZone(ctx, &route53.GetHostedZoneInput{Id: &id}, once)
-	if err != nil || out.HostedZone == nil {
-		return changeset.Zone{ID: id}
-	}
-	hosted := out.HostedZone
-	zone := changeset.Zone{
-		Name:          rrset.Get(hosted.Name),
-		ID:            normalize.ZoneID(id),
-		Private:       rrset.Get(hosted.Config).PrivateZone,
-		SetCount:      int(rrset.Get(hosted.ResourceRecordSetCount)),
-		LinkedService: rrset.Get(rrset.Get(hosted.LinkedService).ServicePrincipal),
-	}
-	for _, guardrail := range rrset.Get(hosted.Features).ChangeGuardrails {
-		if guardrail.Status == types.ChangeGuardrailStatusEnabled {
-			zone.Guardrails = append(zone.Guardrails, guardrail.Name)
-		}
-	}
-	return zone
 }
 
 // find returns a directory of exactly one zone.
