@@ -82,8 +82,9 @@ func (a *applier) attempt(ctx context.Context) error {
 	case a.replans && isStale(results[0].Err) && ctx.Err() == nil:
 		a.console.notef("Someone else has changed the zone meanwhile. Planning again.")
 		failure = results[0].Err
-	case failure != nil:
+	case anyError(results, isFailure):
 		a.reportFailure(results)
+		p.Incomplete = true // Even with no failure to explain, a zone may have been held back.
 	}
 	return errors.Join(failure, a.journal.Finish(results))
 }
@@ -126,7 +127,7 @@ func (a *applier) apply(ctx context.Context) (live.Results, error) {
 		a.reportSuccess(results)
 	}
 	if countBatches(results, live.Applied)+countBatches(results, live.Unknown) > 0 {
-		a.reportWaits()
+		a.reportWaits(results)
 	}
 	return results, nil
 }

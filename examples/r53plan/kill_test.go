@@ -260,6 +260,14 @@ func TestFolderKilledAtEachBatch(t *testing.T) {
 				} else if killed {
 					undo = b.pendingFiles()[0]
 				}
+				// The undo of a delegation leaves the child to a second run.
+				if slices.ContainsFunc(b.server.Sets(zt.ID), func(s zt.Set) bool { return *s.Name == zt.Full("dev") }) {
+					delegated := b.server.Sets("ZCHILD")
+					b.run(statusSkipped, "apply", "-yes", "-plan", undo)
+					if lost := zt.Differences(b.server.Sets("ZCHILD"), delegated); lost != nil {
+						t.Errorf("killed at batch %d: the child has lost %v", n, lost)
+					}
+				}
 				b.run(statusDone, "apply", "-yes", "-plan", undo)
 				b.wantZone(b.start)
 				if left := slices.Concat(zt.Differences(b.server.Sets("ZCHILD"), child), zt.Differences(b.server.Sets("ZORG"), org)); left != nil {

@@ -65,12 +65,12 @@ func (a *applier) reportSuccess(results live.Results) {
 
 // reportWaits says from when it is safe to empty the zones that have lost their delegation.
 // It is needed after a failure too, since a new plan would no longer hold the removals back.
-func (a *applier) reportWaits() {
+func (a *applier) reportWaits(results live.Results) {
 	const toInSync = time.Minute // Route 53 generally needs less.
-	for _, zone := range a.proposal.Zones {
-		if zone.Wait > 0 {
-			safe := time.Now().Add(toInSync + zone.Wait + time.Minute).UTC().Truncate(time.Minute) // rounded up
-			a.console.notef("Resolvers may still follow the old delegation to %s, so its removals were left. They are safe from %s; do not apply a new plan to that zone before then.",
+	for i, zone := range a.proposal.Zones {
+		if wait := results[i].Wait; wait > 0 {
+			safe := time.Now().Add(toInSync + wait + time.Minute).UTC().Truncate(time.Minute) // rounded up
+			a.console.notef("Resolvers may still follow the old delegation to %s, so its removals were left. They are safe from %s; apply nothing to that zone before then.",
 				zone.Label(), safe.Format("2006-01-02 15:04 MST"))
 		}
 	}
@@ -129,7 +129,7 @@ func explain(p *source.Proposal, results live.Results) error {
 			err = p.Conceal(err)
 		}
 		switch {
-		case err == nil, errors.Is(err, live.ErrHeldBack): // Another zone's error is the cause.
+		case err == nil, errors.Is(err, live.ErrHeldBack): // Another zone's error, or reportWaits, gives the cause.
 		case isRejected(err):
 			errs = append(errs, source.Wording(source.InNoFile).Explain(err))
 		case p.Several:

@@ -52,7 +52,7 @@ type Proposal struct {
 	NeedsCheck bool
 	// AtRisk means that the source has found something for which plan exits with status 3.
 	AtRisk bool
-	// Incomplete means that the source has left something out that no plan lists as skipped.
+	// Incomplete means that something was left out that no plan lists as skipped.
 	Incomplete bool
 
 	// BeforeSend, if not nil, is called once there is consent. Its error stops the run.
