@@ -53,6 +53,11 @@ func (p *Plan) Check(listings []Listing, opts ...changeset.Option) (*Report, err
 			report.Moves = append(report.Moves, Move(move))
 		}
 	}
+	if len(report.Targets) > 0 {
+		for _, c := range model.Filter(p.source.Changes, (*planjson.Change).NeedsStateMove) {
+			report.StateMoves = append(report.StateMoves, Move{c.MovedFrom, c.Address})
+		}
+	}
 	for _, patch := range rescue.Patches {
 		report.Patches = append(report.Patches, secrets.publishPatch(patch))
 		report.scriptZones = append(report.scriptZones, patch.Zone.ID)

@@ -60,8 +60,8 @@ func (p *Plan) bind(listings []Listing) ([]model.Listing, error) {
 // identify returns a listing's bare ID, or "" if it has none and the plan changes no known zone.
 func (p *Plan) identify(l model.Listing) (string, error) {
 	if id := normalize.ZoneID(l.Zone.ID); id != "" {
-		if c := p.contradicts(id, l.Apex); c != nil {
-			return "", fmt.Errorf("%s shows that the zone with this ID has another name", text.Short(c.Address))
+		if address := p.contradiction(id, l.Apex); address != "" {
+			return "", fmt.Errorf("%s shows that the zone with this ID has another name", text.Short(address))
 		}
 		return id, nil
 	}
@@ -69,7 +69,7 @@ func (p *Plan) identify(l model.Listing) (string, error) {
 		return "", nil
 	}
 
-	ids := model.Filter(p.zoneIDs, func(id string) bool { return p.contradicts(id, l.Apex) == nil })
+	ids := model.Filter(p.zoneIDs, func(id string) bool { return p.contradiction(id, l.Apex) == "" })
 	switch len(ids) {
 	case 0:
 		return "", fmt.Errorf("the plan changes records only in zones with other names than %s", text.Short(l.Apex.String()))
@@ -91,17 +91,20 @@ func (p *Plan) identify(l model.Listing) (string, error) {
 	return ids[0], nil
 }
 
-// contradicts returns an object in the state which shows that a zone has another name, or nil.
-func (p *Plan) contradicts(id string, apex normalize.Name) *planjson.Change {
-	for _, c := range p.byZone[id] {
-		if z := c.ZoneBefore; z != nil && z.Name != (normalize.Name{}) && z.Name != apex {
-			return c
-		}
-		if c.Before != nil && provider.ZoneID(c.Before) == id && !fitsZone(c.Before, apex) {
-			return c
+// contradiction returns the address of an object in the state which shows that a zone has
+// another name, or "".
+func (p *Plan) contradiction(id string, apex normalize.Name) string {
+	for _, z := range p.source.Zones {
+		if z.ID == id && z.Name != (normalize.Name{}) && z.Name != apex {
+			return z.Address
 		}
 	}
-	return nil
+	for _, c := range p.byZone[id] {
+		if c.Before != nil && provider.ZoneID(c.Before) == id && !fitsZone(c.Before, apex) {
+			return c.Address
+		}
+	}
+	return ""
 }
 
 // fitsZone reports whether a record in the state can be in a zone of some name.

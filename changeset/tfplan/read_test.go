@@ -41,6 +41,7 @@ func TestReadSaysWhatIsWrong(t *testing.T) {
 		{"errored", `{"format_version":"1.2","resource_changes":[],"errored":true}`, "ended in an error"},
 		{"no address", withChanges(`{}`), "no address"},
 		{"new action", withChanges(recordChange(`"merge"`, `{}`)), "aws_route53_record.a: its action"},
+		{"a zone's new action", withChanges(`{"address":"aws_route53_zone.a","type":"aws_route53_zone","change":{"actions":["merge"]}}`), "aws_route53_zone.a: its action"},
 		{"no values", withChanges(recordChange(`"create"`, `null`)), "aws_route53_record.a: in its values after, zone_id is missing"},
 		{"no values before", withChanges(recordChange(`"update"`, `{"zone_id":"Z","type":"A"}`)), "in its values before"},
 		{"wrong type", withChanges(recordChange(`"create"`, `{"ttl":4242.5}`)), `aws_route53_record.a: in its values after, "ttl" has the wrong type`},
@@ -85,12 +86,13 @@ func TestOtherResources(t *testing.T) {
 		return `{"address":"x.y","mode":"` + mode + `","type":"` + kind + `","name":"y","change":{"actions":["update"],"after":{"ttl":"long","records":7}}}`
 	}
 	for input, want := range map[string]string{
-		`{"format_version":"1.2","planned_values":{}}`:                      "to change: 0. No risk found.\n",
-		`{"format_version":"1.2","planned_values":{},"complete":false}`:     "left resources out of this plan",
-		withChanges(other("managed", "cloudflare_record")):                  "to change: 0. No risk found.\n",
-		withChanges(other("data", "aws_route53_record")):                    "to change: 0. No risk found.\n",
-		withChanges(other("managed", "aws_route53_records_exclusive")):      "1 not judged",
-		withChanges(recordChange(`"create"`, `{"zone_id":"Z","type":"A"}`)): "unmanaged records were not seen:\n    Z\n",
+		`{"format_version":"1.2","planned_values":{}}`:                       "to change: 0. No risk found.\n",
+		`{"format_version":"1.2","planned_values":{},"complete":false}`:      "left resources out of this plan",
+		withChanges(other("managed", "cloudflare_record")):                   "to change: 0. No risk found.\n",
+		withChanges(other("data", "aws_route53_record")):                     "to change: 0. No risk found.\n",
+		withChanges(other("managed", "aws_route53_records_exclusive")):       "1 not judged",
+		withChanges(other("managed", "aws_route53_traffic_policy_instance")): "1 not judged",
+		withChanges(recordChange(`"create"`, `{"zone_id":"Z","type":"A"}`)):  "unmanaged records were not seen:\n    Z\n",
 	} {
 		report, err := read(t, []byte(input)).Check([]tfplan.Listing{{Zone: testZone, Sets: zt.Apex()}})
 		must(t, err)

@@ -266,6 +266,15 @@ func TestZonesOfOneName(t *testing.T) {
 	wantError(t, err, "give the zone's ID")
 }
 
+func TestADataSourceShowsThatAListingIsOfAnotherZone(t *testing.T) {
+	plan := edited(t, planJSON(t, []resource{created("new", www)}), func(plan object) {
+		source := object{"address": "data.aws_route53_zone.main", "mode": "data", "type": "aws_route53_zone", "values": object{"zone_id": zt.ID, "name": zt.Name}}
+		plan["prior_state"] = object{"values": object{"root_module": object{"resources": []object{source}}}}
+	})
+	_, err := plan.Check([]tfplan.Listing{{Zone: changeset.Zone{Name: "example.org"}}})
+	wantError(t, err, "other names")
+}
+
 func TestWrongListings(t *testing.T) {
 	plan, listings := recorded(t, "risky/tainted")
 	_, err := plan.Check([]tfplan.Listing{{Zone: changeset.Zone{Name: "example.org", ID: zt.ID}}})

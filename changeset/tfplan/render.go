@@ -46,7 +46,8 @@ func (r *Report) MarshalJSON() ([]byte, error) {
 		Findings    []Finding    `json:"findings"`
 		Moves       []Move       `json:"moves"`
 		Targets     []string     `json:"targets"`
-	}{r.Verdict(), r.allJudged(), r.Changed, r.Incomplete, notNil(r.Unread), notNil(r.Findings), notNil(r.Moves), notNil(r.Targets)})
+		StateMoves  []Move       `json:"stateMoves,omitempty"`
+	}{r.Verdict(), r.allJudged(), r.Changed, r.Incomplete, notNil(r.Unread), notNil(r.Findings), notNil(r.Moves), notNil(r.Targets), r.StateMoves})
 	return text.EscapeJSON(data), err
 }
 
@@ -121,13 +122,21 @@ func (r *Report) sections() []section {
 		sections = append(sections, section{"These resources are only renamed. Add these blocks to the root module and plan again, and they need no DNS write to move:", "hcl", blocks.String()})
 	}
 	if len(r.Targets) > 0 {
-		command := "terraform apply"
-		for _, address := range r.Targets {
-			command += " -target=" + text.ShellWord(address)
-		}
-		sections = append(sections, section{"To make the unknown values known, run this with your usual arguments, and plan again:", "sh", "    " + command + "\n"})
+		sections = append(sections, section{"To make the unknown values known, run this with your usual arguments, and plan again:", "sh", r.targetCommands()})
 	}
 	return sections
+}
+
+func (r *Report) targetCommands() string {
+	var b strings.Builder
+	for _, m := range r.StateMoves {
+		fmt.Fprintf(&b, "    terraform state mv %s %s\n", text.ShellWord(m.From), text.ShellWord(m.To))
+	}
+	b.WriteString("    terraform apply")
+	for _, address := range r.Targets {
+		b.WriteString(" -target=" + text.ShellWord(address))
+	}
+	return b.String() + "\n"
 }
 
 func (r *Report) summary() string {

@@ -79,7 +79,7 @@ type Patch struct {
 	secrets *secrets
 }
 
-// A Move is a moved block to add to the configuration.
+// A Move is a change of a resource's address, as in a moved block.
 type Move struct {
 	From string `json:"from"`
 	To   string `json:"to"`
@@ -111,6 +111,9 @@ type Report struct {
 	// Targets has the addresses to apply first, with -target, so that the unknown values
 	// which keep changes out of Patches become known.
 	Targets []string
+	// StateMoves has the plan's own moves if there are Targets. Terraform rejects a -target
+	// that leaves one out, so make them first, with "terraform state mv".
+	StateMoves []Move
 
 	// Patches has the changes at the names at risk, and those that they depend on. A name
 	// whose finding is Left is in none.

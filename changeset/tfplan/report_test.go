@@ -87,6 +87,8 @@ func TestJudgingFromTheState(t *testing.T) {
 		{"but not one that the plan destroys", []resource{kept("a", toOrigin), destroyed("b", origin)}, "gap: b [safe-dangling-alias], left"},
 		{"a relative name may look like a zone's", []resource{created("a", named("api.dev", cname))}, "not judged: a [cname-apex]"},
 		{"a subdomain's own NS is no delegation", []resource{kept("ns", zt.Plain("lab", "NS", "ns.example.net")), kept("a", zt.A("a.lab", 1)), created("b", zt.A("b.lab", 1))}, ""},
+		{"a relative name may be the short form of a destroyed one", []resource{destroyed("a", zt.A("api.lab", 1)), created("b", named("api", www))}, "loss: a b, left"},
+		{"but not if the zone has names above that", []resource{kept("c", www), destroyed("a", zt.A("api.lab", 1)), created("b", named("api", www))}, "not judged: b"},
 		{"a lone NS is", []resource{replaced("ns", zt.Plain("lab", "NS", "ns.example.net"))}, "gap: ns, left"},
 	} {
 		if report := checked(t, read(t, planJSON(t, c.resources))); summarize(report) != c.want {
@@ -156,6 +158,7 @@ func TestWholeZoneResources(t *testing.T) {
 		{"a zone goes with its records", destroyedZone(true), []resource{destroyed("www", www)}, nil, "", "not judged: " + zone},
 		{"force_destroy takes others", destroyedZone(true), []resource{destroyed("www", www)}, []zt.Set{origin}, "loss: " + zone + ", left", "not judged: " + zone},
 		{"a zone is created again", replacedZone(object{"name": zt.Name}), nil, nil, "loss: " + zone + ", left", "loss: " + zone + ", left"},
+		{"even as a private one", replacedZone(object{"name": zt.Name, "vpc": []object{{}}}), nil, nil, "loss: " + zone + ", left", "loss: " + zone + ", left"},
 		{"or may be", replacedZone(object{}), nil, nil, "loss: " + zone + ", left", "loss: " + zone + ", left"},
 		{"a zone gets another name", replacedZone(object{"name": "example.org"}), nil, nil, "", "not judged: " + zone},
 		{"without force_destroy, other record sets fail the apply", destroyedZone(false), nil, []zt.Set{origin}, "failure: " + zone + ", left", "not judged: " + zone},
@@ -169,6 +172,57 @@ func TestWholeZoneResources(t *testing.T) {
 				t.Errorf("offline, want %q, got %v", c.offline, report)
 			}
 		})
+	}
+}
+
+func TestTwoExclusivesInOneZoneAreAtRisk(t *testing.T) {
+	plan := edited(t, planJSON(t, nil), func(plan object) {
+		for _, name := range []string{"a", "b"} {
+			sets := []object{{"name": zt.Full(name), "type": "A", "ttl": 60, "resource_records": []object{{"value": "192.0.2.1"}}}}
+			withOther("aws_route53_records_exclusive", name, object{"actions": []string{"create"}, "after": object{"zone_id": zt.ID, "resource_record_set": sets}})(plan)
+		}
+	})
+	if report := checked(t, plan, tfplan.Listing{Zone: testZone, Sets: zt.Apex()}); report.Verdict() != tfplan.AtRisk {
+		t.Error(report)
+	}
+}
+
+func TestRecordsInANewZone(t *testing.T) {
+	for _, c := range []struct {
+		why       string
+		resources []resource
+		reference string // of each zone_id
+		want      string
+	}{
+		{"they are judged in full", []resource{created("a", spf)}, "aws_route53_zone.new.zone_id", ""},
+		{"one overwrites another", []resource{created("a", spf).overwriting(), created("b", proof).overwriting()}, "aws_route53_zone.new.zone_id", "loss: a b [key-twice], left"},
+		{"a local value may hold another resource's zone ID", []resource{created("a", spf)}, "local.zone_id", "not judged: a"},
+	} {
+		for i, r := range c.resources {
+			c.resources[i] = r.unknown("zone_id")
+		}
+		plan := edited(t, planJSON(t, c.resources), func(plan object) {
+			withOther("aws_route53_zone", "new", object{"actions": []string{"create"}, "after": object{"name": zt.Name}})(plan)
+			withOther("terraform_data", "other", object{"actions": []string{"create"}})(plan)
+			plan["relevant_attributes"] = []object{{"resource": "aws_route53_zone.new"}, {"resource": "terraform_data.other"}}
+			for _, block := range plan["configuration"].(object)["root_module"].(object)["resources"].([]any) {
+				block.(object)["expressions"].(object)["zone_id"] = object{"references": []string{c.reference}}
+			}
+		})
+		if report := checked(t, plan); summarize(report) != c.want {
+			t.Errorf("%s: want %q, got %v", c.why, c.want, report)
+		}
+	}
+}
+
+func TestAResourceWithNoInstancesIsNoSignOfTarget(t *testing.T) {
+	plan := edited(t, planJSON(t, []resource{created("none", www), created("new", origin)}), func(plan object) {
+		plan["resource_changes"] = plan["resource_changes"].([]any)[1:]
+		none := plan["configuration"].(object)["root_module"].(object)["resources"].([]any)[0]
+		none.(object)["expressions"] = object{"name": object{"references": []string{"each.key"}}} // for_each = toset([]) is not shown
+	})
+	if report := checked(t, plan); report.Incomplete {
+		t.Error(report)
 	}
 }
 

@@ -185,6 +185,26 @@ func TestScriptChangesNothingInAnotherState(t *testing.T) {
 	wantError(t, s.run(scriptOf(t, renamed...), 0, "WORKSPACE=staging"), "the workspace 'staging'")
 }
 
+func TestScriptTellsStatesApartByTheIDsOfOtherResources(t *testing.T) {
+	scriptWith := func(marks object) string {
+		balancer := withOther("aws_lb", "web", object{"actions": []string{"no-op"}, "before": object{"id": "production"}, "before_sensitive": marks})
+		plan := edited(t, planJSON(t, []resource{created("origin", origin), created("www", toOrigin)}), balancer)
+		return checked(t, plan, tfplan.Listing{Zone: testZone, Sets: zt.Apex()}).Script
+	}
+	state := []string{"aws_lb.web"}
+	wantError(t, shellWith(t, state, []string{"staging"}).run(scriptWith(nil), 0), "Nothing was changed")
+	must(t, shellWith(t, state, []string{"production"}).run(scriptWith(nil), 0))
+	if script := scriptWith(object{"name": true}); strings.Contains(script, "production") {
+		t.Errorf("an ID can repeat a sensitive value:\n%s", script)
+	}
+}
+
+func TestAStateOfDataSourcesCountsAsEmpty(t *testing.T) {
+	s := shellWith(t, []string{"data.aws_route53_zone.main", "module.a.data.aws_region.here"}, nil)
+	must(t, s.run(scriptOf(t, created("origin", origin), created("www", toOrigin)), 0))
+	wantText(t, s.blocks(), addressOf("www"))
+}
+
 func TestScriptDoesNothingOnceTerraformHasApplied(t *testing.T) {
 	tainted := replaced("www", www)
 	s := newShell(t, tainted)

@@ -179,7 +179,15 @@ var verdictCases = []struct {
 		resources: []resource{created("a", www).overwriting(), created("b", zt.A("www", 2)).overwriting()},
 		want:      "loss: a b [key-twice], left",
 	}, {
-		why:       "nor both create it",
+		why:       "an unknown value is taken to be unlike that of a resource that stays",
+		resources: []resource{kept("spf", spf), created("proof", proof).overwriting().unknown("records")},
+		want:      "loss: proof spf [key-twice], left",
+	}, {
+		why:       "except in a validation record",
+		resources: []resource{kept("a", validation), created("b", validation).overwriting().unknown("records")},
+		want:      "not judged: b",
+	}, {
+		why:       "two resources cannot both create it",
 		resources: []resource{created("a", www), created("b", www)},
 		want:      "rejected: a b [create-exists]",
 	}, {
@@ -249,16 +257,20 @@ var verdictCases = []struct {
 		resources: []resource{destroyed("old", validation), created("new", validation).overwriting().unknown("name", "type", "records")},
 		want:      "loss: new old, left",
 	}, {
-		why:       "another resource of unknown name with the same values may be the replacement",
-		resources: []resource{destroyed("old", www), created("new", www).unknown("name")},
+		why:       "another resource of unknown name may be the replacement, whatever its values",
+		resources: []resource{destroyed("old", www), created("new", zt.A("www", 2)).unknown("name")},
 		want:      "loss: new old, left",
 	}, {
-		why:       "so may another instance",
-		resources: []resource{destroyed("r[0]", cname), created("r[1]", www).unknown("name")},
-		want:      "loss: r[0] r[1], left",
+		why:       "and any type may replace a CNAME",
+		resources: []resource{destroyed("old", cname), created("new", www).unknown("name")},
+		want:      "loss: new old, left",
 	}, {
-		why:       "but not a resource with other values",
-		resources: []resource{destroyed("old", www), created("new", zt.A("www", 2)).unknown("name")},
+		why:       "but not another type",
+		resources: []resource{destroyed("old", spf), created("new", www).unknown("name")},
+		want:      "not judged: new",
+	}, {
+		why:       "a CNAME that a service issues replaces no host",
+		resources: []resource{destroyed("old", cname), created("new", cname).unknown("name", "records")},
 		want:      "not judged: new",
 	}, {
 		why:       "a destroy and a create of one name are probably in one zone, and nothing is sent on that",

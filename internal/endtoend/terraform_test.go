@@ -162,11 +162,12 @@ func (w *workspace) followAdvice(planFile string) {
 		return
 	}
 	report, _ := w.r53plan("plan", "-terraform", planFile)
-	moves := regexp.MustCompile(`(?s)moved \{.*?\n\s*\}`).FindAll(report, -1)
-	must(w.t, os.WriteFile(filepath.Join(w.dir, "moved.tf"), bytes.Join(moves, []byte("\n")), 0o600))
-	if targets := regexp.MustCompile(`terraform apply (-target=.*)`).FindSubmatch(report); targets != nil {
-		w.must("sh", "-c", `"$TERRAFORM" apply -auto-approve `+string(targets[1]))
+	for _, command := range regexp.MustCompile(`(?m)^    terraform (.*)`).FindAllSubmatch(report, -1) {
+		arguments := strings.Replace(string(command[1]), "apply ", "apply -auto-approve ", 1)
+		w.must("sh", "-c", `"$TERRAFORM" `+arguments)
 	}
+	moves := regexp.MustCompile(`(?ms)^moved \{.*?^\}`).FindAll(report, -1)
+	must(w.t, os.WriteFile(filepath.Join(w.dir, "moved.tf"), bytes.Join(moves, []byte("\n")), 0o600))
 }
 
 func isRejected(w *workspace, _ string) {

@@ -19,7 +19,7 @@ const KeyFields = changeset.FieldName | changeset.FieldType | changeset.FieldSet
 // New returns the model of a plan in some existing zones, and in those that it creates.
 func New(plan *planjson.Plan, listings []Listing) *Model {
 	m := &Model{
-		Plan: plan, Order: order.New(plan), Inferences: map[*planjson.Change][]string{},
+		Plan: plan, Order: order.New(plan), Inferences: map[*planjson.Change][]string{}, ZoneGuessed: map[*planjson.Change]bool{},
 		byID: map[string]*Zone{}, inferredZones: map[*planjson.Change]*Zone{},
 	}
 	for _, l := range listings {
@@ -157,6 +157,9 @@ func (m *Model) keyAfter(c *planjson.Change, serial int) (*KeyState, changeset.D
 		return nil, changeset.Draft{}
 	}
 	draft := m.withInferredTarget(c, provider.WithPlaceholders(provider.Draft(c.After, z.Apex), serial))
+	if z.GuessesName(c.After) {
+		m.Inferences[c] = append(m.Inferences[c], "the zone of "+c.Address+" has the name that its records suggest")
+	}
 	key := KeyOf(&draft.Set)
 	switch {
 	case draft.Unknown&KeyFields != 0:

@@ -2,6 +2,7 @@ package model
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
@@ -23,35 +24,53 @@ func NameIn(z *Zone, a *planjson.Attributes) normalize.Name {
 	return name
 }
 
+// GuessesName reports whether a record's name is relative, and the zone's own is a guess.
+func (z *Zone) GuessesName(a *planjson.Attributes) bool {
+	return z.ApexGuessed && a.Unknown.Name == planjson.None && !strings.HasSuffix(provider.StateName(a), z.Apex.Bare())
+}
+
+// A nameInZone is where a record is.
+type nameInZone struct {
+	zone *Zone
+	name normalize.Name
+}
+
 // inferZones finds the zone of each write whose zone_id is unknown, where the plan suggests one.
 func (m *Model) inferZones() {
-	type nameInZone struct {
-		zone *Zone
-		name normalize.Name
-	}
-	destroyers := map[nameInZone]*planjson.Change{}
+	destroyed := map[nameInZone]*planjson.Change{}
 	for _, c := range m.Plan.Changes {
 		if c.Before != nil && c.Action.Destroys() && m.ZoneByID(c.Before.ZoneID) != nil {
 			z := m.ZoneByID(c.Before.ZoneID)
-			destroyers[nameInZone{z, NameIn(z, c.Before)}] = c
+			destroyed[nameInZone{z, NameIn(z, c.Before)}] = c
 		}
 	}
 	for _, c := range Filter(m.Plan.Changes, hasUnknownZone) {
-		sources := m.Order.ZoneSources(c)
-		if z, source := m.referredZone(c, sources); z != nil {
-			m.inferZone(c, z, "the zone of "+source.Address)
-			continue
-		}
-		if slices.ContainsFunc(sources, (*planjson.Change).CreatesZone) {
-			continue
-		}
-		for _, z := range m.Zones {
-			old := destroyers[nameInZone{z, NameIn(z, c.After)}]
-			if old == c || old != nil && m.inferredZones[c] == nil {
-				m.inferZone(c, z, "the zone where "+old.Address+" has that name now")
-			}
+		sources, noOthers := m.Order.ZoneSources(c)
+		referred, source := m.referredZone(c, sources)
+		current, old := m.zoneOfNamesake(c, destroyed)
+		// A guess must not hide that a record may take a destroyed one's place.
+		mayReplace := old != nil || c.After != nil && c.After.Unknown.Name != planjson.None
+		switch {
+		case referred != nil && (noOthers || !mayReplace):
+			m.inferZone(c, referred, "the zone of "+source.Address)
+			m.ZoneGuessed[c] = !noOthers || len(sources) > 1
+		case noOthers && slices.ContainsFunc(sources, (*planjson.Change).CreatesZone):
+		case old != nil:
+			m.inferZone(c, current, "the zone where "+old.Address+" has that name now")
 		}
 	}
+}
+
+// zoneOfNamesake returns a destroyed record that has a new one's name, and its zone. It
+// prefers the resource's own old object, and returns nil if there is none.
+func (m *Model) zoneOfNamesake(c *planjson.Change, destroyed map[nameInZone]*planjson.Change) (in *Zone, namesake *planjson.Change) {
+	for _, z := range Filter(m.Zones, func(z *Zone) bool { return z.Basis != Created }) {
+		old := destroyed[nameInZone{z, NameIn(z, c.After)}]
+		if old == c || old != nil && namesake == nil {
+			in, namesake = z, old
+		}
+	}
+	return in, namesake
 }
 
 func hasUnknownZone(c *planjson.Change) bool {
@@ -73,11 +92,13 @@ func (m *Model) referredZone(c *planjson.Change, sources []*planjson.Change) (be
 		return nil, nil
 	}
 	written, _ := normalize.ParseName(c.After.Name) // an unknown name is in no zone
+	isDelegation := !c.After.AllowOverwrite && c.After.Type == "NS" || c.After.Type == "DS"
 	tied := false
 	for _, source := range sources {
 		z := m.zoneOfSource(source)
 		switch {
 		case z == nil || z == best || !written.In(z.Apex):
+		case isDelegation && written == z.Apex: // which belongs in the parent
 		case best == nil || z.Apex != best.Apex && z.Apex.In(best.Apex):
 			best, from, tied = z, source, false
 		case z.Apex == best.Apex:

@@ -23,6 +23,8 @@ type Model struct {
 	Unplaced []*planjson.Change
 	// Inferences says, for a change, what was inferred of its unknown values. It quotes only addresses.
 	Inferences map[*planjson.Change][]string
+	// ZoneGuessed has the changes whose inferred zone is only the likeliest of several.
+	ZoneGuessed map[*planjson.Change]bool
 
 	byID map[string]*Zone
 	// inferredZones has the zones of the changes whose zone_id is unknown.
@@ -113,6 +115,9 @@ type Request struct {
 // IsKnown reports whether all that goes into the request is known, and none of it inferred.
 func (r *Request) IsKnown() bool { return r.Destroy || provider.IsKnown(r.Change.After) }
 
+// HasKnownSet reports whether the record set to write is known or inferred, even if its zone's ID is not.
+func (r *Request) HasKnownSet() bool { return r.Draft.Unknown == 0 && r.Draft.UnknownValues == 0 }
+
 // IsRemoval reports whether the request deletes a record set.
 func (r *Request) IsRemoval() bool { return r.Removes != nil }
 
@@ -133,14 +138,16 @@ func (m *Model) ZoneAfter(c *planjson.Change) *Zone {
 	return m.ZoneByID(c.After.ZoneID)
 }
 
-// Recreated returns the new zone that takes the name of a destroyed one, or nil.
-func (m *Model) Recreated(old *Zone) *Zone {
+// Recreated returns the new zone that takes the name of a destroyed one, or nil. Of a public
+// and a private one, it prefers the one that is like the old.
+func (m *Model) Recreated(old *Zone) (again *Zone) {
 	for _, z := range m.Zones {
-		if old.Destroyer != nil && z.Basis == Created && z.Apex == old.Apex && z.Zone.Private == old.Destroyer.ZoneBefore.Private {
-			return z
+		takesName := old.Destroyer != nil && z.Basis == Created && z.Apex == old.Apex
+		if takesName && (again == nil || z.Zone.Private == old.Destroyer.ZoneBefore.Private) {
+			again = z
 		}
 	}
-	return nil
+	return again
 }
 
 // At returns nil for a name that no request touches or relies on.

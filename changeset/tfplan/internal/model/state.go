@@ -91,12 +91,41 @@ func findApex(id string, changes []*planjson.Change) (apex normalize.Name, guess
 			}
 		}
 	}
+	if apex, ok := apexOfShortenedName(id, changes, full); ok {
+		return apex, true
+	}
 	if len(full) == 0 && len(written) > 0 && !usesRelative { // of which the longest is the likeliest to be a full name
 		full = append(full, slices.MaxFunc(written, func(a, b normalize.Key) int {
 			return strings.Count(a.Name.Bare(), ".") - strings.Count(b.Name.Bare(), ".")
 		}))
 	}
 	return guessApex(full), true
+}
+
+// apexOfShortenedName returns the zone's name under which a new record's relative name is
+// the full name of a destroyed one, as "api" is for "api.lab.example.com" in "lab.example.com".
+// That name must hold all of some keys.
+func apexOfShortenedName(id string, changes []*planjson.Change, keys []normalize.Key) (normalize.Name, bool) {
+	type nameAndType struct{ name, typ string }
+	created := map[nameAndType]bool{}
+	for _, c := range changes {
+		if c.After != nil && c.Action.Creates() && c.After.Unknown.Name == planjson.None && provider.ZoneID(c.After) == id {
+			created[nameAndType{provider.StateName(c.After), c.After.Type}] = true
+		}
+	}
+	for _, c := range Filter(changes, func(c *planjson.Change) bool { return c.Before != nil && c.Action.Destroys() }) {
+		labels := strings.Split(provider.StateName(c.Before), ".")
+		for n := range len(labels) - 1 {
+			if !created[nameAndType{strings.Join(labels[:n], "."), c.Before.Type}] {
+				continue
+			}
+			apex, err := normalize.ParseName(strings.Join(labels[n:], "."))
+			if err == nil && !slices.ContainsFunc(keys, func(k normalize.Key) bool { return !k.Name.In(apex) }) {
+				return apex, true
+			}
+		}
+	}
+	return normalize.Name{}, false
 }
 
 // guessApex returns a name that holds all of some keys: that of an NS record set which is

@@ -22,6 +22,7 @@ const (
 	resource   kind = iota // all of a resource's instances or, if its name has an index, one
 	inputs                 // what each instance of a resource waits for
 	zoneID                 // a resource's zone_id
+	recordName             // a resource's name argument
 	pointsAt               // a record's alias block and its values
 	variable               // of a module
 	output                 // of a module
@@ -105,6 +106,8 @@ func (c *config) addResource(path string, r *planjson.Resource) {
 		switch argument {
 		case "zone_id":
 			c.addReferences(node{path, zoneID, r.Address}, path, references, allOutputs)
+		case "name":
+			c.addReferences(node{path, recordName, r.Address}, path, references, allOutputs)
 		case "alias", "records":
 			c.addReferences(node{path, pointsAt, r.Address}, path, references, allOutputs)
 		}

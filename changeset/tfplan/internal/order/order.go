@@ -34,9 +34,9 @@ type object struct {
 	*planjson.Change
 	calls []call
 	// block is the resource as the state's dependencies name it.
-	block                 string
-	inputs, all, instance int32
-	zoneID, pointsAt      int32
+	block                        string
+	inputs, all, instance        int32
+	zoneID, recordName, pointsAt int32
 	// hidesAlias says that the alias may refer to something that the plan does not show.
 	hidesAlias bool
 }
@@ -73,11 +73,12 @@ func (o *Order) locate(c *planjson.Change) *object {
 	self := node{path, inputs, name}
 	obj := &object{
 		Change: c, calls: calls, block: path + name,
-		inputs:   o.config.find(self),
-		zoneID:   o.config.find(node{path, zoneID, name}),
-		pointsAt: o.config.find(node{path, pointsAt, name}),
-		all:      o.config.find(node{path, resource, name}),
-		instance: o.config.find(node{path, resource, strings.TrimPrefix(c.Address, c.Module+".")}),
+		inputs:     o.config.find(self),
+		zoneID:     o.config.find(node{path, zoneID, name}),
+		recordName: o.config.find(node{path, recordName, name}),
+		pointsAt:   o.config.find(node{path, pointsAt, name}),
+		all:        o.config.find(node{path, resource, name}),
+		instance:   o.config.find(node{path, resource, strings.TrimPrefix(c.Address, c.Module+".")}),
 	}
 	if c.After == nil || len(c.After.Alias) == 0 {
 		return obj

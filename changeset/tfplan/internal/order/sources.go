@@ -34,20 +34,29 @@ func (o *Order) SharesSource(old, replacement *planjson.Change) bool {
 
 // ZoneSources returns the new hosted zones, and the data sources of zones that are read
 // late, that a resource's unknown zone_id may come from. Behind a local value or each.value,
-// those are the ones in its own module or, failing that, any whose values are used.
-func (o *Order) ZoneSources(c *planjson.Change) []*planjson.Change {
+// those are the ones in its own module or, failing that, any whose values are used. noOthers
+// is false if the ID may as well come from a resource of another type.
+func (o *Order) ZoneSources(c *planjson.Change) (zones []*planjson.Change, noOthers bool) {
 	obj := o.objects[c]
 	isZone := func(source *object) bool { return source.CreatesZone() || source.Type == planjson.ZoneDataType }
-	direct, hidden := o.awaited(obj, obj.zoneID, false)
-	found := changesOf(direct, isZone)
-	if len(found) > 0 || !hidden && !slices.Contains(o.config.walk(obj.zoneID, false), o.config.find(node{kind: anyEach})) {
-		return found
+	isOther := func(source *object) bool { return source.ZoneAfter == nil && source.Type != planjson.RecordType }
+	sources, hidden := o.awaited(obj, obj.zoneID, false)
+	usesEach := slices.Contains(o.config.walk(obj.zoneID, false), o.config.find(node{kind: anyEach}))
+	if (hidden || usesEach) && !slices.ContainsFunc(sources, isZone) {
+		sources = o.hiddenSources(obj)
+		zones = changesOf(sources, func(source *object) bool { return isZone(source) && source.Module == c.Module })
 	}
-	used := o.hiddenSources(obj)
-	if found = changesOf(used, func(source *object) bool { return isZone(source) && source.Module == c.Module }); len(found) > 0 {
-		return found
+	if len(zones) == 0 {
+		zones = changesOf(sources, isZone)
 	}
-	return changesOf(used, isZone)
+	return zones, !slices.ContainsFunc(sources, isOther)
+}
+
+// NameIsReadLate reports whether a record's name refers to a data source that is read late.
+func (o *Order) NameIsReadLate(c *planjson.Change) bool {
+	obj := o.objects[c]
+	direct, _ := o.awaited(obj, obj.recordName, false)
+	return slices.ContainsFunc(direct, func(source *object) bool { return source.Action == planjson.ReadLate })
 }
 
 // TargetSource returns the new record whose fqdn is the only unknown value that a record's

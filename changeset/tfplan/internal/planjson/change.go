@@ -19,6 +19,9 @@ const (
 	CertificateType = "aws_acm_certificate"
 )
 
+// opaqueTypes write or delete record sets too, but their values are not read.
+var opaqueTypes = []string{"aws_route53_traffic_policy_instance", "awscc_route53_record_set", "awscc_route53_hosted_zone"}
+
 // An Action is what Terraform does to the real object.
 type Action uint8
 
@@ -67,6 +70,9 @@ type Change struct {
 	Deposed bool
 	// InState is false for an object that is new, or that this plan imports.
 	InState bool
+	// ID is the object's in the state. It is empty for a record, which has it in Before, and
+	// if any value is sensitive, since an ID can repeat one.
+	ID string
 	// Triggered marks a replacement by replace_triggered_by.
 	Triggered bool
 	Action    Action
@@ -95,7 +101,20 @@ func (c *Change) CreatesZone() bool { return c.Type == ZoneType && c.Action.Crea
 
 // ChangesRecordSets reports whether the change can write or delete record sets.
 func (c *Change) ChangesRecordSets() bool {
-	return (c.Type == RecordType || c.Exclusive != nil) && c.Action.Changes() || c.DestroysZone()
+	return (c.Type == RecordType || c.Exclusive != nil || c.IsOpaque()) && c.Action.Changes() || c.DestroysZone()
+}
+
+// IsOpaque reports whether the resource holds record sets whose values are not read.
+func (c *Change) IsOpaque() bool { return slices.Contains(opaqueTypes, c.Type) }
+
+func (c *Change) canChangeRecordSets() bool {
+	return c.Type == RecordType || c.Type == ExclusiveType || c.Type == ZoneType || c.IsOpaque()
+}
+
+// NeedsStateMove reports whether "state mv" can carry out the object's move. It takes deposed
+// objects along with the current one, and cannot change a resource's type.
+func (c *Change) NeedsStateMove() bool {
+	return !c.Deposed && strings.Contains("."+c.MovedFrom, "."+c.Type+".")
 }
 
 // Resource returns the address without the instance's own index.
@@ -142,6 +161,9 @@ func (r *resourceChange) decode() (*Change, error) {
 	if r.PreviousAddress != r.Address {
 		c.MovedFrom = r.PreviousAddress
 	}
+	if c.Action == 0 && c.canChangeRecordSets() {
+		return nil, fmt.Errorf("%s: its action is not one that this version knows", text.Short(r.Address))
+	}
 	var err error
 	switch c.Type {
 	case RecordType:
@@ -156,13 +178,24 @@ func (r *resourceChange) decode() (*Change, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", text.Short(r.Address), err)
 	}
+	if c.InState && c.Type != RecordType {
+		c.ID = r.publicID()
+	}
 	return c, nil
 }
 
-func (r *resourceChange) addRecord(c *Change) error {
-	if c.Action == 0 {
-		return errors.New("its action is not one that this version knows")
+func (r *resourceChange) publicID() string {
+	var before struct {
+		ID string `json:"id"`
 	}
+	err := decodeIfPresent(r.Change.Before, &before)
+	if err != nil || markOf(r.Change.BeforeSensitive) != None {
+		return ""
+	}
+	return before.ID
+}
+
+func (r *resourceChange) addRecord(c *Change) error {
 	var errBefore, errAfter error
 	if c.Action != Create {
 		c.Before, errBefore = decodeAttributes(r.Change.Before, nil, r.Change.BeforeSensitive)

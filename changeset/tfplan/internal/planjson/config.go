@@ -3,6 +3,7 @@ package planjson
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"strings"
 )
 
@@ -28,7 +29,18 @@ type Block struct {
 	DependsOn []string   `json:"depends_on"`
 }
 
-func (b *Block) hasOneInstance() bool { return b.Count == nil && b.ForEach == nil }
+// hasOneInstance is false for a block that shows any sign of count or for_each.
+func (b *Block) hasOneInstance() bool {
+	isOfInstance := func(reference string) bool {
+		return strings.HasPrefix(reference, "each.") || reference == "count.index"
+	}
+	for _, references := range b.Arguments {
+		if slices.ContainsFunc(references, isOfInstance) {
+			return false
+		}
+	}
+	return b.Count == nil && b.ForEach == nil
+}
 
 // A Resource is a resource or data block.
 type Resource struct {

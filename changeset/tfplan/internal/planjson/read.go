@@ -1,7 +1,6 @@
 // Package planjson decodes the output of "terraform show -json". It keeps the values of
 // records, the names of hosted zones and certificates, and of other resources only their
-// addresses and references.
-// No error quotes the input, which holds secrets.
+// addresses, IDs and references. No error quotes the input, which holds secrets.
 package planjson
 
 import (

@@ -30,7 +30,7 @@ func (o *stateObject) zone() *HostedZone {
 	if o.Type != ZoneType {
 		return nil
 	}
-	z, _ := decodeZone(o.Values, o.Sensitive) // without it, the zone's name is worked out from its records
+	z, _ := decodeZone(o.Address, o.Values, o.Sensitive) // without it, the zone's name is worked out from its records
 	return z
 }
 

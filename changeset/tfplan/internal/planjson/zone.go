@@ -15,6 +15,7 @@ import (
 
 // A HostedZone is an aws_route53_zone, as a resource or as a data source.
 type HostedZone struct {
+	Address string
 	// ID is bare, and empty if it is unknown.
 	ID string
 	// Name is zero if it is unknown or sensitive.
@@ -24,7 +25,7 @@ type HostedZone struct {
 	SensitiveID bool
 }
 
-func decodeZone(values, sensitive json.RawMessage) (*HostedZone, error) {
+func decodeZone(address string, values, sensitive json.RawMessage) (*HostedZone, error) {
 	var z struct {
 		ID           string     `json:"zone_id"`
 		Name         string     `json:"name"`
@@ -37,7 +38,7 @@ func decodeZone(values, sensitive json.RawMessage) (*HostedZone, error) {
 	if err := errors.Join(errValues, errMarks); err != nil {
 		return nil, errors.New(describeTypeError(err))
 	}
-	decoded := &HostedZone{ID: normalize.ZoneID(z.ID), Private: z.Private || len(z.VPCs) > 0, ForceDestroy: z.ForceDestroy}
+	decoded := &HostedZone{Address: address, ID: normalize.ZoneID(z.ID), Private: z.Private || len(z.VPCs) > 0, ForceDestroy: z.ForceDestroy}
 	decoded.SensitiveID = marks.ZoneID != None
 	if marks.Name == None {
 		decoded.Name, _ = normalize.ParseName(z.Name) // an invalid name counts as unknown
@@ -54,8 +55,8 @@ func decodeIfPresent[T any](data json.RawMessage, into *T) error {
 
 func (r *resourceChange) addZone(c *Change) error {
 	var errBefore, errAfter error
-	c.ZoneBefore, errBefore = decodeZone(r.Change.Before, r.Change.BeforeSensitive)
-	c.ZoneAfter, errAfter = decodeZone(r.Change.After, r.Change.AfterSensitive)
+	c.ZoneBefore, errBefore = decodeZone(r.Address, r.Change.Before, r.Change.BeforeSensitive)
+	c.ZoneAfter, errAfter = decodeZone(r.Address, r.Change.After, r.Change.AfterSensitive)
 	return cmp.Or(errBefore, errAfter)
 }
 

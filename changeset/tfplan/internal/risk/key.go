@@ -40,7 +40,7 @@ func checkWrites(k *model.KeyState) []*Finding {
 	case len(creators) > 0 && k.Start != nil && len(k.Removals) == 0:
 		return append(found, alreadyExists(k))
 	case hasRivals(k):
-		f := riskAtKey(k, Loss, rule.KeyTwice, "several resources give this one record set different values, and each overwrites the others")
+		f := riskAtKey(k, Loss, rule.KeyTwice, "several resources hold this one record set, with values that differ or are not known yet, and each overwrites the others")
 		f.Fix, f.InAnyOrder = fixByMerging, true
 		return append(found, f)
 	case slices.ContainsFunc(k.Writes, isTooLarge):
@@ -65,16 +65,20 @@ func checkVerbatim(c *planjson.Change, set *zone.Set, at *model.NameState) []*Fi
 	return []*Finding{fromProblem(problem, Rejected, []*planjson.Change{c}, at)}
 }
 
-// hasRivals reports whether the resources that are to hold a key are known to disagree.
+// hasRivals reports whether the resources that are to hold a key disagree. Unknown values are
+// taken to differ from known ones, except in a certificate's validation record.
 func hasRivals(k *model.KeyState) bool {
-	var wanted []*zone.Set
-	for _, r := range model.Filter(k.Writes, (*model.Request).IsKnown) {
-		wanted = append(wanted, &r.Draft.Set)
+	var known []*zone.Set
+	for _, r := range model.Filter(k.Writes, (*model.Request).HasKnownSet) {
+		known = append(known, &r.Draft.Set)
 	}
+	hasUnknown := len(known) < len(k.Writes)
 	if len(k.Keepers) > 0 {
-		wanted = append(wanted, k.Expected)
+		known = append(known, k.Expected)
 	}
-	return slices.ContainsFunc(wanted, func(set *zone.Set) bool { return !zone.SameSet(set, wanted[0]) })
+	return slices.ContainsFunc(known, func(set *zone.Set) bool {
+		return !zone.SameSet(set, known[0]) || hasUnknown && !isValidation(set)
+	})
 }
 
 func isTooLarge(r *model.Request) bool {
@@ -96,7 +100,7 @@ func checkOverwrite(k *model.KeyState) []*Finding {
 		return nil
 	}
 	lost := valuesLost(k.Start, k.End())
-	isKnown := k.Writes[0].IsKnown()
+	isKnown := k.Writes[0].HasKnownSet()
 	if len(lost) == 0 || !isKnown && isValidation(k.Start) {
 		return nil
 	}

@@ -84,13 +84,12 @@ func mayKeepName(m *model.Model, k *model.KeyState, c *planjson.Change) bool {
 	return model.NameIn(z, c.After) == k.Key.Name
 }
 
-// mayBeSameRecord reports whether the known values of another resource suggest that it
-// takes over an old object's record set.
+// mayBeSameRecord reports whether the known values of another resource let it take an old
+// object's place.
 func mayBeSameRecord(m *model.Model, k *model.KeyState, old, c *planjson.Change) bool {
 	z, a := k.At.Zone, c.After
-	isSibling := c.Resource() == old.Resource()
-	// A CNAME excludes every other type, so in one resource either may replace the other.
-	mayReplaceType := a.Type == "" || a.Type == old.Before.Type || isSibling && (a.Type == "CNAME" || old.Before.Type == "CNAME")
+	// A CNAME excludes every other type, so either may replace the other.
+	mayReplaceType := a.Type == "" || a.Type == old.Before.Type || a.Type == "CNAME" || old.Before.Type == "CNAME"
 	switch inferred := m.ZoneAfter(c); {
 	case !mayReplaceType, inferred != nil && inferred != z:
 		return false
@@ -98,20 +97,28 @@ func mayBeSameRecord(m *model.Model, k *model.KeyState, old, c *planjson.Change)
 		return model.NameIn(z, a) == k.Key.Name
 	case isValidation(k.Expected):
 		return a.Unknown.Records != planjson.None && mayValidate(m, c, k.Key.Name)
-	case isSibling:
+	case c.Resource() == old.Resource() || !isToken(m, c):
 		return true
-	case a.Unknown.Records != planjson.None && (a.Type == "" || a.Type == "CNAME"):
-		// A name and a target that are both issued by a service are a token, such as a DKIM key's.
-		return strings.Contains("."+k.Key.Name.Bare(), "._")
 	}
-	draft := provider.Draft(a, z.Apex)
-	return a.Unknown.Records != planjson.None || a.Unknown.Alias.Name != planjson.None || len(valuesLost(k.Expected, &draft.Set)) == 0
+	return old.Before.Type == "CNAME" && strings.Contains("."+k.Key.Name.Bare(), "._") && len(certificatesOf(m, c)) == 0
+}
+
+// isToken reports whether a record of unknown name seems to be a CNAME whose name and target
+// a service issues, as for a certificate or a DKIM key. Such a name has an underscore label.
+func isToken(m *model.Model, c *planjson.Change) bool {
+	a := c.After
+	return (a.Type == "" || a.Type == "CNAME") && a.Unknown.Records != planjson.None && !m.Order.NameIsReadLate(c)
+}
+
+// certificatesOf returns the changing certificates that a record waits for.
+func certificatesOf(m *model.Model, c *planjson.Change) []*planjson.Change {
+	return model.Filter(m.Order.Sources(c), func(source *planjson.Change) bool { return source.Type == planjson.CertificateType })
 }
 
 // mayValidate reports whether a record may get a validation name. It cannot if it waits for
 // certificates whose domains are known, and none is the name's.
 func mayValidate(m *model.Model, c *planjson.Change, name normalize.Name) bool {
-	certificates := model.Filter(m.Order.Sources(c), func(source *planjson.Change) bool { return source.Type == planjson.CertificateType })
+	certificates := certificatesOf(m, c)
 	return len(certificates) == 0 || slices.ContainsFunc(certificates, func(certificate *planjson.Change) bool {
 		return certificate.Domains == nil || slices.ContainsFunc(certificate.Domains, func(domain string) bool {
 			covered, err := normalize.ParseName(strings.TrimPrefix(domain, "*."))

@@ -10,7 +10,6 @@ package risk
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/changeset/tfplan/internal/model"
@@ -96,10 +95,12 @@ const zoneLeftOut = "its zone was left out of this check"
 
 func whyNotJudged(m *model.Model, c *planjson.Change) string {
 	switch {
+	case c.IsOpaque():
+		return "it changes record sets, but this type of resource is not supported"
 	case c.DestroysZone():
 		return whyZoneNotJudged(m.ZoneByID(c.ZoneBefore.ID))
 	case c.Exclusive != nil:
-		return whyExclusiveNotJudged(c, m.ZoneAfter(c))
+		return whyExclusiveNotJudged(m, c)
 	case c.Action.Destroys() && m.ZoneByID(c.Before.ZoneID) == nil:
 		return zoneLeftOut
 	case !c.Action.Writes():
@@ -107,7 +108,7 @@ func whyNotJudged(m *model.Model, c *planjson.Change) string {
 	}
 
 	z, after := m.ZoneAfter(c), *c.After
-	if z != nil && z.Basis == model.Created { // whose ID makes no difference
+	if z != nil && z.Basis == model.Created && !m.ZoneGuessed[c] { // whose ID makes no difference
 		after.Unknown.ZoneID = planjson.None
 	}
 	switch {
@@ -115,7 +116,7 @@ func whyNotJudged(m *model.Model, c *planjson.Change) string {
 		return "not known until the apply: " + provider.DescribeUnknown(&after)
 	case z == nil:
 		return zoneLeftOut
-	case z.ApexGuessed && len(z.Sets) > 0 && !strings.HasSuffix(provider.StateName(&after), z.Apex.Bare()):
+	case z.GuessesName(&after) && len(z.Sets) > 0:
 		return "its name is relative, the plan does not give the zone's name, and the zone was not read"
 	case z.Basis == model.FromState && after.AllowOverwrite:
 		k := z.Keys[model.KeyOf(new(provider.Draft(&after, z.Apex).Set))]

@@ -67,6 +67,12 @@ func whyZoneNotJudged(z *model.Zone) string {
 // sets what it lists, in one batch.
 func checkExclusives(z *model.Zone) []*Finding {
 	var found []*Finding
+	if len(z.Exclusives) > 1 && slices.ContainsFunc(z.Exclusives, (*planjson.Change).ChangesRecordSets) {
+		found = append(found, &Finding{
+			Verdict: AtRisk, Harm: Loss, Changes: z.Exclusives, Key: normalize.Key{Name: z.Apex}, InAnyOrder: true,
+			Cause: "several resources hold this whole zone, and each deletes what only another lists", Fix: "list all the record sets in one",
+		})
+	}
 	for _, c := range z.Exclusives {
 		wanted := indexDrafts(z, c.Exclusive.After)
 		found = append(found, checkExclusiveLosses(z, c, wanted)...)
@@ -177,9 +183,9 @@ func hasUnknown(drafts []changeset.Draft) bool {
 	return slices.ContainsFunc(drafts, func(d changeset.Draft) bool { return d.Unknown != 0 })
 }
 
-func whyExclusiveNotJudged(c *planjson.Change, z *model.Zone) string {
-	switch {
-	case z == nil && c.Exclusive.ZoneID == "":
+func whyExclusiveNotJudged(m *model.Model, c *planjson.Change) string {
+	switch z := m.ZoneAfter(c); {
+	case z == nil && c.Exclusive.ZoneID == "", m.ZoneGuessed[c]:
 		return "it deletes every record set that it does not list, and its zone is not known until the apply"
 	case z == nil:
 		return zoneLeftOut

@@ -8,7 +8,7 @@ has() { printf '%s\n' "$addresses" | grep -Fqx -e "$1"; }
 
 state=$(tf state pull)
 workspace=$(tf workspace show)
-addresses= missing=
+addresses='' missing=''
 case $state in *'"instances"'*) addresses=$(tf state list) ;; esac
 field() { printf '%s\n' "$state" | tr ',' '\n' | sed -n "s/.*\"$1\": *\"*\([^\"}]*\).*/\1/p" | sed -n 1p; }
 marker="# For the state $workspace/$(field lineage)"
@@ -18,6 +18,11 @@ serial=$(field serial)
 expect() {
 	has "$2" || has "${3:-$2}" || missing=$2
 	case $state in *"$1"*) ;; *) missing=$2 ;; esac
+}
+
+# expect_no_resources notes a state that holds more than data sources.
+expect_no_resources() {
+	if printf '%s\n' "$addresses" | grep -Eqv '^$|(^|\.)data\.'; then missing='which was empty'; fi
 }
 
 # stop_unless_expected ends the script if this is not the state that the plan was made from.

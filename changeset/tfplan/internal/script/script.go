@@ -129,11 +129,11 @@ func (w *writer) expectations(remove []*planjson.Change) []string {
 		expected = expected[:min(len(expected), few)]
 	}
 	if !slices.ContainsFunc(w.plan.Changes, func(c *planjson.Change) bool { return c.InState }) {
-		return []string{`[ -z "$addresses" ] || missing='which was empty'`}
+		return []string{"expect_no_resources"}
 	}
 	var commands []string
 	for _, c := range expected {
-		command := "expect " + w.idInState(c.Before) + " " + text.ShellQuote(c.Address)
+		command := "expect " + w.idInState(c) + " " + text.ShellQuote(c.Address)
 		if c.MovedFrom != "" {
 			command += " " + text.ShellQuote(c.MovedFrom)
 		}
@@ -142,27 +142,30 @@ func (w *writer) expectations(remove []*planjson.Change) []string {
 	return commands
 }
 
-// idInState returns a shell word for text that the state's JSON has if it holds a record:
+// idInState returns a shell word for text that the state's JSON has if it holds an object:
 // its ID or, if that is sensitive, as much as can be told without showing it.
-func (w *writer) idInState(a *planjson.Attributes) string {
-	switch {
-	case a == nil || a.ID == "":
-		return "''"
-	case !provider.HasSecretKey(a) && !provider.HasSecretZone(a) && w.variables[provider.ZoneID(a)] == "":
-		quoted, _ := json.Marshal(a.ID) // which cannot fail for a string
-		return text.ShellQuote(string(quoted))
-	case w.variables[provider.ZoneID(a)] != "":
-		return `"${` + w.variables[provider.ZoneID(a)] + `%%_*}_"`
+func (w *writer) idInState(c *planjson.Change) string {
+	id := c.ID
+	if a := c.Before; a != nil {
+		if variable := w.variables[provider.ZoneID(a)]; variable != "" {
+			return `"${` + variable + `%%_*}_"`
+		}
+		if !provider.HasSecretKey(a) && !provider.HasSecretZone(a) {
+			id = a.ID
+		}
 	}
-	return "''"
+	if id == "" {
+		return "''"
+	}
+	quoted, _ := json.Marshal(id) // which cannot fail for a string
+	return text.ShellQuote(string(quoted))
 }
 
-// moves carries out the plan's moved blocks, because "state rm" and the imports go by the new
-// addresses. "state mv" takes deposed objects along, and cannot change a resource's type.
+// moves carries out the plan's moved blocks, because "state rm" and the imports go by the new addresses.
 func (w *writer) moves() []string {
 	var commands []string
 	for _, c := range w.plan.Changes {
-		if !c.Deposed && strings.Contains("."+c.MovedFrom, "."+c.Type+".") {
+		if c.NeedsStateMove() {
 			commands = append(commands, fmt.Sprintf("if has %s && ! has %s; then tf state mv %[1]s %[2]s; fi", text.ShellQuote(c.MovedFrom), text.ShellQuote(c.Address)))
 		}
 	}

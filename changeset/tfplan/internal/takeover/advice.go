@@ -20,7 +20,8 @@ func Moves(m *model.Model) []Move {
 	var moves []Move
 	for _, z := range m.Zones {
 		to := z
-		if again := m.Recreated(z); again != nil && isRename(z.Destroyer, again.Creator) {
+		again := m.Recreated(z)
+		if again != nil && isRename(z.Destroyer, again.Creator) && again.Zone.Private == z.Destroyer.ZoneBefore.Private {
 			to = again
 			moves = append(moves, moveOf(z.Destroyer, again.Creator))
 		}
