@@ -253,7 +253,18 @@ var verdictCases = []struct {
 		why:       "also if its name is known",
 		resources: []resource{replaced("v", validation)},
 	}, {
-		why:       "its loss is not",
+		why:       "or if a wildcard's and its parent's resources share it",
+		resources: []resource{replaced("v[0]", validation).overwriting(), replaced("v[1]", validation).overwriting()},
+	}, {
+		why:       "or another certificate's",
+		resources: []resource{kept("other", validation), replaced("v", validation).overwriting().unknown("name", "records")},
+		want:      "not judged: v",
+	}, {
+		why:       "unless it is created first",
+		resources: []resource{kept("other", validation), replaced("v", validation).overwriting().creatingFirst()},
+		want:      "loss: other v", sent: "v",
+	}, {
+		why:       "its loss is harmful",
 		resources: []resource{destroyed("old", validation), created("new", validation).overwriting().unknown("name", "type", "records")},
 		want:      "loss: new old, left",
 	}, {

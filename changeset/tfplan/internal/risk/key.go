@@ -136,28 +136,29 @@ func valuesLost(old, replacement *zone.Set) []string {
 
 // checkClashes finds the harm of several objects that stand for one record set. Terraform
 // takes them to be different things, and the provider destroys whatever it finds at a key.
-func checkClashes(n *model.NameState, steps *order.Order) *Finding {
+func checkClashes(m *model.Model, n *model.NameState) *Finding {
 	for _, k := range n.Keys {
-		if f := cmp.Or(checkRemovals(k, steps), checkCreator(k, steps)); f != nil {
+		if f := cmp.Or(checkRemovals(m, k), checkCreator(k, m.Order)); f != nil {
 			return f
 		}
 	}
 	return nil
 }
 
-func checkRemovals(k *model.KeyState, steps *order.Order) *Finding {
+func checkRemovals(m *model.Model, k *model.KeyState) *Finding {
+	removals := model.Filter(k.Removals, func(r *model.Request) bool { return !renewsValidation(m, k, r.Change) })
 	switch {
-	case len(k.Removals) == 0 || k.End() == nil:
+	case len(removals) == 0 || k.End() == nil:
 		return nil
 	case len(k.Keepers) > 0:
 		return riskAtKey(k, Loss, "", "destroying the old object deletes the record set, which is also that of a resource that stays")
 	}
-	for _, removal := range k.Removals {
+	for _, removal := range removals {
 		for _, write := range k.Writes {
-			if steps.Proves(removal.Step, write.Step) {
+			if m.Order.Proves(removal.Step, write.Step) {
 				continue
 			}
-			if write.IsCreate && steps.Proves(write.Step, removal.Step) {
+			if write.IsCreate && m.Order.Proves(write.Step, removal.Step) {
 				return riskAtKey(k, Failure, rule.CreateExists, "the record set is created again before it is deleted, which fails")
 			}
 			return riskAtKey(k, Loss, "", "the record set can be written before the old object is destroyed, which then deletes it")

@@ -19,6 +19,15 @@ func isValidation(s *zone.Set) bool {
 	return s != nil && zone.IsACMValidation(s)
 }
 
+// renewsValidation reports whether a resource deletes a validation record and then writes it
+// again. That is harmless even if other resources, as for other certificates, hold it too.
+func renewsValidation(m *model.Model, k *model.KeyState, c *planjson.Change) bool {
+	if !isValidation(k.Expected) || c.Action != planjson.DeleteThenCreate {
+		return false
+	}
+	return slices.Contains(changesOf(k.Writes), c) || c.After.Unknown.Name != planjson.None && mayKeepName(m, k, c)
+}
+
 // checkReplacements finds the records that are destroyed while their replacement has an
 // unknown name or zone. That is judged as if it turned out to be the same record set.
 func checkReplacements(m *model.Model) []*Finding {

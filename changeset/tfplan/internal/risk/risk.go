@@ -41,7 +41,7 @@ func checkOrders(m *model.Model, z *model.Zone, joint []*Finding) []*Finding {
 		if settled[n] {
 			continue
 		}
-		f := checkClashes(n, m.Order)
+		f := checkClashes(m, n)
 		if f == nil {
 			f = explore(n, m.Order)
 		}
