@@ -163,6 +163,7 @@ func TestCheck(t *testing.T) {
 	mail := zt.Plain("@", "MX", "10 "+zt.Full("old"))
 	warned := mustPlan(t, append(sets{mail}, start...), sets{a2, b2, keep, mail}, limit(2))
 	pointer := mustPlan(t, sets{keep}, sets{keep, zt.CNAME("c", "keep")})
+	delegation, hidden := zt.Plain("dev", "NS", "ns.example.net."), zt.CNAME("www.dev", "old")
 	hosts := zt.Hosts("h%d", 4, 1)
 	wipe := mustPlan(t, hosts, hosts[:1], changeset.Allow(changeset.MassRemoval))
 	shrink := mustPlan(t, append(sets{a1, zt.Plain("a", "AAAA", "::1"), zt.Plain("a", "TXT", `"t"`)}, hosts...), sets{zt.CNAME("a", "x.net."), hosts[0]}, limit(4))
@@ -196,6 +197,8 @@ func TestCheck(t *testing.T) {
 		{why: "more than its reviewer saw", plan: warned, current: append(sets{mail, zt.CNAME("x", "old")}, start...), want: "[false false false] x answer-no-host"},
 		{why: "a target that only its own first batch gave", plan: mustPlan(t, sets{mail}, sets{mail, old}).Then(mustPlan(t, sets{old}, nil, changeset.Allow(changeset.EmptyDesired))),
 			current: sets{mail, old}, want: "[true false] "},
+		{why: "and to a CNAME that was hidden", plan: mustPlan(t, sets{delegation, hidden}, sets{delegation, hidden, old}).Then(mustPlan(t, sets{delegation, keep}, sets{keep})).Then(mustPlan(t, sets{old, keep}, sets{keep})),
+			current: sets{delegation, hidden, old}, want: "[true false false] "},
 		{why: "an undo goes on", plan: mustInverse(t, mustPlan(t, sets{keep}, sets{keep, old})), current: sets{keep, old, mail}, want: "[false] "},
 
 		{why: "an undo", plan: undo, current: sets{a2, b2}, want: "[false false false] "},

@@ -44,6 +44,10 @@ func isCNAMEHost(v *zone.View, side zone.Side, p zone.Pointer) bool {
 	return !delegated
 }
 
+// BadHosts returns only the warnings about hosts and CNAME targets. Unlike [Changes], it
+// includes the record sets that a delegation hides.
+func BadHosts(v *zone.View) problem.List { return newlyBadHosts(v, findLosses(v)) }
+
 // newlyBadHosts finds the record sets that the changes leave pointing at a host that does not
 // resolve, or at one that is a CNAME.
 func newlyBadHosts(v *zone.View, lost losses) problem.List {

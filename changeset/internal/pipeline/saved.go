@@ -52,14 +52,19 @@ func Check(p *plan.Plan, listing *zone.Listing, cfg *option.Config) Checked {
 	return checked
 }
 
-// judgePending returns the problems and warnings of a fresh plan of the pending batches.
-func judgePending(header plan.Header, comparison plan.Comparison, listing *zone.Listing, given *option.Config) problem.List {
+// pendingConfig returns the options with which a plan's pending batches are judged.
+func pendingConfig(header plan.Header, given *option.Config) *option.Config {
 	cfg := new(given.Clone())
 	cfg.Allowed |= header.Allowed
 	cfg.NoRemovals = cfg.NoRemovals && !header.IsUndo()
 	cfg.Comment, cfg.DefaultTTL, cfg.Ties = header.Comment, nil, nil
 	cfg.Conditional, cfg.Unbatched = true, true
+	return cfg
+}
 
+// judgePending returns the problems and warnings of a fresh plan of the pending batches.
+func judgePending(header plan.Header, comparison plan.Comparison, listing *zone.Listing, given *option.Config) problem.List {
+	cfg := pendingConfig(header, given)
 	wanted := match.Fold(listing, comparison.Changes, cfg)
 	view := zone.NewView(listing, wanted.Changes)
 	found := Judge(view, wanted, cfg)
@@ -86,7 +91,9 @@ func unreviewed(p *plan.Plan, comparison plan.Comparison, listing *zone.Listing,
 	if len(irreversible) > 0 {
 		return missing
 	}
-	return withoutTargetsOf(missing, judgePending(undo.Header(), undo.Compare(listing), listing, option.Collect[option.Option](nil)))
+	cfg := pendingConfig(undo.Header(), option.Collect[option.Option](nil))
+	undone := match.Fold(listing, undo.Compare(listing).Changes, cfg)
+	return withoutTargetsOf(missing, check.BadHosts(zone.NewView(listing, undone.Changes)))
 }
 
 // withoutTargetsOf drops the warnings whose record set and missing target others has too.
