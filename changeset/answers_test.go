@@ -34,6 +34,8 @@ func TestWarnsOfWhatStopsResolving(t *testing.T) {
 		{why: "a wildcard takes over", current: sets{mail, mx}, desired: sets{zt.A("*", 1), mx}, plan: "-mail +*"},
 		{why: "a wildcard is hidden", current: sets{zt.A("*", 1), mx}, changes: create(zt.Plain("x.mail", "TXT", `"t"`)), plan: "+x.mail",
 			warnings: "@ answer-no-host, x.mail answer-wildcard-ended, x.mail answer-wildcard-ended"},
+		{why: "a hidden record set ends a wildcard's address too", current: sets{zt.A("*", 1)}, changes: create(zt.A("x.shop", 1), zt.Plain("x.shop", "NS", "ns.example.net.")),
+			plan: "+x.shop +x.shop", warnings: "x.shop answer-hidden, x.shop answer-wildcard-ended"},
 		{why: "a host that was missing before", current: sets{mx, cname, g}, desired: sets{zt.TTL(mx, 5), cname}, plan: "-@ -g +@"},
 		{why: "a host that a partial listing may lack", zone: changeset.Zone{Name: zt.Name, SetCount: 50}, changes: create(cname), plan: "+c"},
 		{why: "a challenge between renewals", desired: sets{zt.CNAME("_acme-challenge.a", "_acme-challenge")}, plan: "+_acme-challenge.a"},

@@ -37,8 +37,8 @@ func Changes(v *zone.View, claims []zone.Claim, cfg *option.Config) problem.List
 			newlyBadValues(v),
 			newlyWithoutTXTPolicy(v),
 			lostDefaults(v),
-			lostWildcardAddresses(v),
 		)),
+		lostWildcardAddresses(v), // A hidden record set still makes the names above it exist.
 		removalsOfOtherTools(v, cfg),
 	)
 }
