@@ -230,6 +230,15 @@ func TestRejectedEditFailsAlone(t *testing.T) {
 	}
 }
 
+// The second edit waits for the first, and meets a name that is known to be rejected.
+func TestEachEditOfARejectedNameFails(t *testing.T) {
+	c := serve(t, zt.A("bad", 1)).coordinate()
+	c.deny("bad")
+	c.onlyFails(c.together(updates(zt.A("bad", 1), zt.A("bad", 2)), creates(zt.A("a", 1)), updates(zt.A("bad", 1), zt.A("bad", 3))), 0, 2)
+	c.holds(zt.A("bad", 1), zt.A("a", 1))
+	c.madeAtMost(opChange, 6)
+}
+
 func TestFullZoneFailsOnlyTheEditsThatAddToIt(t *testing.T) {
 	c := serve(t, zt.A("a", 1), zt.A("b", 1)).coordinate()
 	c.ok(c.SetQuota(zt.ID, 4))

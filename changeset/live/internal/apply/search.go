@@ -150,11 +150,13 @@ func (s *search) rejectUnit(unit plan.Unit, err error) {
 	if len(read.NamesOf(unit.Keys)) > 1 {
 		subject = "one of these, which must share a batch (" + listKeys(unit.Keys) + ")"
 	}
-	wasSuspect := false
+	// A name is reported even if it was before: a coordinator may have another edit there now.
+	wasSuspect, reported := false, read.Names{}
 	for _, key := range unit.Keys {
 		_, suspected := s.suspects[key.Name]
 		wasSuspect = wasSuspect || suspected
-		if !s.rejected[key.Name] {
+		if !reported[key.Name] {
+			reported[key.Name] = true
 			s.add(key, err, "Route 53 rejects %s: %s", subject, reason)
 		}
 	}
