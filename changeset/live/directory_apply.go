@@ -164,8 +164,8 @@ func sendInStages(ctx context.Context, runs []*zoneRun) {
 			holdBack(runs, stage)
 			break
 		}
-		holdUndelegated(runs, stage)
 		forEachPending(runs, func(r *zoneRun) error { return r.send(ctx, stage) })
+		noteRemovedDelegations(runs, stage)
 	}
 	forEachPending(runs, func(r *zoneRun) error { return r.run.Wait(ctx) })
 }
@@ -194,6 +194,8 @@ func (r *zoneRun) send(ctx context.Context, stage int) error {
 	switch {
 	case end == r.batchesBefore(stage):
 		return nil
+	case r.plan.Wait > 0 && r.plan.Plan.Direction() == changeset.Undo:
+		return delegationCachedError(r.plan.Wait)
 	case r.sync != nil:
 		return r.sync(ctx)
 	}

@@ -14,24 +14,25 @@ import (
 	"github.com/r53plan/r53plan/normalize"
 )
 
-// holdUndelegated keeps an undo from changing a zone in the given stage, if an earlier stage
-// of this call has removed the zone's delegation. Undoing a split folds the child back, and
+// noteRemovedDelegations sets the Wait of each zone that has batches after the given stage, and
+// whose delegation an undo has removed in this call. Undoing a split folds the child back, and
 // resolvers go on asking the child until that delegation's TTL ends. Other plans need no such
 // care, because [changeset.DiffZones] has skipped their removals.
-func holdUndelegated(runs []*zoneRun, stage int) {
+func noteRemovedDelegations(runs []*zoneRun, stage int) {
 	removed := removedDelegations(runs)
 	for _, r := range runs {
-		if r.err != nil || r.batchesBefore(stage) == r.batchesBefore(stage+1) {
+		if r.batchesBefore(stage+1) == r.plan.Plan.Len() {
 			continue
 		}
 		for name := apexOf(r.zone); name != (normalize.Name{}); name = name.Parent() {
 			r.plan.Wait = max(r.plan.Wait, removed[name])
 		}
-		if r.plan.Wait > 0 && r.plan.Plan.Direction() == changeset.Undo {
-			r.err = fmt.Errorf("%w, because resolvers can follow the old delegation to this zone for %d seconds; apply the undo again after that",
-				ErrHeldBack, r.plan.Wait/time.Second)
-		}
 	}
+}
+
+func delegationCachedError(wait time.Duration) error {
+	return fmt.Errorf("%w, because resolvers can follow the old delegation to this zone for %d seconds; apply the undo again after that",
+		ErrHeldBack, wait/time.Second)
 }
 
 // removedDelegations returns the TTL of each delegation that undo plans have removed in this

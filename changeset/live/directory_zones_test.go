@@ -302,3 +302,22 @@ func TestSyncKeepsAFoldedChildWhileItsDelegationIsCached(t *testing.T) {
 	}
 	f.accountHolds(setsByID{zt.ID: folded[zt.ID], childID: separate[childID]})
 }
+
+func TestUndoGivesTheChildsWaitEvenIfItFails(t *testing.T) {
+	f, before, after := split(t)
+	zones := f.directory()
+	results, err := zones.Apply(t.Context(), zones.Plan(t.Context(), desiredZones(after, zt.ID, childID)))
+	f.ok(err)
+	undo, err := results.Undo()
+	f.ok(err)
+
+	f.only(route53test.AccessDenied, opList, opChange) // The wait for INSYNC fails.
+	results, err = zones.Apply(t.Context(), undo)
+	f.is(err, live.ErrNotInSync)
+	f.accountHolds(setsByID{zt.ID: before[zt.ID], childID: after[childID]})
+	for _, r := range results {
+		if (r.Wait > 0) != (r.Zone.ID == childID) {
+			t.Errorf("zone %s waits for %v", r.Zone.ID, r.Wait)
+		}
+	}
+}
