@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -24,7 +23,7 @@ type Queue struct {
 
 	mu       sync.Mutex
 	tickets  map[*edit]*ticket // A finished edit has none.
-	arrivals int               // How many edits have been added.
+	arrivals []*edit           // In order: those that the last round began with, and all that came since.
 	demand   *demand
 	working  bool // A worker is running.
 	paused   bool // See Pause.
@@ -32,7 +31,6 @@ type Queue struct {
 
 // A ticket is the state of an edit. The queue's lock guards it until done is closed.
 type ticket struct {
-	order   int
 	stage   stage
 	blocked error // Why it last had to wait.
 
@@ -88,13 +86,15 @@ func (q *Queue) add(e *edit, idleUntil time.Time, err error) *ticket {
 	q.demand.sweep(idleUntil, e.arrived, q.group.settings.Patience)
 	q.demand.withdraw(e.wants)
 	e.isRetry = q.demand.hasFailed(e)
-	t := &ticket{order: q.arrivals, done: make(chan struct{})}
+	t := &ticket{done: make(chan struct{})}
 	q.tickets[e] = t
-	q.arrivals++
-	q.nudge()
 	if err != nil {
 		q.finishLocked(e, err)
-	} else if !q.working {
+		return t
+	}
+	q.arrivals = append(q.arrivals, e)
+	q.nudge()
+	if !q.working {
 		q.working = true
 		q.group.running.Go(q.work)
 	}
@@ -174,19 +174,12 @@ func (q *Queue) atLocked(edits []*edit, s stage) []*edit {
 	return slices.DeleteFunc(slices.Clone(edits), func(e *edit) bool { return q.tickets[e] == nil || q.tickets[e].stage != s })
 }
 
-// unsentLocked returns all the waiting edits, in the order of their arrival.
-func (q *Queue) unsentLocked() []*edit {
-	edits := q.atLocked(slices.Collect(maps.Keys(q.tickets)), waiting)
-	slices.SortFunc(edits, func(a, b *edit) int { return q.tickets[a].order - q.tickets[b].order })
-	return edits
-}
-
 // begin returns the edits of the next round. If there is no more work, the worker must return.
 func (q *Queue) begin() (edits []*edit, more bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if q.group.ctx.Err() != nil {
-		for _, e := range q.unsentLocked() {
+		for _, e := range q.atLocked(q.arrivals, waiting) {
 			q.finishLocked(e, ErrClosed)
 		}
 	}
@@ -194,17 +187,17 @@ func (q *Queue) begin() (edits []*edit, more bool) {
 	case <-q.wake:
 	default:
 	}
-	edits = q.unsentLocked()
-	q.working = len(edits) > 0
+	q.arrivals = q.atLocked(q.arrivals, waiting) // No batch is in flight between rounds.
+	q.working = len(q.arrivals) > 0
 	if q.paused {
 		return nil, q.working
 	}
-	return edits, q.working
+	return slices.Clip(q.arrivals), q.working
 }
 
 // completeLocked adds to a round's situation what the queue knows.
 func (q *Queue) completeLocked(s situation) situation {
-	s.settings, s.now, s.unsent, s.demand = q.group.settings, time.Now(), q.unsentLocked(), q.demand
+	s.settings, s.now, s.unsent, s.demand = q.group.settings, time.Now(), q.atLocked(q.arrivals, waiting), q.demand
 	return s
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -27,7 +28,7 @@ func submitted(ctx context.Context, t *testing.T, settings Settings) (*Queue, []
 	synctest.Wait()
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	return q, q.unsentLocked(), outcome
+	return q, q.arrivals, outcome
 }
 
 func TestCancellingAtEachStage(t *testing.T) {
@@ -63,6 +64,26 @@ func TestCancellingAtEachStage(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestFinishedEditsAreForgottenWhileAnotherWaits(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		q, first, _ := submitted(t.Context(), t, settings)
+		for range 100 {
+			ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+			_, err := q.Submit(ctx, nil, sets{other})
+			cancel()
+			if !errors.Is(err, context.DeadlineExceeded) {
+				t.Fatal(err)
+			}
+		}
+		time.Sleep(time.Second)
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		if !slices.Equal(q.arrivals, first) || len(q.tickets) != 1 {
+			t.Errorf("%d edits and %d tickets are kept", len(q.arrivals), len(q.tickets))
+		}
+	})
 }
 
 func TestPreviewsThatAreNeverSubmittedAreForgotten(t *testing.T) {

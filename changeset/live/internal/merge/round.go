@@ -169,7 +169,7 @@ func (r *round) plan(ctx context.Context, snapshot *read.Snapshot, sofar apply.F
 		switch {
 		case !d.sends():
 			r.takeOut(d, at)
-		case aliases != r.queue.zone.AliasScan:
+		case aliases != r.queue.zone.AliasScan && snapshot.Listing().IsPartial():
 			aliases = r.queue.zone.AliasScan
 		default:
 			r.warnings = r.state.combined.assignWarnings(apply.Publish(p.Warnings()))

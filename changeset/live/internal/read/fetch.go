@@ -85,8 +85,8 @@ func (s *Snapshot) missing(needs zone.Needs) []need {
 		missing = append(missing, need{sorted(name), false})
 	}
 	missing = slices.DeleteFunc(missing, func(n need) bool { return !n.name.In(s.apex) || s.covers(n) })
-	slices.SortStableFunc(missing, func(a, b need) int { return a.compare(b.sortedName) })
-	return slices.CompactFunc(missing, func(a, b need) bool { return a.name == b.name })
+	slices.SortFunc(missing, func(a, b need) int { return a.compare(b.sortedName) })
+	return slices.Compact(missing)
 }
 
 func (s *Snapshot) covers(n need) bool {

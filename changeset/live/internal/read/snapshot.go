@@ -49,23 +49,21 @@ func (z *Zone) Read(ctx context.Context, names Names) (*Snapshot, error) {
 // upserted those that are written and may be. For a new name, the request that reads it goes
 // out together with those that its plan will probably need, which saves a round trip.
 func (z *Zone) ReadToWrite(ctx context.Context, names, created, upserted Names) (*Snapshot, error) {
-	var likely []normalize.Name
+	ancestors := Names{}
 	z.update(func(_ *Details, l *layout) {
 		for name := range names {
 			if (created[name] || upserted[name]) && (l.noteWrite(name) || created[name]) {
-				likely = append(likely, ancestorsAndWildcards(name)...)
+				for above := name.Parent(); above != (normalize.Name{}); above = above.Parent() {
+					ancestors[above] = true
+				}
 			}
 		}
 	})
-	return z.newSnapshot().read(ctx, names, likely)
-}
-
-func ancestorsAndWildcards(name normalize.Name) []normalize.Name {
-	var names []normalize.Name
-	for above := name.Parent(); above != (normalize.Name{}); above = above.Parent() {
-		names = append(names, above, parseName("*."+above.String()))
+	var likely []normalize.Name
+	for name := range ancestors {
+		likely = append(likely, name, parseName("*."+name.String()))
 	}
-	return names
+	return z.newSnapshot().read(ctx, names, likely)
 }
 
 // A Mode says what a snapshot is read for.
