@@ -79,7 +79,7 @@ func (a *applier) attempt(ctx context.Context) error {
 	}
 	failure := explain(p, results)
 	switch {
-	case a.replans && isStale(results[0].Err) && ctx.Err() == nil:
+	case a.replans && anyError(results, isStale) && ctx.Err() == nil:
 		a.console.notef("Someone else has changed the zone meanwhile. Planning again.")
 		failure = results[0].Err
 	case anyError(results, isFailure):
@@ -89,21 +89,27 @@ func (a *applier) attempt(ctx context.Context) error {
 	return errors.Join(failure, a.journal.Finish(results))
 }
 
-// apply returns an error if it stops before sending, and otherwise what became of each zone.
-// Nobody is asked about saved plans that are stale or already applied.
+// apply returns an error if it stops before sending, and otherwise what became of each zone,
+// or nil if new plans have no changes. Nobody is asked about saved plans that are stale or
+// already applied.
 func (a *applier) apply(ctx context.Context) (live.Results, error) {
 	p := a.proposal
 	if err := a.resumeJournal(ctx); err != nil {
 		return nil, err
 	}
-	state := stateOf(ctx, p, a.env)
+	var state live.Results
+	pending := p.Plans().StageCount() > 0
+	if p.NeedsCheck {
+		state = stateOf(ctx, p, a.env)
+		pending = !allApplied(state)
+	}
 	if anyError(state, isFailure) {
 		return state, nil
 	}
 	if countBatches(state, live.Applied) > 0 {
 		a.console.notef("%s", describeState(state))
 	}
-	if allApplied(state) {
+	if !pending {
 		return state, a.beforeSend()
 	}
 

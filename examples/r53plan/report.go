@@ -16,16 +16,8 @@ import (
 	"github.com/r53plan/r53plan/internal/text"
 )
 
-// stateOf compares saved plans with their zones, and prints any new warnings. Plans that were
-// just made need no check, and none of their batches is applied.
+// stateOf compares saved plans with their zones, and prints any new warnings.
 func stateOf(ctx context.Context, p *source.Proposal, env *source.Env) live.Results {
-	if !p.NeedsCheck {
-		state := make(live.Results, len(p.Zones))
-		for i, zone := range p.Zones {
-			state[i].Result = &live.Result{Plan: zone.Plan, Batches: make([]live.Status, zone.Plan.Len())}
-		}
-		return state
-	}
 	state, _ := env.Account.Directory.Check(ctx, p.Plans()) // Each result has its own error.
 	for i, zone := range p.Zones {
 		shown := map[string]bool{}
@@ -123,8 +115,8 @@ func (a *applier) reportZones(results live.Results) {
 func explain(p *source.Proposal, results live.Results) error {
 	oneLine := strings.NewReplacer("\n", "; ", context.Canceled.Error(), "interrupted")
 	var errs []error
-	for i, zone := range p.Zones {
-		err := results[i].Err
+	for i, result := range results {
+		zone, err := p.Zones[i], result.Err
 		if zone.Redacted != "" {
 			err = p.Conceal(err)
 		}
