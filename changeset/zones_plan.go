@@ -25,8 +25,9 @@ type ZonePlan struct {
 // reaches Route 53's name servers at a time of its own.
 type ZonePlans []ZonePlan
 
-func (p ZonePlan) stageOf(batch int) int {
-	if batch >= len(p.Stages) {
+// StageOf returns the stage of one of the plan's batches.
+func (p ZonePlan) StageOf(batch int) int {
+	if batch < 0 || batch >= len(p.Stages) {
 		return 0
 	}
 	return p.Stages[batch]
@@ -35,7 +36,7 @@ func (p ZonePlan) stageOf(batch int) int {
 // Stage returns the plan of the zone's batches in one stage, with the whole plan's warnings.
 func (p ZonePlan) Stage(n int) *Plan {
 	whole := p.Plan.inner()
-	part := whole.Select(func(batch int) bool { return p.stageOf(batch) == n })
+	part := whole.Select(func(batch int) bool { return p.StageOf(batch) == n })
 	return (*Plan)(part.WithWarnings(whole.Warnings()))
 }
 
@@ -57,7 +58,7 @@ func (ps ZonePlans) StageCount() int {
 	count := 0
 	for _, p := range ps {
 		if p.Plan.Len() > 0 {
-			count = max(count, p.stageOf(p.Plan.Len()-1)+1)
+			count = max(count, p.StageOf(p.Plan.Len()-1)+1)
 		}
 	}
 	return count

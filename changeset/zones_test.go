@@ -205,6 +205,15 @@ func TestSavedZonePlansThatAreRejected(t *testing.T) {
 	}
 }
 
+func TestStageOfABatchWithNoStageIsZero(t *testing.T) {
+	p := changeset.ZonePlan{Stages: []int{1, 3}}
+	for batch, want := range map[int]int{-1: 0, 0: 1, 1: 3, 2: 0} {
+		if got := p.StageOf(batch); got != want {
+			t.Errorf("batch %d is in stage %d, want %d", batch, got, want)
+		}
+	}
+}
+
 func TestThenJoinsThePlansOfOneZone(t *testing.T) {
 	a, b, c := zt.A("a", 1), zt.A("b", 1), zt.A("c.example.org.", 1)
 	first := changeset.DiffZones([]changeset.ZoneInput{zoneInput(parentApex, nil, []zt.Set{a})})

@@ -73,7 +73,7 @@ func (r *zoneRun) hasFailed() bool { return r.err != nil && r.plan.Err == nil }
 // batchesBefore returns how many of the zone's batches are in earlier stages.
 func (r *zoneRun) batchesBefore(stage int) int {
 	n := 0
-	for n < r.plan.Plan.Len() && stageOf(r.plan.Stages, n) < stage {
+	for n < r.plan.Plan.Len() && r.plan.StageOf(n) < stage {
 		n++
 	}
 	return n
@@ -224,7 +224,7 @@ func resultsOf(runs []*zoneRun) (Results, error) {
 	var failures []error
 	for i, r := range runs {
 		err := publish(r.err)
-		results[i] = ZoneResult{Zone: r.zone, Result: r.outcome(), Err: err, Wait: r.plan.Wait, stages: r.plan.Stages}
+		results[i] = ZoneResult{Zone: r.zone, Result: r.outcome(), Err: err, Wait: r.plan.Wait, plan: r.plan}
 		failures = append(failures, inZone(r.zone, err))
 	}
 	return results, errors.Join(failures...)

@@ -3,7 +3,6 @@ package live
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/r53plan/r53plan/changeset"
@@ -45,7 +44,7 @@ type ZoneResult struct {
 	// still follow its old delegation. After this time, plan again, or apply the same undo again.
 	Wait time.Duration
 
-	stages []int // as in changeset.ZonePlan
+	plan changeset.ZonePlan // It gives the stage of each batch.
 }
 
 // Results has a result for each zone of a call on a [Directory].
@@ -57,14 +56,14 @@ type Results []ZoneResult
 func (rs Results) Undo() (changeset.ZonePlans, error) {
 	last := 0
 	for _, r := range rs {
-		last = max(last, stageOf(r.stages, len(r.stages)-1))
+		last = max(last, r.plan.StageOf(r.plan.Plan.Len()-1))
 	}
 	var undo changeset.ZonePlans
 	for stage := last; stage >= 0; stage-- {
 		plans := make(changeset.ZonePlans, len(rs))
 		for i, r := range rs {
 			var err error
-			plans[i].Plan, err = r.inStage(stage).Undo()
+			plans[i].Plan, err = r.Result.undo(func(batch int) bool { return r.plan.StageOf(batch) == stage })
 			if err != nil {
 				return nil, inZone(r.Zone, err)
 			}
@@ -72,23 +71,4 @@ func (rs Results) Undo() (changeset.ZonePlans, error) {
 		undo = undo.Then(plans)
 	}
 	return undo, nil
-}
-
-// inStage returns the result as if only the batches of one stage had been sent.
-func (r ZoneResult) inStage(stage int) *Result {
-	part := *r.Result
-	part.Batches = slices.Clone(part.Batches)
-	for batch := range part.Batches {
-		if stageOf(r.stages, batch) != stage {
-			part.Batches[batch] = NotApplied
-		}
-	}
-	return &part
-}
-
-func stageOf(stages []int, batch int) int {
-	if batch < 0 || batch >= len(stages) {
-		return 0
-	}
-	return stages[batch]
 }

@@ -43,7 +43,8 @@ func removedDelegations(runs []*zoneRun) map[normalize.Name]time.Duration {
 		if r.run == nil || r.plan.Plan.Direction() != changeset.Undo {
 			continue
 		}
-		for step := range resultOf(r.run).sent().Steps {
+		result := resultOf(r.run)
+		for step := range inner(result.Plan).Select(result.wasSent).Steps {
 			if step.Key.Name != apexOf(r.zone) && dropsAllServers(step) {
 				ttls[step.Key.Name] = time.Duration(rrset.Get(step.Sets[zone.Before].TTL)) * time.Second
 			}

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/r53plan/r53plan/changeset"
-	"github.com/r53plan/r53plan/changeset/internal/plan"
 	"github.com/r53plan/r53plan/changeset/live/internal/apply"
 	"github.com/r53plan/r53plan/normalize"
 )
@@ -88,16 +87,21 @@ func (r *Result) Applied() *changeset.Plan {
 //
 // To undo a plan that took several calls to apply, use [changeset.Plan.Inverse].
 func (r *Result) Undo() (*changeset.Plan, error) {
-	undo, problems := r.sent().Undo()
+	return r.undo(func(int) bool { return true })
+}
+
+// undo is Undo for some of the batches.
+func (r *Result) undo(include func(batch int) bool) (*changeset.Plan, error) {
+	undo, problems := inner(r.Plan).Select(func(batch int) bool { return include(batch) && r.wasSent(batch) }).Undo()
 	if len(problems) > 0 {
 		return nil, apply.Publish(problems.Sorted())
 	}
 	return (*changeset.Plan)(undo), nil
 }
 
-// sent returns the batches that the call has sent and that are applied.
-func (r *Result) sent() *plan.Plan {
-	return inner(r.Plan).Select(func(batch int) bool { return r.status(batch) == Applied && !slices.Contains(r.AlreadyApplied, batch) })
+// wasSent reports whether the call has sent a batch, and it is applied.
+func (r *Result) wasSent(batch int) bool {
+	return r.status(batch) == Applied && !slices.Contains(r.AlreadyApplied, batch)
 }
 
 func (r *Result) status(batch int) Status {

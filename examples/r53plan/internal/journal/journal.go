@@ -26,10 +26,10 @@ type Journal struct {
 	unlock  func()
 	pending pendingFile
 
-	zoneIDs map[string]bool     // the zones that this run is about
-	stages  map[string][]int    // the stage of each of its batches, by zone ID
-	earlier changeset.ZonePlans // undoes what earlier runs of the same job applied
-	resumed bool                // whether earlier comes from a pending file
+	zoneIDs map[string]bool               // the zones that this run is about
+	plans   map[string]changeset.ZonePlan // what it is to send, by zone ID
+	earlier changeset.ZonePlans           // undoes what earlier runs of the same job applied
+	resumed bool                          // whether earlier comes from a pending file
 
 	// These decide what Close says.
 	finished, written bool // Finish has been called; it has written the undo file.
@@ -64,8 +64,8 @@ func (j *Journal) Pending() string {
 	return j.pending.path
 }
 
-// Prepare takes the plans to send, and their state in the zones. It returns an error if they
-// could not be undone, or the undo file would be too large to read again.
+// Prepare takes the plans to send and, if they were saved, their state in the zones. It returns
+// an error if they could not be undone, or the undo file would be too large to read again.
 func (j *Journal) Prepare(plans changeset.ZonePlans, state live.Results) error {
 	if j == nil {
 		return nil
@@ -73,9 +73,9 @@ func (j *Journal) Prepare(plans changeset.ZonePlans, state live.Results) error {
 	if saved := j.saved(); !j.resumed && undoesPartOf(saved, state) {
 		j.earlier = saved
 	}
-	j.stages = map[string][]int{}
+	j.plans = map[string]changeset.ZonePlan{}
 	for _, zone := range plans {
-		j.stages[zone.Plan.Zone().ID] = zone.Stages
+		j.plans[zone.Plan.Zone().ID] = zone
 	}
 	undo, err := plans.Inverse()
 	if err != nil {
@@ -97,10 +97,7 @@ func (j *Journal) Record(plan *changeset.Plan, batch int) error {
 	if j == nil {
 		return nil
 	}
-	sent := sentBatch{Plan: plan.Select(func(i int) bool { return i == batch })}
-	if stages := j.stages[plan.Zone().ID]; len(stages) > 0 {
-		sent.Stage = stages[batch]
-	}
+	sent := sentBatch{Stage: j.plans[plan.Zone().ID].StageOf(batch), Plan: plan.Select(func(i int) bool { return i == batch })}
 	if err := j.pending.append(sent); err != nil {
 		return fmt.Errorf("recording the batch in the -undo file: %w", err)
 	}

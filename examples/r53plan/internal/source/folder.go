@@ -157,8 +157,8 @@ func summarize(zones []Zone, notices []string, format changeset.Format) string {
 				updated++
 			}
 		}
-		if len(zone.Stages) > 0 && slices.Max(zone.Stages) > 0 {
-			notices = append(notices, fmt.Sprintf("Order: %s is finished in stage %d, once the stages before it are INSYNC.", zone.Label(), slices.Max(zone.Stages)+1))
+		if last := zone.StageOf(zone.Plan.Len() - 1); last > 0 {
+			notices = append(notices, fmt.Sprintf("Order: %s is finished in stage %d, once the stages before it are INSYNC.", zone.Label(), last+1))
 		}
 		if zone.IsUnchanged() {
 			for _, line := range zone.Wording.Lines(zone.Plan.Warnings()) {
