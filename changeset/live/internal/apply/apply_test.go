@@ -234,6 +234,34 @@ func TestManyRejectionsShareAFewPlans(t *testing.T) {
 	}
 }
 
+func TestRecordHasTheWarningsOfEarlierPlans(t *testing.T) {
+	desired := []zt.Set{zt.CNAME("a", zt.Full("missing")), zt.A("b", 1)}
+	for why, fails := range map[string]bool{"the closing plan is made": false, "the closing plan fails": true} {
+		t.Run(why, func(t *testing.T) {
+			f := serve(t, Options{})
+			f.denyIf(func(name string) bool { return name == zt.Full("b") })
+			job := f.job(desired, new(int), changeset.SkipInvalid(), oneEach)
+			planner := job.Plan
+			job.Plan = func(ctx context.Context, s *read.Snapshot, sofar Feedback) (*plan.Plan, error) {
+				isClosing := len(sofar.Created) > 0 && s.Find(sofar.Created[0]) == nil
+				if isClosing && fails {
+					return nil, errors.New("the zone cannot be read")
+				}
+				return planner(ctx, s, sofar)
+			}
+
+			run := f.executor.Start()
+			if err := run.Attempt(t.Context(), job); err != nil {
+				t.Fatal(err)
+			}
+			warnings := run.Record().Plan.Warnings()
+			if len(warnings) != 1 || !plan.IsMissingTarget(&warnings[0]) {
+				t.Errorf("the warnings are %v", warnings)
+			}
+		})
+	}
+}
+
 func TestRecordOfAStoppedSearchHasEveryChangeOnce(t *testing.T) {
 	f, desired := serve(t, Options{}), zt.Hosts("h%03d", 100, 1)
 	f.onChange(func(n int, _ types.ChangeBatch) route53test.Fault {

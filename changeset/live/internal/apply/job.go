@@ -115,7 +115,7 @@ func (r *Run) Attempt(ctx context.Context, job Job) error {
 			return r.failure(ctx, err)
 		}
 		if !again {
-			return r.finish(ctx, graceCtx, s, appliedSteps(r.batches[:first]))
+			return r.finish(ctx, graceCtx, s, r.batches[:first])
 		}
 		s.Advance(appliedSteps(r.batches[first:]))
 	}
@@ -125,8 +125,8 @@ func (r *Run) feedback() Feedback {
 	return Feedback{Rejected: r.search.rejections, Created: r.createdKeys(), isolate: r.job.Isolate}
 }
 
-// finish ends a run whose last plan was made on s, after earlier plans had applied some steps.
-func (r *Run) finish(ctx, graceCtx context.Context, s *read.Snapshot, earlier []plan.Step) error {
+// finish ends a run whose last plan was made on s, after the batches of any earlier plans.
+func (r *Run) finish(ctx, graceCtx context.Context, s *read.Snapshot, earlier []*batch) error {
 	// A gate has seen each plan and each rejection as it came, and needs no summing up.
 	sumUp := r.job.Gate == nil
 	if sumUp && r.search.doubt != nil {
@@ -137,15 +137,23 @@ func (r *Run) finish(ctx, graceCtx context.Context, s *read.Snapshot, earlier []
 	if r.job.Isolate {
 		r.executor.rejected.Store(new(r.search.nextSuspects()))
 	}
-	// A plan warns only of what it causes, so the last one says nothing of the earlier steps.
-	// One more plan, on the zone without them, has the warnings of the whole run.
 	if sumUp && len(earlier) > 0 {
-		s.Advance(reverted(earlier))
-		if whole, err := r.job.Plan(ctx, s, r.feedback()); err == nil {
-			r.plan = whole.WithSkipped(r.plan.Skipped()) // The record takes the steps from batches.
-		}
+		r.plan = r.withEarlierWarnings(ctx, s, earlier)
 	}
 	return nil
+}
+
+// withEarlierWarnings returns a plan that has the latest one's skipped names, and the warnings
+// of the whole run. A plan warns only of what it causes, so that takes one more, on the zone
+// without the earlier batches. If it fails, the first plan's warnings stand in, though
+// some may be about names that were rejected since.
+func (r *Run) withEarlierWarnings(ctx context.Context, s *read.Snapshot, earlier []*batch) *plan.Plan {
+	s.Advance(reverted(appliedSteps(earlier)))
+	whole, err := r.job.Plan(ctx, s, r.feedback())
+	if err != nil {
+		return r.plan.WithWarnings(earlier[0].plan.Warnings())
+	}
+	return whole.WithSkipped(r.plan.Skipped())
 }
 
 // reverted returns a step for each key of steps that puts back its first record set.
