@@ -100,7 +100,7 @@ func (p *Plan) Then(next *Plan) *Plan {
 // A batch that is neither as p left it nor as p found it makes the inverse stale. If you
 // know that some batches were never sent, leave them out first with [Plan.Select], and an
 // edit there is then no obstacle. If p writes a record set twice, and someone edited it in
-// between, the inverse restores that edit.
+// between, the inverse restores that edit and keeps what it points at.
 //
 // The error is [Problems]. There is one for each record set that could not be written
 // again, such as a deleted alias that had no target.

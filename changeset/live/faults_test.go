@@ -128,7 +128,7 @@ func TestRandomFaults(t *testing.T) {
 			batches += plan.Len()
 
 			res, err := s.apply(plan, 35)
-			undoAtOnce := s.r.IntN(3) == 0 && !slices.Contains(res.Batches, live.Unknown)
+			undoAtOnce := s.r.IntN(3) == 0
 			resumes := err != nil && !undoAtOnce
 			if resumes {
 				s.converge(plan)

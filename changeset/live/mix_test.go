@@ -358,7 +358,7 @@ func (m *mix) checkResult(res *live.Result, err error, after zoneMap) (faults []
 	if m.waits && err == nil && len(m.sent) > 0 && !res.InSync {
 		faults = append(faults, "INSYNC was not seen")
 	}
-	if unknown || m.checkIsGone || len(faults) > 0 || !m.oneIn(2) {
+	if m.checkIsGone || len(faults) > 0 || !m.oneIn(2) {
 		return faults
 	}
 	return m.checkUndo(res, after)
@@ -367,7 +367,7 @@ func (m *mix) checkResult(res *live.Result, err error, after zoneMap) (faults []
 func (m *mix) checkUndo(res *live.Result, after zoneMap) (faults []string) {
 	last := map[normalize.Key]changeset.Step{}
 	for _, step := range res.Plan.Steps() {
-		if res.Batches[step.Batch] == live.Applied {
+		if res.Batches[step.Batch] != live.NotApplied {
 			last[step.Key] = step
 		}
 	}

@@ -143,7 +143,8 @@ func PlanWith(opts ...changeset.Option) Option {
 // nothing to send; see [ErrNotInSync].
 //
 // If the reply with the change's ID is lost, the call gets another ID by replacing a record
-// set with itself: one that it wrote, or else the SOA.
+// set with itself: one that it wrote, or else the SOA. [Zone.Apply] also waits before it
+// returns a [*StaleError] for a batch that may have been committed.
 func WaitInSync(timeout time.Duration) Option {
 	return Option{func(c *config) { c.sending.WaitInSync = timeout }}
 }

@@ -48,8 +48,8 @@ type Result struct {
 	Plan *changeset.Plan
 	// Batches has the status of each of the plan's batches.
 	Batches []Status
-	// AlreadyApplied has the indexes of the [Applied] batches that this call did not send,
-	// because an earlier call or someone else had made those changes.
+	// AlreadyApplied has the indexes of the batches that this call did not send, and that an
+	// earlier call or someone else has applied or, if they are [Unknown], may have.
 	AlreadyApplied []int
 	// ChangeID is Route 53's ID for the last change that this call committed. It is empty if
 	// there is none, or if its reply was lost and the call had no [WaitInSync].
@@ -82,8 +82,8 @@ func (r *Result) Applied() *changeset.Plan {
 }
 
 // Undo returns the plan that restores what this call overwrote; give it to [Zone.Apply]. It
-// reverses the batches that the call sent and that are [Applied], and no others. It is empty
-// if there are none.
+// reverses the batches that the call sent and that are [Applied] or [Unknown], and no others.
+// It is empty if there are none. Apply passes over a batch that proves not to be committed.
 //
 // To undo a plan that took several calls to apply, use [changeset.Plan.Inverse].
 func (r *Result) Undo() (*changeset.Plan, error) {
@@ -99,9 +99,9 @@ func (r *Result) undo(include func(batch int) bool) (*changeset.Plan, error) {
 	return (*changeset.Plan)(undo), nil
 }
 
-// wasSent reports whether the call has sent a batch, and it is applied.
+// wasSent reports whether the call has committed a batch, or may have.
 func (r *Result) wasSent(batch int) bool {
-	return r.status(batch) == Applied && !slices.Contains(r.AlreadyApplied, batch)
+	return r.status(batch) != NotApplied && !slices.Contains(r.AlreadyApplied, batch)
 }
 
 func (r *Result) status(batch int) Status {

@@ -5,8 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 	"testing"
+	"time"
 
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 	"github.com/aws/smithy-go"
 
 	"github.com/r53plan/r53plan/changeset"
@@ -95,4 +98,121 @@ func TestHooksOwnDenialIsNoRejection(t *testing.T) {
 	f.is(err, denied)
 	f.skips(res)
 	f.made(opChange, 0)
+}
+
+// loseReplyThen loses the reply to the nth change request, and runs do before the next request.
+func (f fixture) loseReplyThen(nth int, do func()) {
+	var changes atomic.Int32
+	var lost atomic.Bool
+	f.Inject(func(r route53test.Request) route53test.Fault {
+		if lost.Swap(false) {
+			do()
+		}
+		if r.Operation != opChange || int(changes.Add(1)) != nth {
+			return route53test.NoFault
+		}
+		lost.Store(true)
+		return route53test.LostReply
+	})
+}
+
+func TestUndoCoversABatchWhoseOutcomeAnEditHid(t *testing.T) {
+	f := serve(t, zt.Hosts("h%d", 3, 1)...)
+	f.loseReplyThen(1, func() { f.put(zt.A("h0", 7)) })
+	res := f.succeeds(f.open().Sync(t.Context(), live.WholeZone(), zt.Hosts("h%d", 3, 2)))
+	f.statuses(res, live.Unknown, live.Applied)
+	f.undo(res)
+	f.holds(zt.A("h0", 7), zt.A("h1", 1), zt.A("h2", 1))
+}
+
+func TestUndoOfAnUnknownBatchLooksAtTheZone(t *testing.T) {
+	old, next := zt.CNAME("www", "example.net."), zt.CNAME("www", zt.Full("new"))
+	for why, c := range map[string]struct {
+		fault route53test.Fault
+		edit  bool
+	}{"committed": {fault: route53test.LostReply}, "not committed": {fault: route53test.InternalError}, "edited since": {route53test.LostReply, true}} {
+		t.Run(why, func(t *testing.T) {
+			f := serve(t, old)
+			zone := f.open(live.Progress(func(int, int) {
+				f.Inject(func(r route53test.Request) route53test.Fault {
+					if r.Operation == opChange {
+						return c.fault
+					}
+					return route53test.AccessDenied
+				})
+			}))
+			res, _ := zone.Apply(t.Context(), f.plan(listOf(zt.A("new", 1), next), twoEach))
+			f.statuses(res, live.Applied, live.Unknown)
+			f.Inject(nil)
+			if !c.edit {
+				f.undo(res)
+				f.holds(old)
+				return
+			}
+			f.put(zt.TTL(next, 30))
+			undo, err := res.Undo()
+			f.ok(err)
+			f.stale(errOf(f.open().Apply(t.Context(), undo)), next)
+			f.holds(zt.A("new", 1), zt.TTL(next, 30))
+		})
+	}
+}
+
+func TestUndoLeavesAnUnknownBatchThatTheCallDidNotSend(t *testing.T) {
+	f := serve(t)
+	plan := f.saved(f.plan(listOf(zt.A("a", 1))))
+	f.put(zt.A("a", 1))
+	f.only(route53test.AccessDenied)
+	res, _ := f.open().Apply(t.Context(), plan)
+	f.statuses(res, live.Unknown)
+	f.Inject(nil)
+	f.undo(res)
+	f.holds(zt.A("a", 1))
+}
+
+func TestUndoKeepsWhatARestoredEditPointsAt(t *testing.T) {
+	for why, pointer := range map[string]zt.Set{"a CNAME": zt.CNAME("www", zt.Full("mid")), "an MX": zt.Plain("www", "MX", "10 "+zt.Full("mid"))} {
+		t.Run(why, func(t *testing.T) {
+			f := serve(t)
+			targets := listOf(zt.A("new", 1), zt.Alias("mid", "A", "new"))
+			edited := zt.TTL(pointer, 30)
+			f.loseReplyThen(3, func() { f.put(edited) })
+			res := f.succeeds(f.open().Sync(t.Context(), live.WholeZone(), append(targets, zt.A("a", 1), zt.A("b", 1), pointer), twoEach))
+			f.undo(res)
+			f.holds(append(targets, edited)...)
+		})
+	}
+}
+
+func TestStaleApplyWaitsForABatchThatItMayHaveCommitted(t *testing.T) {
+	f := serve(t, zt.Plain("t", "TXT", `"a"`))
+	f.loseReplyThen(1, func() { f.put(zt.Plain("t", "TXT", `"a"`, `"mine"`, `"theirs"`)) })
+	zone := f.open(live.WaitInSync(time.Minute))
+	res, err := zone.Apply(t.Context(), f.plan(listOf(zt.Plain("t", "TXT", `"a"`, `"mine"`))))
+	f.stale(err, zt.Plain("t", "TXT"))
+	f.statuses(res, live.Unknown)
+	if !res.InSync {
+		t.Error("INSYNC was not seen")
+	}
+	for _, r := range f.Requests() {
+		if slices.ContainsFunc(r.Batch.Changes, func(c types.Change) bool { return c.ResourceRecordSet.Type != types.RRTypeTxt }) {
+			t.Errorf("a request needs more permission than the plan: %v", r.Batch)
+		}
+	}
+}
+
+func TestApplyWhoseWaitFailsIsNotStale(t *testing.T) {
+	f := serve(t, zt.A("a", 1))
+	f.loseReplyThen(1, func() { f.put(zt.A("a", 9)) })
+	f.Refuse(func(r route53test.Request) smithy.APIError {
+		if r.Operation == route53test.OpGetChange {
+			return &smithy.GenericAPIError{Code: "AccessDenied"}
+		}
+		return nil
+	})
+	_, err := f.open(live.WaitInSync(time.Second)).Apply(t.Context(), f.plan(listOf(zt.A("a", 2))))
+	f.mentions(err, "INSYNC", "a.example.com.")
+	if errors.As(err, new(*live.StaleError)) || errors.Is(err, live.ErrNotInSync) {
+		t.Errorf("a caller would go on after %v", err)
+	}
 }

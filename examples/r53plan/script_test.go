@@ -251,6 +251,7 @@ func cmdFault(ts *testscript.TestScript, _ bool, args []string) {
 	n, err := strconv.ParseInt(args[1], 10, 64)
 	ts.Check(err)
 	var sent atomic.Int64
+	var lost atomic.Pointer[string] // the name of the batch whose reply was just lost
 	server.Inject(func(r route53test.Request) route53test.Fault {
 		isBatch := r.Operation == route53test.OpChangeResourceRecordSets
 		if isBatch {
@@ -264,6 +265,12 @@ func cmdFault(ts *testscript.TestScript, _ bool, args []string) {
 			return route53test.Throttling
 		case hit && (kind == "lose" || kind == "blackout"):
 			return route53test.LostReply
+		case hit && kind == "lose-and-race":
+			lost.Store(r.Batch.Changes[0].ResourceRecordSet.Name)
+			return route53test.LostReply
+		case kind == "lose-and-race" && lost.Load() != nil:
+			theirs := zonetest.A(*lost.Swap(nil), 1, 2, 99)
+			_ = server.Change(zonetest.ID, types.ChangeBatch{Changes: zonetest.Upserts(theirs)}) // the script checks the effect
 		case sent.Load() >= n && kind == "blackout":
 			return route53test.AccessDenied
 		case hit && kind == "race":

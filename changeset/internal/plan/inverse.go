@@ -7,9 +7,7 @@ import (
 	"github.com/r53plan/r53plan/changeset/internal/schedule"
 	"github.com/r53plan/r53plan/changeset/internal/zone"
 	"github.com/r53plan/r53plan/internal/rrset"
-	"github.com/r53plan/r53plan/normalize"
 	"github.com/r53plan/r53plan/normalize/rule"
-	"github.com/r53plan/r53plan/policy"
 )
 
 // Inverse returns the plan that passes through p's states in reverse, or why there is none.
@@ -59,52 +57,6 @@ func mayBlockUndo(batch []step, i int) bool {
 		return j >= 0 && j < len(batch) && zone.GroupOf(batch[j].key()) == zone.GroupOf(s.key())
 	}
 	return (inGroup(i-1) || inGroup(i+1)) && !schedule.KeepsRouting(s.sets[zone.Before].Thaw(), s.sets[zone.After].Thaw())
-}
-
-// withoutSuperseded serves an undo that returns to a name, as that of a call that planned
-// twice does. If someone edited the name between the two plans, the undo restores that
-// edit, which is what the call overwrote. It drops the steps that would go back further.
-func withoutSuperseded(undo []step) []step {
-	if len(undo) == 0 || undo[0].batch == undo[len(undo)-1].batch {
-		return undo
-	}
-	kept := make([]step, 0, len(undo))
-	last := make(map[normalize.Name][]step, len(undo)) // the last kept step of each key, by name
-	for steps := range runs(undo, sameBatchAndName) {
-		name := steps[0].key().Name
-		if earlier := last[name]; earlier == nil {
-			last[name] = steps
-		} else {
-			steps, last[name] = continuing(earlier, steps)
-		}
-		kept = append(kept, steps...)
-	}
-	return kept
-}
-
-// continuing returns those of a name's next steps that start where its earlier steps end,
-// and then the last step of each key. It keeps none if their record sets could not coexist.
-func continuing(earlier, next []step) (kept, last []step) {
-	last = slices.Clone(earlier)
-	for _, s := range next {
-		i := slices.IndexFunc(last, func(other step) bool { return other.key() == s.key() })
-		switch {
-		case i < 0:
-			kept, last = append(kept, s), append(last, s)
-		case isIdentical(last[i].sets[zone.After].Thaw(), s.sets[zone.Before].Thaw()):
-			kept, last[i] = append(kept, s), s
-		}
-	}
-	var restored []zone.Set
-	for _, s := range last {
-		if s.has(zone.After) {
-			restored = append(restored, *s.sets[zone.After].Thaw())
-		}
-	}
-	if slices.ContainsFunc(policy.CheckName(restored), func(v policy.Violation) bool { return !v.Doubtful }) {
-		return nil, earlier
-	}
-	return kept, last
 }
 
 // isIdentical reports whether two record sets are equivalent, and agree on "dualstack.".

@@ -150,6 +150,9 @@ func (r *Run) Send(ctx context.Context, end int) error {
 		r.executor.reader.ForgetDetails() // A new protection or guardrail may be the cause.
 		err = r.explain(graceCtx, err)
 	}
+	if isStale(err) && r.batches[r.next].sent {
+		err = r.awaitUnknown(ctx, err)
+	}
 	return r.failure(ctx, err)
 }
 

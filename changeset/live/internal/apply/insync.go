@@ -34,18 +34,39 @@ func (r *Run) Wait(ctx context.Context) error {
 // WaitFor waits until all that the run has sent has reached Route 53's name servers. A
 // zone's changes propagate in order, so it waits only for the last.
 func (r *Run) WaitFor(ctx context.Context, timeout time.Duration) error {
+	if err := r.awaitSync(ctx, timeout); err != nil {
+		return NotInSync(err)
+	}
+	return nil
+}
+
+// awaitUnknown follows a stale batch that may have been committed. A caller that plans again
+// may find nothing left to send, and so nothing to wait for. It is therefore told that the
+// plan is stale only after the wait that the options ask for.
+func (r *Run) awaitUnknown(ctx context.Context, stale error) error {
+	timeout := r.executor.options.WaitInSync
+	if timeout <= 0 {
+		return stale
+	}
+	if err := r.awaitSync(ctx, timeout); err != nil {
+		return fmt.Errorf("%s; the batch may have been applied before that, and waiting for INSYNC failed: %w", stale.Error(), err)
+	}
+	return stale
+}
+
+func (r *Run) awaitSync(ctx context.Context, timeout time.Duration) error {
 	if r.inSync || !slices.ContainsFunc(r.batches, func(b *batch) bool { return b.sent }) {
 		return nil
 	}
 	if r.changeID == "" {
 		id, err := r.newChangeID(ctx)
 		if err != nil {
-			return NotInSync(fmt.Errorf("the reply with the change's ID was lost, and a request for a new ID failed: %w", err))
+			return fmt.Errorf("the reply with the change's ID was lost, and a request for a new ID failed: %w", err)
 		}
 		r.changeID = id
 	}
 	if err := r.executor.api.WaitInSync(ctx, r.changeID, timeout); err != nil {
-		return NotInSync(err)
+		return err
 	}
 	r.inSync = true
 	return nil
@@ -74,13 +95,16 @@ func (r *Run) newChangeID(ctx context.Context) (string, error) {
 	return "", err
 }
 
-// smallestWrite returns the step with the smallest record set that the run has written, or nil.
+// smallestWrite returns the step with the smallest record set that the run has written, or
+// may have, or nil.
 func (r *Run) smallestWrite() *plan.Step {
 	var smallest *plan.Step
 	chars := func(s *plan.Step) int { return zone.SizeOf(s.Sets[zone.After]).Chars }
-	for _, step := range appliedSteps(r.batches) {
-		if step.Sets[zone.After] != nil && (smallest == nil || chars(&step) < chars(smallest)) {
-			smallest = &step
+	for _, b := range r.batches {
+		for step := range b.plan.Steps {
+			if b.sent && step.Sets[zone.After] != nil && (smallest == nil || chars(&step) < chars(smallest)) {
+				smallest = &step
+			}
 		}
 	}
 	return smallest

@@ -42,7 +42,7 @@ type Record struct {
 	Plan *plan.Plan
 	// Statuses has the status of each of those batches.
 	Statuses []Status
-	// AlreadyApplied has the indexes of the applied batches that the run did not send.
+	// AlreadyApplied has the indexes of the applied or unknown batches that the run did not send.
 	AlreadyApplied []int
 	// Foreign has the keys that were seen to hold someone else's record set.
 	Foreign []normalize.Key
@@ -60,7 +60,7 @@ func (r *Run) Record() Record {
 		parts = append(parts, b.plan)
 		record.Statuses = append(record.Statuses, b.status)
 		record.Foreign = append(record.Foreign, b.foreign...)
-		if b.status == Applied && !b.sent {
+		if b.status != NotApplied && !b.sent {
 			record.AlreadyApplied = append(record.AlreadyApplied, i)
 		}
 	}

@@ -104,8 +104,8 @@ func (j *Journal) Record(plan *changeset.Plan, batch int) error {
 	return nil
 }
 
-// Finish saves the undo of the batches that this run and the earlier ones are known to have
-// applied. It keeps the pending file if that is still needed.
+// Finish saves the undo of the batches that this run and the earlier ones have applied, or
+// may have. It keeps the pending file if that is still needed.
 func (j *Journal) Finish(results live.Results) error {
 	if j == nil {
 		return nil
