@@ -366,3 +366,60 @@ func TestRejectedChangesAreIdentified(t *testing.T) {
 	}
 	f.holds(zt.A("ok", 1))
 }
+
+func TestProbeLeavesARevertedChangeAlone(t *testing.T) {
+	first := zt.A("a", 1)
+	for why, changes := range map[string][]types.Change{
+		"a DELETE": zt.Deletes(first, zt.A("z", 1)), "an UPSERT": zt.Upserts(zt.A("a", 2), zt.A("z", 2)),
+	} {
+		t.Run(why, func(t *testing.T) {
+			f := serve(t, first, zt.A("z", 1))
+			f.denyIf(func(name string) bool {
+				if name == zt.Full("z") {
+					f.put(first)
+				}
+				return name == zt.Full("z")
+			})
+			f.skips(f.succeeds(f.open().Patch(t.Context(), changes, skip)), "z service-refused")
+			f.holds(first, zt.A("z", 1))
+		})
+	}
+}
+
+func TestSearchStopsWhenEveryRejectionNamesARecordSet(t *testing.T) {
+	f, sets := serve(t), zt.Hosts("h%04d", 1300, 1)
+	var writes atomic.Int32
+	f.Refuse(func(r route53test.Request) smithy.APIError {
+		if r.Operation != opChange || writes.Add(1) == 1 {
+			return nil
+		}
+		return &types.InvalidChangeBatch{Message: new("RRSet with DNS name " + *r.Batch.Changes[0].ResourceRecordSet.Name + " is not permitted in zone example.com.")}
+	})
+	zone := f.open()
+	for pass := range 3 {
+		var err error
+		if n := f.requestsOf(func() { err = errOf(zone.Sync(t.Context(), live.WholeZone(), sets, skip)) }); n > 80 || err == nil {
+			t.Errorf("pass %d: %d requests, and the error %v", pass+1, n, err)
+		}
+	}
+
+	// The handle recovers, even though the names that it tries first are still rejected.
+	f.Refuse(nil)
+	f.denyIf(func(name string) bool { return name < zt.Full("h1020") })
+	f.succeeds(zone.Sync(t.Context(), live.WholeZone(), sets, skip))
+	f.holds(slices.Delete(sets, 1000, 1020)...)
+}
+
+func TestSuspectsAreNotAllTriedWhenEveryWriteIsDenied(t *testing.T) {
+	f := serve(t)
+	zone := f.open()
+	f.denyIf(func(name string) bool { return name >= zt.Full("h0700") })
+	f.succeeds(zone.Sync(t.Context(), live.WholeZone(), zt.Hosts("h%04d", 1000, 1), skip))
+	f.denyIf(func(string) bool { return true })
+	for pass := range 2 {
+		var err error
+		if n := f.requestsOf(func() { err = errOf(zone.Sync(t.Context(), live.WholeZone(), zt.Hosts("h%04d", 1000, 2), skip)) }); n > 80 || err == nil {
+			t.Errorf("pass %d: %d requests, and the error %v", pass+1, n, err)
+		}
+	}
+}

@@ -1,6 +1,8 @@
 package apply
 
 import (
+	"math/rand/v2"
+
 	"github.com/r53plan/r53plan/changeset/internal/plan"
 	"github.com/r53plan/r53plan/changeset/live/internal/read"
 )
@@ -24,8 +26,9 @@ type queue struct {
 type unitState uint8
 
 const (
-	waiting unitState = iota
-	taken             // It is in the current piece, or applied.
+	waiting   unitState = iota
+	suspected           // It waits to be tried alone.
+	taken               // It is in the current piece, or applied.
 	rejected
 )
 
@@ -34,8 +37,11 @@ func newQueue(units []plan.Unit, suspects read.Names) *queue {
 	for i, unit := range units {
 		if unit.Free && changesAny(unit, suspects) {
 			q.suspects = append(q.suspects, i)
+			q.states[i] = suspected
 		}
 	}
+	// A run may stop before it has tried them all, and the next must not stop at the same ones.
+	rand.Shuffle(len(q.suspects), func(i, j int) { q.suspects[i], q.suspects[j] = q.suspects[j], q.suspects[i] })
 	return q
 }
 
@@ -67,8 +73,8 @@ func (q *queue) takeSuspect() []plan.Unit {
 	return q.takeAt(next)
 }
 
-// takeFree returns a free unit as a piece by itself, or nil if there is none. The function
-// choose picks its position among so many.
+// takeFree returns a free unit that is no suspect as a piece by itself, or nil if there is
+// none. The function choose picks its position among so many.
 func (q *queue) takeFree(choose func(count int) int) []plan.Unit {
 	var free []int
 	for i, unit := range q.units {
@@ -110,7 +116,7 @@ func (q *queue) putBack(rejectedNames read.Names) {
 	q.piece = nil
 }
 
-// unsent returns the units that are waiting or rejected, in their order.
+// unsent returns the units that are not taken, in their order.
 func (q *queue) unsent() []plan.Unit {
 	var units []plan.Unit
 	for i, unit := range q.units {

@@ -35,7 +35,11 @@ func (r *Run) explain(ctx context.Context, rejection error) error {
 	if kindOf(rejection) == service.Conflict && r.origin == ownPlan {
 		return &StaleError{Keys: keys, Err: rejection}
 	}
-	err := r.ruleOutEdits(ctx, b.plan, r.executor.options.Aliases, rejection)
+	aliases := read.SkipAliasScan
+	if service.BlamesAlias(rejection) {
+		aliases = r.executor.options.Aliases
+	}
+	err := r.ruleOutEdits(ctx, b.plan, aliases, rejection)
 	if isStale(err) {
 		return err
 	}
@@ -117,10 +121,7 @@ func (r *Run) ruleOutEdits(ctx context.Context, p *plan.Plan, aliases read.Alias
 
 // stopIfHopeless returns an error if Route 53 seems to reject every write, whatever its name.
 func (r *Run) stopIfHopeless(ctx, graceCtx context.Context, rejection error) error {
-	if r.lastSent() == nil {
-		if r.search.strikes < maxStrikes {
-			return nil
-		}
+	if r.search.strikes >= maxStrikes && r.lastSent() == nil {
 		return fmt.Errorf("no write seems to be permitted, as Route 53 has rejected each of %d names by itself, and accepted none: %w", r.search.strikes, rejection)
 	}
 	if !r.search.shouldProbe() {
@@ -130,8 +131,9 @@ func (r *Run) stopIfHopeless(ctx, graceCtx context.Context, rejection error) err
 }
 
 // probe returns an error if writes are no longer permitted at all. It sends an applied unit
-// again, which changes nothing: Route 53 rejects it as applied already, or an UPSERT writes
-// what is there. With no such unit, the result of an earlier run's probe stands.
+// again, unless someone has edited it since. That changes nothing: Route 53 rejects it as
+// applied already, or an UPSERT writes what is there. With no such unit, the result of an
+// earlier run's probe stands.
 func (r *Run) probe(ctx, graceCtx context.Context, rejection error) error {
 	accepted := r.lastSent()
 	if accepted == nil && r.executor.blocked.Load() {
@@ -142,8 +144,13 @@ func (r *Run) probe(ctx, graceCtx context.Context, rejection error) error {
 	}
 	r.search.doubt = nil
 	unit := accepted.plan.OfUnits(accepted.plan.Units()[:1])
-	steps := slices.Collect(unit.Steps)
-	compare := func(bool) error { return held(r.compareUpserts(graceCtx, steps, true)) }
+	compare := func(bool) error {
+		seen, err := r.executor.reader.Read(graceCtx, namesOf(unit))
+		if err == nil && len(unit.Compare(seen.Listing()).Changes) > 0 {
+			err = errChanged
+		}
+		return held(err)
+	}
 	err := r.executor.api.Send(ctx, graceCtx, unit.Batches()[0], service.Hooks{Before: compare, BeforeRetry: compare}).Err
 	switch kind := kindOf(err); {
 	case err == nil, kind == service.Conflict, errors.Is(err, errChanged):

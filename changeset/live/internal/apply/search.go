@@ -23,6 +23,9 @@ const (
 	// firstProbe is how many rejections in a row make a run test whether any write is still
 	// permitted. It tests again each time that their number has doubled.
 	firstProbe = 16
+	// lookElsewhere is how many rejections of any kind make a run that has had nothing accepted
+	// try names at random, and no longer in their order.
+	lookElsewhere = 8
 	// smallBatch is the most units that are sent whole again however often one is rejected.
 	smallBatch = 16
 )
@@ -42,7 +45,7 @@ type search struct {
 	accepted bool
 	// strikes counts the units that were found by trying, and were not suspects.
 	strikes int
-	// streak counts the rejections since the last accepted piece, but for those of suspects.
+	// streak counts the rejections since the last accepted piece.
 	streak int
 	// doubt is the error of the last strike, unless a write has been permitted since.
 	doubt error
@@ -83,17 +86,8 @@ func (s *search) laterBatches() int {
 
 // nextPiece returns the units to send next, or none if the rest needs a new plan.
 func (s *search) nextPiece() []plan.Unit {
-	if piece := s.queue.takeSuspect(); piece != nil {
-		s.guilty = 0
-		for _, key := range piece[0].Keys {
-			if s.suspects[key.Name] {
-				s.suspects[key.Name] = false
-			}
-		}
-		return piece
-	}
 	// Rejected names are often neighbours, so look elsewhere for one that is accepted.
-	if !s.accepted && s.strikes > 0 {
+	if !s.accepted && (s.strikes > 0 || s.streak >= lookElsewhere) {
 		choose := rand.N[int]
 		if s.strikes == 1 {
 			choose = func(count int) int { return count - 1 }
@@ -102,6 +96,15 @@ func (s *search) nextPiece() []plan.Unit {
 			s.guilty = 0
 			return piece
 		}
+	}
+	if piece := s.queue.takeSuspect(); piece != nil {
+		s.guilty = 0
+		for _, key := range piece[0].Keys {
+			if s.suspects[key.Name] {
+				s.suspects[key.Name] = false
+			}
+		}
+		return piece
 	}
 	switch {
 	case s.guilty > 0:
@@ -160,6 +163,7 @@ func (s *search) rejectUnit(unit plan.Unit, err error) {
 			s.add(key, err, "Route 53 rejects %s: %s", subject, reason)
 		}
 	}
+	s.streak++
 	s.guilty = 0
 	s.putBack()
 	if wasSuspect {
@@ -168,7 +172,6 @@ func (s *search) rejectUnit(unit plan.Unit, err error) {
 	// One rejected name says little. With more, the gap between them is the best guess.
 	s.doubt = err
 	s.strikes++
-	s.streak++
 	if s.strikes > 1 {
 		s.stride = max(s.clean, 1)
 	}

@@ -55,16 +55,17 @@ func KindOf(err error) Kind {
 }
 
 func kindOfFaults(messages []string) Kind {
-	says := func(phrase string) bool {
-		return slices.ContainsFunc(messages, func(m string) bool { return strings.Contains(withoutComments(m), phrase) })
-	}
 	switch {
-	case says("but it already exists"), says("Tried to delete"):
+	case says(messages, "but it already exists"), says(messages, "Tried to delete"):
 		return Conflict
-	case says("MAX_RRSETS_BY_ZONE"):
+	case says(messages, "MAX_RRSETS_BY_ZONE"):
 		return Quota
 	}
 	return Invalid
+}
+
+func says(messages []string, phrase string) bool {
+	return slices.ContainsFunc(messages, func(m string) bool { return strings.Contains(withoutComments(m), phrase) })
 }
 
 // IsInvalidBatch reports whether Route 53 found fault with the content of a request.
@@ -94,6 +95,12 @@ func Messages(err error) []string {
 		return []string{api.ErrorMessage()}
 	}
 	return nil
+}
+
+// BlamesAlias reports whether Route 53 has rejected a removal because an alias points at it.
+// It does that only under a guardrail, which its message names.
+func BlamesAlias(err error) bool {
+	return says(Messages(err), string(types.ChangeGuardrailNameAliasTargetCheck))
 }
 
 // withMessages adds the messages that the SDK leaves out of an error's text.
