@@ -68,7 +68,7 @@ func (f *filling) addLoose(draft int) {
 }
 
 // candidates returns the current record sets that each loose key could turn out to be.
-func (f *filling) candidates(listing *zone.Listing, cfg *option.Config) map[looseKey][]zone.SetIndex {
+func (f *filling) candidates(listing *zone.Listing, claims []zone.Claim, cfg *option.Config) map[looseKey][]zone.SetIndex {
 	couldBe := map[looseKey][]zone.SetIndex{}
 	if len(f.loose) == 0 {
 		return couldBe
@@ -77,11 +77,14 @@ func (f *filling) candidates(listing *zone.Listing, cfg *option.Config) map[loos
 		key, _ := normalize.KeyOf(d.Set) // The checks report an invalid name.
 		if d.Unknown&field.Name == 0 {
 			listing.NeedName(key.Name)
-		} else if cfg.Allows(problem.Adoption) && cfg.Within == nil {
+		} else if cfg.Allows(problem.Adoption) {
 			listing.NeedWhole() // Only Adoption lets a draft take a record set outside the scope.
 		}
 	}
 	for i := range listing.Known {
+		if claims[i].Foreign && !cfg.Allows(problem.Adoption) {
+			continue
+		}
 		for loose := range f.loose.matching(listing.Key(i)) {
 			couldBe[loose] = append(couldBe[loose], i)
 		}

@@ -74,7 +74,7 @@ func New(listing *zone.Listing, unknown ZoneUnknowns, drafts []Draft, given *opt
 	view := zone.NewView(listing, wanted.Changes)
 	found := pipeline.Judge(view, wanted, cfg)
 
-	couldBe := f.candidates(listing, cfg)
+	couldBe := f.candidates(listing, wanted.Claims, cfg)
 	certain := append(f.certain(found, cfg), f.checkLoose(listing, couldBe, cfg)...)
 	if certain.Rejects() {
 		return nil, certain.Rejections().Sorted()
