@@ -3,6 +3,7 @@ package live
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
@@ -10,8 +11,10 @@ import (
 	"github.com/r53plan/r53plan/changeset/internal/option"
 	"github.com/r53plan/r53plan/changeset/internal/pipeline"
 	"github.com/r53plan/r53plan/changeset/internal/plan"
+	"github.com/r53plan/r53plan/changeset/internal/zone"
 	"github.com/r53plan/r53plan/changeset/live/internal/apply"
 	"github.com/r53plan/r53plan/changeset/live/internal/read"
+	"github.com/r53plan/r53plan/normalize"
 )
 
 // A call describes one use of a method that reads, plans and sends.
@@ -28,11 +31,17 @@ type call struct {
 	attempts int
 }
 
-// reading returns a job's Read. Which names are created or upserted affects only its cost.
-func (z *Zone) reading(names, created, upserted read.Names) func(context.Context) (*read.Snapshot, error) {
-	return func(ctx context.Context) (*read.Snapshot, error) {
-		return z.reader.ReadToWrite(ctx, names, created, upserted)
+// reading returns a job's Read.
+func (z *Zone) reading(names read.Names, intent read.Intent) func(context.Context) (*read.Snapshot, error) {
+	return func(ctx context.Context) (*read.Snapshot, error) { return z.reader.ReadToWrite(ctx, names, intent) }
+}
+
+// mayListZone guesses whether removing keys will stop a name from resolving, and so take a listing.
+func (z *Zone) mayListZone(removed []normalize.Key, written read.Names) bool {
+	emptiesName := func(key normalize.Key) bool {
+		return key.SetID == "" && !written[key.Name] && !zone.IsChallenge(key.Name)
 	}
+	return z.config.sending.Aliases == read.ScanAliases && slices.ContainsFunc(removed, emptiesName)
 }
 
 // run makes a call, and waits for INSYNC if that was asked for.

@@ -157,13 +157,14 @@ func TestSuccessorThatComesLateStillStopsTheBatch(t *testing.T) {
 }
 
 func TestBusyCoordinatorForgetsAFailedMove(t *testing.T) {
-	mine, theirs, unrelated := zt.A("mine", 1), zt.A("theirs", 2), zt.A("unrelated", 3)
+	mine, second, theirs, unrelated := zt.A("mine", 1), zt.A("second", 1), zt.A("theirs", 2), zt.A("unrelated", 3)
 	for why, busywork := range map[string]func(i int) resource{
-		"with other edits":         func(i int) resource { return creates(zt.A(fmt.Sprint("n", i), 1)) },
-		"with retries of the move": func(int) resource { return updates(mine, zt.A("theirs", 1)) },
+		"with other edits":                     func(i int) resource { return creates(zt.A(fmt.Sprint("n", i), 1)) },
+		"with retries of the move":             func(int) resource { return updates(mine, zt.A("theirs", 1)) },
+		"with retries of two moves to one key": func(i int) resource { return updates(listOf(mine, second)[i%2], zt.A("theirs", 1)) },
 	} {
 		t.Run(why, func(t *testing.T) {
-			c := serve(t, mine, theirs, unrelated).coordinate(live.Patience(50 * time.Millisecond))
+			c := serve(t, mine, second, theirs, unrelated).coordinate(live.Patience(50 * time.Millisecond))
 			errs := c.together(updates(mine, zt.A("theirs", 1)), destroys(unrelated))
 			c.problem(errs[0], rule.NotOwned)
 			c.problem(errs[1], rule.NameWanted)

@@ -1,10 +1,13 @@
 package live_test
 
 import (
+	"context"
 	"fmt"
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/changeset/live"
@@ -15,6 +18,10 @@ import (
 func TestRequestsOnAUsedHandle(t *testing.T) {
 	const listing = 32 // The zone has 31 pages, and a listing leaves them room to grow.
 	hosts := zt.Hosts("h%04d", 9000, 1)
+	var spread []zt.Set
+	for i := range 25 {
+		spread = append(spread, hosts[100+350*i])
+	}
 	token := zt.Full("_acme-challenge")
 	patch := func(changes ...zt.Set) func(*testing.T, *live.Zone) error {
 		return func(t *testing.T, z *live.Zone) error { return errOf(z.Patch(t.Context(), zt.Creates(changes...))) }
@@ -49,6 +56,24 @@ func TestRequestsOnAUsedHandle(t *testing.T) {
 		{"delete a name", listing + 2, 6, func(t *testing.T, z *live.Zone) error {
 			return errOf(z.Patch(t.Context(), zt.Deletes(hosts[5000])))
 		}},
+		{"delete names all over the zone by Patch", listing + 2, 6, func(t *testing.T, z *live.Zone) error {
+			return errOf(z.Patch(t.Context(), zt.Deletes(spread...)))
+		}},
+		{"the same by Change", listing + 2, 6, func(t *testing.T, z *live.Zone) error {
+			return errOf(z.Change(t.Context(), nil, keysOf(spread...)))
+		}},
+		{"the same by Sync", listing + 2, 6, func(t *testing.T, z *live.Zone) error {
+			return errOf(z.Sync(t.Context(), live.Owned(keysOf(spread...)...), nil, changeset.Allow(changeset.MassRemoval|changeset.EmptyDesired)))
+		}},
+		{"delete a name that is gone", 1, 1, func(t *testing.T, z *live.Zone) error {
+			return errOf(z.Change(t.Context(), nil, keysOf(zt.A("gone", 1))))
+		}},
+		{"delete a name and write it again", listing + 2 + 3, 6 + 2, func(t *testing.T, z *live.Zone) error {
+			if _, err := z.Patch(t.Context(), zt.Deletes(hosts[5000])); err != nil {
+				return err
+			}
+			return errOf(z.Patch(t.Context(), zt.Upserts(hosts[5000])))
+		}},
 		{"delegate a name", 4, 3, patch(zt.Plain("h5000", "NS", "ns.example.net."))},
 		{"refresh", 1, 1, func(t *testing.T, z *live.Zone) error {
 			_, err := z.Refresh(t.Context(), hosts[:1])
@@ -73,6 +98,47 @@ func TestRequestsOnAUsedHandle(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestRejectedRemovalListsTheZoneOnce(t *testing.T) {
+	f := serve(t, padded(zt.A("old", 1))...)
+	zone := f.open()
+	_, err := zone.Read(t.Context())
+	f.ok(err)
+	f.rejectWith("old", "[something is wrong]")
+	had := f.count(opList)
+	f.mentions(errOf(zone.Patch(t.Context(), zt.Deletes(zt.A("old", 1)))), "something is wrong")
+	f.madeAtMost(opList, had+paddedListing+2)
+}
+
+func TestGuardrailsRejectionForANewAliasIsStale(t *testing.T) {
+	f, alias := serve(t, padded(zt.A("old", 1))...), zt.Alias("www", "A", "old")
+	f.ok(f.SetGuardrails(zt.ID, types.ChangeGuardrailNameAliasTargetCheck))
+	plan := f.plan(padded())
+	f.atChange(1, route53test.NoFault, func() { f.put(alias) })
+	f.stale(errOf(f.open().Apply(t.Context(), plan)), alias)
+}
+
+func TestBlockedDestroyListsTheZoneOnce(t *testing.T) {
+	const edits = 5
+	target, alias := zt.A("target", 1), zt.Alias("a", "A", "target")
+	c := serve(t, padded(target, alias)...).coordinate()
+	_, err := c.Zone(zt.ID).Read(t.Context())
+	c.ok(err)
+	had := c.count(opList)
+	ctx, cancel := context.WithCancel(t.Context())
+	blocked := c.park(ctx, destroys(target))
+	for i := range edits {
+		c.ok(<-c.submit(t.Context(), updates(zt.A("pad1500", i+1), zt.A("pad1500", i+2))))
+	}
+	// An edit brings two rounds, which each read the target, the alias and the edit's name.
+	c.madeAtMost(opList, had+paddedListing+1+edits*2*3)
+
+	// Once the alias is gone, the zone is listed again for any that is new.
+	c.put(zt.Alias("pad2000x", "A", "target"))
+	c.ok(<-c.submit(t.Context(), destroys(alias)))
+	cancel()
+	c.mentions(<-blocked, "pad2000x")
 }
 
 func TestRequestsOnANewHandle(t *testing.T) {

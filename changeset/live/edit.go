@@ -51,7 +51,7 @@ func (z *Zone) EditNames(ctx context.Context, names []string, edit func(current 
 		return &Result{}, errors.New("the edit function is nil")
 	}
 	return z.run(ctx, call{
-		job:      apply.Job{Read: z.reading(scope, nil, scope)},
+		job:      apply.Job{Read: z.reading(scope, read.Intent{Upserted: scope})},
 		scope:    scope,
 		cfg:      z.config.settingsOfEdit(opts),
 		attempts: editAttempts,

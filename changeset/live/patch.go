@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
@@ -76,14 +75,18 @@ func (z *Zone) PatchFrom(ctx context.Context, s *Snapshot, changes []types.Chang
 
 func (z *Zone) patchCall(changes []types.Change, opts []changeset.Option) call {
 	const create, upsert, remove = types.ChangeActionCreate, types.ChangeActionUpsert, types.ChangeActionDelete
-	created := namesOf(setsOf(changes, upsert, remove))
-	upserted := namesOf(setsOf(changes, create, remove))
-	deleted := namesOf(setsOf(changes, create, upsert))
-	maps.DeleteFunc(created, func(name normalize.Name, _ bool) bool { return deleted[name] })
+	written, deleted := setsOf(changes, remove), normalize.Keys(setsOf(changes, create, upsert))
+	intent := read.Intent{
+		Created: namesOf(setsOf(changes, upsert, remove)), Upserted: namesOf(setsOf(changes, create, remove)),
+		ListsZone: z.mayListZone(deleted, namesOf(written)),
+	}
+	for _, key := range deleted {
+		delete(intent.Created, key.Name)
+	}
 	return call{
-		job:     apply.Job{Read: z.reading(namesOf(setsOf(changes)), created, upserted), Reread: apply.LaterRequests, Given: changes},
+		job:     apply.Job{Read: z.reading(namesOf(setsOf(changes)), intent), Reread: apply.LaterRequests, Given: changes},
 		cfg:     z.config.settingsOfChanges(opts),
-		written: setsOf(changes, remove),
+		written: written,
 		plan: func(ctx context.Context, s *Snapshot, cfg option.Config, sending pipeline.Sending) (*changeset.Plan, error) {
 			return s.patch(ctx, changes, cfg, sending)
 		},
@@ -103,8 +106,10 @@ func namesOf(sets []types.ResourceRecordSet) read.Names { return read.NamesOf(no
 // A key in both is put, and a key with no record set is no error. The index of a problem
 // counts in put. Change plans again and skips names as [Zone.Sync] does.
 func (z *Zone) Change(ctx context.Context, put []types.ResourceRecordSet, remove []normalize.Key, opts ...changeset.Option) (*Result, error) {
+	intent := read.Intent{Upserted: namesOf(put)}
+	intent.ListsZone = z.mayListZone(remove, intent.Upserted)
 	return z.run(ctx, call{
-		job:     apply.Job{Read: z.reading(read.NamesOf(normalize.Keys(put), remove), nil, namesOf(put))},
+		job:     apply.Job{Read: z.reading(read.NamesOf(normalize.Keys(put), remove), intent)},
 		cfg:     z.config.settingsOfKeys(opts),
 		written: put,
 		plan: func(ctx context.Context, s *Snapshot, cfg option.Config, sending pipeline.Sending) (*changeset.Plan, error) {

@@ -3,7 +3,6 @@ package live
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
@@ -81,11 +80,17 @@ func (z *Zone) Sync(ctx context.Context, scope Scope, desired []types.ResourceRe
 }
 
 func (z *Zone) syncCall(scope Scope, desired []types.ResourceRecordSet, opts []changeset.Option) call {
-	names, owned := scope.names(desired), read.NamesOf(scope.keys)
-	created := maps.Clone(names)
-	maps.DeleteFunc(created, func(name normalize.Name, _ bool) bool { return owned[name] })
+	names := scope.names(desired)
+	var intent read.Intent
+	if scope.byKeys {
+		intent.Created = namesOf(desired)
+		intent.ListsZone = z.mayListZone(scope.keys, intent.Created)
+		for _, key := range scope.keys {
+			delete(intent.Created, key.Name)
+		}
+	}
 	return call{
-		job:     apply.Job{Read: z.reading(names, created, nil)},
+		job:     apply.Job{Read: z.reading(names, intent)},
 		scope:   names,
 		cfg:     scope.narrow(z.config.settings(opts)),
 		written: desired,

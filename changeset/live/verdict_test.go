@@ -259,3 +259,28 @@ func TestVerdictIsThatOfTheWholeZone(t *testing.T) {
 		t.Errorf("the cases are one-sided: %v", seen)
 	}
 }
+
+func TestBlockedEditHasTheSameProblemsInAnyZone(t *testing.T) {
+	start := listOf(zt.A("mine", 1), zt.Alias("a", "A", "mine"), zt.A("theirs", 2))
+	for _, sets := range [][]zt.Set{start, padded(start...)} {
+		c := serve(t, sets...).coordinate(live.Patience(0))
+		err := <-c.submit(t.Context(), updates(zt.A("mine", 1), zt.A("theirs", 1)))
+		c.mentions(err, string(rule.NotOwned), string(rule.DanglingAlias))
+	}
+}
+
+func TestUnknownNameHasTheSameOutcomeInAnyZone(t *testing.T) {
+	drafts := []changeset.Draft{{Set: zt.A("x", 1), Unknown: changeset.FieldName}}
+	theirs := zt.A("theirs", 1)
+	for allowed, want := range map[changeset.Allowance]changeset.Effect{0: changeset.Create, changeset.Adoption: changeset.Keep | changeset.Create | changeset.Update} {
+		for _, sets := range [][]zt.Set{{theirs}, padded(theirs)} {
+			f := serve(t, sets...)
+			preview, err := f.open().Preview(t.Context(), live.Owned(), append(drafts, changeset.Draft{Set: zt.Plain("theirs", "TXT", `"x"`)}), changeset.Allow(allowed))
+			f.ok(err)
+			outcomes := preview.Outcomes()
+			if got := outcomes[slices.IndexFunc(outcomes, func(o changeset.Outcome) bool { return o.Index == 0 })].Effect; got != want {
+				t.Errorf("among %d record sets, with %q allowed: %s, want %s", len(sets), allowed, got, want)
+			}
+		}
+	}
+}

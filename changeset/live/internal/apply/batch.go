@@ -71,6 +71,9 @@ func (r *Run) send(ctx, graceCtx context.Context, b *batch) outcome {
 		}
 		listedIn(result.seen, steps).useIn(request, steps)
 	}
+	if result.status == Applied {
+		r.executor.reader.NoteApplied(steps)
+	}
 	if r.job.Gate != nil {
 		r.job.Gate.Settle(steps, result.status, result.err)
 	}

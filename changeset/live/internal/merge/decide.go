@@ -33,6 +33,8 @@ type history struct {
 	blockedSince time.Time // Its patience starts here. It is zero if the edit was never blocked.
 	lastChance   bool      // An edit that it depends on has run out of patience.
 	stalePlans   int
+	blockers     []normalize.Key // Those of its last wait. Reading them shows whether it is still blocked.
+	scanned      bool            // It has been planned with a look at all the zone's aliases.
 }
 
 // A decision says which edits to take out of a plan. If it is empty, the plan is sent.

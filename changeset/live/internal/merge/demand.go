@@ -25,7 +25,7 @@ type demand struct {
 	// announced says when a preview last showed that a key would be added. A key with no
 	// type stands for any at its name.
 	announced map[normalize.Name]map[normalize.Key]time.Time
-	failed    map[normalize.Name][]failure // The last failure of each type.
+	failed    map[normalize.Name][]failure // The last failure of each type and resource.
 
 	lastMove   time.Time // When a blocked move was last seen waiting.
 	failedMove failure   // The last blocked move that failed. It has no cause if none has.
@@ -43,6 +43,11 @@ type failure struct {
 
 func newDemand() *demand {
 	return &demand{announced: map[normalize.Name]map[normalize.Key]time.Time{}, failed: map[normalize.Name][]failure{}}
+}
+
+// is reports whether f is the attempt at a group by the resource that holds some keys.
+func (f failure) is(group normalize.Key, held []normalize.Key) bool {
+	return f.group == group && slices.Equal(f.held, held)
 }
 
 // isMetBy reports whether a record set at key resolves what the failed one would have, or
@@ -74,7 +79,7 @@ func (d *demand) withdraw(keys []normalize.Key) {
 func (d *demand) fail(wanted, held []normalize.Key, cause error, now time.Time) {
 	for _, key := range wanted {
 		group := zone.GroupOf(key)
-		d.dropFailed(key.Name, func(f failure) bool { return f.group == group })
+		d.dropFailed(key.Name, func(f failure) bool { return f.is(group, held) })
 		d.failed[key.Name] = append(d.failed[key.Name], failure{group, held, cause, now})
 	}
 }
@@ -88,7 +93,7 @@ func (d *demand) grant(wanted []normalize.Key) {
 // hasFailed reports whether the resource of an edit has already failed to gain all its keys.
 func (d *demand) hasFailed(e *edit) bool {
 	isNew := func(key normalize.Key) bool {
-		return !slices.ContainsFunc(d.failed[key.Name], func(f failure) bool { return f.group == zone.GroupOf(key) && slices.Equal(f.held, e.holds) })
+		return !slices.ContainsFunc(d.failed[key.Name], func(f failure) bool { return f.is(zone.GroupOf(key), e.holds) })
 	}
 	return !slices.ContainsFunc(e.gains, isNew)
 }

@@ -117,9 +117,10 @@ func (r *round) read(ctx context.Context) (*read.Snapshot, error) {
 	names, created := nameSet{}, nameSet{}
 	for _, e := range r.edits {
 		names.add(e.keys())
+		names.add(r.state.history[e].blockers)
 		created.add(e.gains)
 	}
-	snapshot, err := r.queue.zone.Reader.ReadToWrite(ctx, names, created, nil)
+	snapshot, err := r.queue.zone.Reader.ReadToWrite(ctx, names, read.Intent{Created: created})
 	if err != nil {
 		return nil, err
 	}
@@ -156,6 +157,9 @@ func (r *round) plan(ctx context.Context, snapshot *read.Snapshot, sofar apply.F
 	r.rejected = len(sofar.Rejected)
 
 	aliases := read.SkipAliasScan // Edits that have to wait anyway are not worth listing the zone for.
+	if slices.ContainsFunc(r.edits, r.mayFailUnscanned) {
+		aliases = r.queue.zone.AliasScan
+	}
 	for {
 		r.state.combined = combine(slices.DeleteFunc(r.queue.at(r.edits, waiting), r.isOut), snapshot.Find)
 		p, err := r.patch(ctx, snapshot, aliases)
@@ -168,7 +172,7 @@ func (r *round) plan(ctx context.Context, snapshot *read.Snapshot, sofar apply.F
 		d, at := r.queue.decide(r.state)
 		switch {
 		case !d.sends():
-			r.takeOut(d, at)
+			r.takeOut(d, at, aliases)
 		case aliases != r.queue.zone.AliasScan && snapshot.Listing().IsPartial():
 			aliases = r.queue.zone.AliasScan
 		default:
@@ -195,6 +199,13 @@ func (r *round) patch(ctx context.Context, snapshot *read.Snapshot, aliases read
 	return p, err
 }
 
+// mayFailUnscanned reports whether an edit's patience has ended, and it would fail with only
+// some of its problems.
+func (r *round) mayFailUnscanned(e *edit) bool {
+	h := r.state.history[e]
+	return !h.scanned && !h.blockedSince.IsZero() && time.Since(h.blockedSince) >= r.queue.group.settings.Patience
+}
+
 func (r *round) isOut(e *edit) bool {
 	_, waits := r.state.waits[e]
 	_, isDeferred := r.state.deferred[e]
@@ -202,15 +213,17 @@ func (r *round) isOut(e *edit) bool {
 }
 
 // takeOut carries out the round's part of a decision.
-func (r *round) takeOut(d decision, at time.Time) {
+func (r *round) takeOut(d decision, at time.Time, aliases read.AliasScan) {
 	if len(d.deferred) == 0 {
 		clear(r.state.deferred) // The edits that they made way for may be out now.
 	}
 	maps.Copy(r.state.deferred, d.deferred)
 	maps.Copy(r.state.waits, d.wait)
 	for e, w := range d.wait {
+		h := r.state.history[e]
+		h.blockers, h.scanned = w.blockers, h.scanned || aliases == read.ScanAliases
 		if w.kind != forReplacement {
-			r.state.history[e].blockedSince = cmp.Or(r.state.history[e].blockedSince, at)
+			h.blockedSince = cmp.Or(h.blockedSince, at)
 		}
 	}
 }

@@ -55,7 +55,11 @@ func (s *Snapshot) fetch(ctx context.Context, needs zone.Needs) error {
 	for perRequest := 0; len(left) > 0; {
 		_, l := s.z.cached()
 		requests, expected := chooseRequests(left, l, perRequest)
-		if l.pages() > 0 && len(s.pages)+expected > l.pages() {
+		affordable := l.pages()
+		if s.expectsWhole { // The requests for names would come on top of the listing.
+			affordable /= 4
+		}
+		if l.pages() > 0 && len(s.pages)+expected > affordable {
 			return s.fetchAll(ctx)
 		}
 		inOrder, err := s.fetchRuns(ctx, requests)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
+	"github.com/r53plan/r53plan/changeset/internal/plan"
 	"github.com/r53plan/r53plan/changeset/live/internal/service"
 	"github.com/r53plan/r53plan/internal/rrset"
 	"github.com/r53plan/r53plan/normalize"
@@ -19,7 +20,7 @@ type layout struct {
 
 	// These are set by a read of the whole of a zone that has several pages.
 	starts []service.Position // about a page apart, in Route 53's order
-	names  map[uint32]bool    // hashes of the names that exist; only Zone.update may touch it
+	names  map[uint32]int32   // how many record sets each name has, by its hash; only Zone.update may touch it
 }
 
 // pages returns how many requests a plain read of the whole zone takes, or 0 if nothing is
@@ -56,9 +57,9 @@ func layoutOf(sets []types.ResourceRecordSet) layout {
 	for i := 1; i < requests; i++ {
 		l.starts = append(l.starts, service.PositionOf(&sets[i*size/requests]))
 	}
-	l.names = map[uint32]bool{}
+	l.names = map[uint32]int32{}
 	for i := range sets {
-		l.names[hashOf(rrset.Get(sets[i].Name))] = true
+		l.names[hashOf(rrset.Get(sets[i].Name))]++
 	}
 	return l
 }
@@ -68,14 +69,43 @@ func hashOf(listedName string) uint32 { return crc32.ChecksumIEEE([]byte(listedN
 // noteWrite records that a name is about to exist, and reports whether it is probably new.
 func (l *layout) noteWrite(name normalize.Name) (isNew bool) {
 	hash := hashOf(name.String())
-	if l.names == nil || l.names[hash] {
+	if l.names == nil || l.names[hash] > 0 {
 		return false
 	}
-	l.names[hash] = true
+	l.names[hash] = 1
 	if len(l.names) > 2*l.size { // The hashes no longer say much, and must not grow for ever.
 		l.names = nil
 	}
 	return true
+}
+
+// noteWrites records the names that a call is about to write, and returns those that are probably new.
+func (z *Zone) noteWrites(intent Intent) (fresh []normalize.Name) {
+	z.update(func(_ *Details, l *layout) {
+		for name := range intent.Created {
+			l.noteWrite(name)
+			fresh = append(fresh, name)
+		}
+		for name := range intent.Upserted {
+			if isNew := l.noteWrite(name); isNew {
+				fresh = append(fresh, name)
+			}
+		}
+	})
+	return fresh
+}
+
+// NoteApplied records the removals among steps, so that a name which is written again is
+// known to be new.
+func (z *Zone) NoteApplied(steps []plan.Step) {
+	z.update(func(_ *Details, l *layout) {
+		for _, step := range steps {
+			hash := hashOf(step.Key.Name.String())
+			if step.Reason == plan.Removed && l.names[hash] > 0 {
+				l.names[hash]--
+			}
+		}
+	})
 }
 
 // pageOf returns the index of the page where a name is expected.

@@ -29,6 +29,7 @@ type Snapshot struct {
 	details      Details
 	freshDetails bool // the details were asked for by this snapshot, so they are not in doubt
 	mode         Mode
+	expectsWhole bool // see Intent.ListsZone
 
 	sets     []types.ResourceRecordSet // exactly those at the covered names; never changed in place
 	whole    bool                      // every name is covered, and the fields below are unused
@@ -45,25 +46,30 @@ func (z *Zone) Read(ctx context.Context, names Names) (*Snapshot, error) {
 	return z.newSnapshot().read(ctx, names, nil)
 }
 
-// ReadToWrite is Read ahead of a plan. Created has the names that are meant to be new, and
-// upserted those that are written and may be. For a new name, the request that reads it goes
-// out together with those that its plan will probably need, which saves a round trip.
-func (z *Zone) ReadToWrite(ctx context.Context, names, created, upserted Names) (*Snapshot, error) {
+// An Intent is what a call means to do at the names that it reads. It affects only the cost.
+type Intent struct {
+	// Created has the names that are meant to be new, and Upserted those that are written and may be.
+	Created, Upserted Names
+	// ListsZone says that the plan will probably need the whole zone.
+	ListsZone bool
+}
+
+// ReadToWrite is Read ahead of a plan. For a new name, the request that reads it goes out
+// together with those that its plan will probably need, which saves a round trip.
+func (z *Zone) ReadToWrite(ctx context.Context, names Names, intent Intent) (*Snapshot, error) {
 	ancestors := Names{}
-	z.update(func(_ *Details, l *layout) {
-		for name := range names {
-			if (created[name] || upserted[name]) && (l.noteWrite(name) || created[name]) {
-				for above := name.Parent(); above != (normalize.Name{}); above = above.Parent() {
-					ancestors[above] = true
-				}
-			}
+	for _, name := range z.noteWrites(intent) {
+		for above := name.Parent(); above != (normalize.Name{}); above = above.Parent() {
+			ancestors[above] = true
 		}
-	})
+	}
 	var likely []normalize.Name
 	for name := range ancestors {
 		likely = append(likely, name, parseName("*."+name.String()))
 	}
-	return z.newSnapshot().read(ctx, names, likely)
+	s := z.newSnapshot()
+	s.expectsWhole = intent.ListsZone
+	return s.read(ctx, names, likely)
 }
 
 // A Mode says what a snapshot is read for.

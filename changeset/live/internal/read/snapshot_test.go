@@ -59,7 +59,7 @@ func TestCostOfPlanningInALargeZone(t *testing.T) {
 			names := NamesOf(normalize.Keys([]zt.Set{c.set}))
 			written := map[types.ChangeAction]Names{c.action: names}
 			requests, roundTrips := client.cost(func() {
-				s := must(z.ReadToWrite(t.Context(), names, written["CREATE"], written["UPSERT"]))
+				s := must(z.ReadToWrite(t.Context(), names, Intent{Created: written["CREATE"], Upserted: written["UPSERT"]}))
 				if p, problems := s.patch(t, changesOf(c.action, c.set)); p == nil || p.Len() != 1 {
 					t.Errorf("%s: %v", why, problems)
 				}
