@@ -8,6 +8,7 @@ import (
 
 	"github.com/r53plan/r53plan/changeset/internal/account"
 	"github.com/r53plan/r53plan/changeset/internal/option"
+	"github.com/r53plan/r53plan/changeset/internal/plan"
 	"github.com/r53plan/r53plan/changeset/internal/problem"
 	"github.com/r53plan/r53plan/normalize"
 	"github.com/r53plan/r53plan/normalize/rule"
@@ -71,6 +72,8 @@ func DiffZones(zones []ZoneInput) ZonePlans {
 	}
 }
 
+func (z ZoneInput) isUnread() bool { return z.Err != nil && z.Current == nil }
+
 func (z ZoneInput) diff(desired []types.ResourceRecordSet, more ...Option) (*Plan, error) {
 	return Diff(z.Zone, z.Current, desired, slices.Concat(z.Options, more)...)
 }
@@ -88,7 +91,7 @@ func accountOf(zones []ZoneInput, plans ZonePlans) *account.Account {
 		listing, _ := z.Zone.list(z.Current) // The zone's own plan or audit reports an invalid name.
 		members[i] = account.Zone{
 			Listing: listing, Plan: plans[i].Plan.inner(), Config: option.Collect(z.Options),
-			Failed: plans[i].Err != nil, Unread: z.Err != nil && z.Current == nil,
+			Failed: plans[i].Err != nil, Unread: z.isUnread(),
 		}
 	}
 	return account.New(members)
@@ -137,6 +140,7 @@ func inStages(alone ZonePlans, schedules []account.Schedule) ZonePlans {
 func annotate(zones []ZoneInput, plans ZonePlans) ZonePlans {
 	together := accountOf(zones, plans)
 	moves, warnings := together.Moves(), together.Warnings()
+	unchanged := unchangedZones(zones, plans)
 	for i := range plans {
 		if plans[i].Plan == nil {
 			continue
@@ -145,9 +149,21 @@ func annotate(zones []ZoneInput, plans ZonePlans) ZonePlans {
 			_, moved := moves[i][w.Key]
 			return moved && (w.Rule == rule.ACMValidation || w.Rule == rule.OwnerMark)
 		})
-		plans[i].Plan = (*Plan)(p.WithMoves(moves[i]).WithWarnings(warnings[i]))
+		plans[i].Plan = (*Plan)(p.AmongZones(moves[i], unchanged).WithWarnings(warnings[i]))
 	}
 	return plans
+}
+
+// unchangedZones returns the zones that the plans have relied on as they are, and that can be read again.
+func unchangedZones(zones []ZoneInput, plans ZonePlans) []plan.OtherZone {
+	var unchanged []plan.OtherZone
+	for i, z := range zones {
+		name, err := normalize.ParseName(z.Zone.Name)
+		if err == nil && plans[i].Plan.Len() == 0 && z.Zone.ID != "" && !z.isUnread() {
+			unchanged = append(unchanged, plan.OtherZone{Name: name, ID: normalize.ZoneID(z.Zone.ID), Private: z.Zone.Private})
+		}
+	}
+	return unchanged
 }
 
 // A ZoneAudit is what [AuditZones] finds in one zone.

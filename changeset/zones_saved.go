@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/r53plan/r53plan/changeset/internal/plan"
 	"github.com/r53plan/r53plan/normalize"
 )
 
@@ -19,8 +20,9 @@ const zonesFormat = 1
 const mostStages = 10000
 
 type savedZones struct {
-	Format int         `json:"zonesFormat"`
-	Zones  []savedZone `json:"zones"`
+	Format    int              `json:"zonesFormat"`
+	Zones     []savedZone      `json:"zones"`
+	Unchanged []plan.OtherZone `json:"unchanged,omitempty"`
 }
 
 type savedZone struct {
@@ -45,20 +47,28 @@ func movesOf(p *Plan) []savedMove {
 	return moves
 }
 
-func (z savedZone) planWithMoves() *Plan {
+func (z savedZone) planAmong(unchanged []plan.OtherZone) *Plan {
 	moves := make(map[normalize.Key]normalize.Name, len(z.Moves))
 	for _, move := range z.Moves {
 		moves[move.Key] = move.OtherZone
 	}
-	return (*Plan)(z.Plan.inner().WithMoves(moves))
+	return (*Plan)(z.Plan.inner().AmongZones(moves, unchanged))
 }
 
 // MarshalJSON saves the plans that change or skip anything, with a format version.
 func (ps ZonePlans) MarshalJSON() ([]byte, error) {
 	out := savedZones{Format: zonesFormat, Zones: []savedZone{}}
+	unchanged := map[plan.OtherZone]bool{}
 	for _, p := range ps {
-		if p.Plan.Len() > 0 || len(p.Plan.inner().Skipped()) > 0 {
-			out.Zones = append(out.Zones, savedZone{p.Stages, int32(p.Wait / time.Second), movesOf(p.Plan), p.Plan})
+		if p.Plan.Len() == 0 && len(p.Plan.inner().Skipped()) == 0 {
+			continue
+		}
+		out.Zones = append(out.Zones, savedZone{p.Stages, int32(p.Wait / time.Second), movesOf(p.Plan), p.Plan})
+		for _, z := range p.Plan.inner().Unchanged() {
+			if !unchanged[z] {
+				unchanged[z] = true
+				out.Unchanged = append(out.Unchanged, z)
+			}
 		}
 	}
 	return json.Marshal(out)
@@ -104,6 +114,11 @@ func loadZones(data []byte) (ZonePlans, error) {
 	if in.Zones == nil {
 		return nil, errors.New(`it has no "zones"`)
 	}
+	for i, z := range in.Unchanged {
+		if z.ID == "" || z.Name == (normalize.Name{}) {
+			return nil, fmt.Errorf(`unchanged[%d] needs a "zone" and a "zoneId"`, i)
+		}
+	}
 	loaded := make(ZonePlans, len(in.Zones))
 	for i, z := range in.Zones {
 		if z.Plan == nil {
@@ -112,7 +127,7 @@ func loadZones(data []byte) (ZonePlans, error) {
 		if !validStages(z.Stages, z.Plan.Len()) {
 			return nil, fmt.Errorf("zones[%d] needs one stage for each of its %d batches, in rising order from 0 to at most %d", i, z.Plan.Len(), mostStages)
 		}
-		loaded[i] = ZonePlan{Plan: z.planWithMoves(), Stages: z.Stages, Wait: time.Duration(z.WaitSeconds) * time.Second}
+		loaded[i] = ZonePlan{Plan: z.planAmong(in.Unchanged), Stages: z.Stages, Wait: time.Duration(z.WaitSeconds) * time.Second}
 	}
 	return loaded, nil
 }

@@ -192,6 +192,7 @@ func TestSavedZonePlansThatAreRejected(t *testing.T) {
 	for saved, want := range map[string]string{
 		`{"zonesFormat":2,"zones":[]}`:                          "format 2",
 		`{"zonesFormat":1}`:                                     `no "zones"`,
+		`{"zonesFormat":1,"zones":[],"unchanged":[{}]}`:         "unchanged[0] needs",
 		`{"zonesFormat":1,"zones":[{}]}`:                        "no plan",
 		`{"zonesFormat":1,"zones":[],"extra":1}`:                "extra",
 		`{"zonesFormat":1,"zones":[{"stages":[0,1],"plan":P}]}`: "one stage for each",

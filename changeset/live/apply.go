@@ -40,34 +40,33 @@ func (z *Zone) Apply(ctx context.Context, p *changeset.Plan) (*Result, error) {
 // and [changeset.Problems] if a fresh plan of the same changes would be rejected.
 func (z *Zone) Check(ctx context.Context, p *changeset.Plan) (*Result, error) {
 	run, err := z.begin(ctx, p)
-	if err != nil {
-		return resultOf(run), err
+	if err == nil {
+		err = run.Check(ctx)
 	}
-	return z.check(ctx, p, run)
+	result := resultOf(run)
+	if err == nil {
+		z.rememberPassed(p, run)
+	}
+	return result, publish(err)
 }
 
 // A passedCheck is a plan that may be sent with no other check, unless the handle has written since.
 type passedCheck struct {
-	plan   *changeset.Plan
-	writes uint64
-	run    *apply.Run
+	plan *changeset.Plan
+	run  *apply.Run
 }
 
-// check checks a plan in the run that begin returned, which the caller must not use again.
-func (z *Zone) check(ctx context.Context, p *changeset.Plan, run *apply.Run) (*Result, error) {
-	writes := z.executor.Writes()
-	err := run.Check(ctx)
-	result := resultOf(run)
-	if err == nil && z.config.skipRecheck {
-		z.passed.Store(&passedCheck{p, writes, run})
+// rememberPassed keeps a checked run for the next Apply. The caller must not use it again.
+func (z *Zone) rememberPassed(p *changeset.Plan, run *apply.Run) {
+	if z.config.skipRecheck {
+		z.passed.Store(&passedCheck{p, run})
 	}
-	return result, publish(err)
 }
 
 // begin returns the run of a given plan, also with an error. It rejects another zone's plan.
 func (z *Zone) begin(ctx context.Context, p *changeset.Plan) (*apply.Run, error) {
 	passed := z.passed.Swap(nil)
-	if passed != nil && passed.plan == p && passed.writes == z.executor.Writes() {
+	if passed != nil && passed.plan == p && passed.run.IsCurrent() {
 		return passed.run, nil
 	}
 	run := z.executor.Given(inner(p), new(z.config.settingsOfChanges(nil)))

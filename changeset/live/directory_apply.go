@@ -14,22 +14,11 @@ import (
 	"github.com/r53plan/r53plan/normalize"
 )
 
-// Check is [Zone.Check] for each of the plans, and sends nothing. It finds their zones, and
-// returns results and an error, as [Directory.Apply] does.
-func (d Directory) Check(ctx context.Context, plans changeset.ZonePlans) (Results, error) {
-	runs := d.begin(ctx, plans)
-	forEachPending(runs, func(r *zoneRun) (err error) {
-		r.result, err = r.handle.check(ctx, r.plan.Plan, r.run)
-		return err
-	})
-	return resultsOf(runs)
-}
-
 // Apply sends plans from [Directory.Plan], from a file or from [Results.Undo], as [Zone.Apply]
 // does for one zone. Each plan goes to the zone with its ID, which the directory need not
 // have. A plan with no ID goes to the directory's only zone.
 //
-// Saved and undo plans are all checked first, and if one fails, nothing is sent. The zones of
+// Saved and undo plans must all pass [Directory.Check] first, or nothing is sent. The zones of
 // a stage are then changed side by side. The next stage starts when those changes are INSYNC,
 // and not at all after a failure. That wait needs GetChange, and lasts for at most the timeout
 // of [WaitInSync], or else ten minutes. An undo that removes a delegation stops before it
@@ -40,12 +29,9 @@ func (d Directory) Check(ctx context.Context, plans changeset.ZonePlans) (Result
 // and [BeforeBatch] is called for several zones at once.
 func (d Directory) Apply(ctx context.Context, plans changeset.ZonePlans) (Results, error) {
 	runs := d.begin(ctx, plans)
-	forEachPending(runs, func(r *zoneRun) error {
-		if !r.run.Unchecked || !isSaved(r.plan.Plan) {
-			return nil
-		}
-		return r.run.Check(ctx)
-	})
+	d.check(ctx, slices.DeleteFunc(slices.Clone(runs), func(r *zoneRun) bool {
+		return r.isSettled() || !r.run.Unchecked || !isSaved(r.plan.Plan)
+	}))
 	if slices.ContainsFunc(runs, (*zoneRun).hasFailed) {
 		holdBack(runs, 0)
 	}
@@ -63,9 +49,10 @@ type zoneRun struct {
 	// sync, if not nil, plans and sends in place of plan, all of which is then in stage 0.
 	sync func(context.Context) error
 	err  error
-	// result, if not nil, is final, and run is no longer this call's.
-	result *Result
 }
+
+// isSettled reports whether the zone has nothing to send, or an error.
+func (r *zoneRun) isSettled() bool { return r.run == nil || r.err != nil }
 
 // hasFailed leaves out a zone that had no plan, as the other plans already allow for that.
 func (r *zoneRun) hasFailed() bool { return r.err != nil && r.plan.Err == nil }
@@ -82,7 +69,7 @@ func (r *zoneRun) batchesBefore(stage int) int {
 // forEachPending calls do, side by side, for the zones that have a run and no error so far.
 func forEachPending(runs []*zoneRun, do func(*zoneRun) error) {
 	sideBySide(runs, func(_ int, r *zoneRun) {
-		if r.run != nil && r.err == nil {
+		if !r.isSettled() {
 			r.err = do(r)
 		}
 	})
@@ -231,9 +218,6 @@ func resultsOf(runs []*zoneRun) (Results, error) {
 }
 
 func (r *zoneRun) outcome() *Result {
-	if r.result != nil {
-		return r.result
-	}
 	if r.run == nil {
 		return &Result{Plan: r.plan.Plan, Batches: make([]Status, r.plan.Plan.Len())}
 	}

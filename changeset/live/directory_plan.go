@@ -10,13 +10,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/r53plan/r53plan/changeset"
-	"github.com/r53plan/r53plan/changeset/internal/account"
 	"github.com/r53plan/r53plan/changeset/internal/option"
 	"github.com/r53plan/r53plan/changeset/internal/pipeline"
-	"github.com/r53plan/r53plan/changeset/internal/zone"
 	"github.com/r53plan/r53plan/changeset/live/internal/read"
 	"github.com/r53plan/r53plan/internal/text"
-	"github.com/r53plan/r53plan/normalize"
 )
 
 // sideBySide calls do for each of some zones, with a few of them in flight at a time. That is
@@ -98,21 +95,13 @@ func (d Directory) Plan(ctx context.Context, zones []DesiredZone) changeset.Zone
 }
 
 // A planning plans each zone alone as soon as it is read. It then plans together only the
-// groups of zones whose changes depend on each other, so the account is never all in memory.
+// groups of zones whose changes depend on each other.
 type planning struct {
-	directory Directory
+	survey    *survey
 	forReview bool
 	zones     []*plannedZone // by the directory's indexes; nil for a zone that is not involved
 	desired   []*plannedZone // those that are to be planned
-
-	mu    sync.Mutex
-	links *account.Links
-	// kept counts the record sets in the snapshots that are kept, by whether the zone changes.
-	kept map[bool]int
 }
-
-// mostKept bounds planning.kept. A zone that did not fit is read again if it is needed.
-const mostKept = 20000
 
 type plannedZone struct {
 	index    int // in the directory
@@ -125,14 +114,7 @@ type plannedZone struct {
 }
 
 func (d Directory) newPlanning(forReview bool) *planning {
-	details := make([]zone.Details, len(d.zones))
-	for i, z := range d.zones {
-		details[i] = zone.Details{Apex: apexOf(z), ID: normalize.ZoneID(z.ID), Private: z.Private}
-	}
-	return &planning{
-		directory: d, forReview: forReview, zones: make([]*plannedZone, len(d.zones)),
-		links: account.NewLinks(details), kept: map[bool]int{},
-	}
+	return &planning{survey: newSurvey(d), forReview: forReview, zones: make([]*plannedZone, len(d.zones))}
 }
 
 func (p *planning) add(index int, desired func() ([]types.ResourceRecordSet, error), cfg option.Config) *plannedZone {
@@ -144,7 +126,7 @@ func (p *planning) add(index int, desired func() ([]types.ResourceRecordSet, err
 
 func (p *planning) involve(index int) *plannedZone {
 	if p.zones[index] == nil {
-		p.zones[index] = &plannedZone{index: index, handle: p.directory.Open(p.directory.zones[index].ID)}
+		p.zones[index] = &plannedZone{index: index, handle: p.survey.directory.Open(p.survey.directory.zones[index].ID)}
 	}
 	return p.zones[index]
 }
@@ -154,7 +136,7 @@ func (p *planning) run(ctx context.Context) [][]*plannedZone {
 	sideBySide(p.desired, func(_ int, z *plannedZone) { p.planAlone(ctx, z) })
 
 	var groups [][]*plannedZone
-	for _, indexes := range p.links.Groups(func(i int) bool { return hasChanges(p.zones[i].alone) }) {
+	for _, indexes := range p.survey.groups(func(i int) bool { return hasChanges(p.zones[i].alone) }) {
 		var group []*plannedZone
 		for _, index := range indexes {
 			group = append(group, p.involve(index))
@@ -177,15 +159,8 @@ func (p *planning) planAlone(ctx context.Context, z *plannedZone) {
 		z.alone.Plan, z.alone.Err = s.diff(ctx, in.Desired, z.cfg, pipeline.Sending{})
 	}
 	z.plan = z.alone
-
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.links.Add(z.index, in.Current, in.Desired)
-	changes := hasChanges(z.alone)
-	if p.kept[changes]+len(in.Current) <= mostKept {
-		p.kept[changes] += len(in.Current)
-		z.snapshot = s
-	}
+	p.survey.add(z.index, s, in.Current, in.Desired, hasChanges(z.alone))
+	z.snapshot = p.survey.snapshot(z.index)
 }
 
 func (p *planning) planTogether(ctx context.Context, group []*plannedZone) {
@@ -198,12 +173,10 @@ func (p *planning) planTogether(ctx context.Context, group []*plannedZone) {
 
 // input reads a zone, unless its snapshot was kept, and gets its desired record sets.
 func (p *planning) input(ctx context.Context, z *plannedZone) (*Snapshot, changeset.ZoneInput) {
-	in := changeset.ZoneInput{Zone: p.directory.zones[z.index], ReadOnly: z.desired == nil}
-	s := z.snapshot
-	if s == nil {
-		s, in.Err = z.handle.snapshot(ctx, nil, read.Mode{ForReview: p.forReview, PageByPage: len(p.desired) > 1})
-	}
-	if in.Err != nil {
+	in := changeset.ZoneInput{Zone: p.survey.directory.zones[z.index], ReadOnly: z.desired == nil}
+	s, err := p.survey.read(ctx, z.index, read.Mode{ForReview: p.forReview, PageByPage: len(p.desired) > 1})
+	if err != nil {
+		in.Err = err
 		return nil, in
 	}
 	in.Zone, in.Current = s.Zone(), s.read.Sets()

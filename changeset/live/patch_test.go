@@ -82,7 +82,7 @@ func TestExplicitChangeHappensOrFails(t *testing.T) {
 	}
 }
 
-func errOf(_ *live.Result, err error) error { return err }
+func errOf[T any](_ T, err error) error { return err }
 
 func TestSafeguardsFailAnExplicitChange(t *testing.T) {
 	dualstack, bare := zt.Alias("www", "AAAA", "dualstack."+zt.Balancer), zt.Alias("www", "AAAA", zt.Balancer)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/changeset/internal/plan"
 	"github.com/r53plan/r53plan/changeset/recordfile/internal/cursor"
 	"github.com/r53plan/r53plan/changeset/recordfile/internal/limit"
 	"github.com/r53plan/r53plan/internal/textfile"
@@ -24,11 +25,11 @@ var errPlanTooLong = fmt.Errorf("the plan is over the limit of %d steps and prob
 // LoadPlan reads a saved plan, as [json.Unmarshal] does, once it is known to be within
 // the limits that bound the work. The name appears in the error, which is an [*Error].
 func LoadPlan(r io.Reader, name string) (*changeset.Plan, error) {
-	plan := new(changeset.Plan)
-	if err := loadSaved(r, plan); err != nil {
+	p := new(changeset.Plan)
+	if err := loadSaved(r, p); err != nil {
 		return nil, inFile(name, err)
 	}
-	return plan, nil
+	return p, nil
 }
 
 // LoadPlans is [LoadPlan] for the saved plans of several zones. It reads one zone's too.
@@ -56,16 +57,18 @@ func loadSaved(r io.Reader, into json.Unmarshaler) error {
 
 // WritePlan saves a plan as indented JSON. It writes nothing if [LoadPlan] would reject
 // the file for its size.
-func WritePlan(w io.Writer, plan *changeset.Plan) error { return writeSaved(w, plan) }
+func WritePlan(w io.Writer, p *changeset.Plan) error { return writeSaved(w, p) }
 
 // WritePlans is [WritePlan] for the plans of several zones. A single plan that needs
-// neither stages nor a wait is saved as by WritePlan.
+// no stages, no wait and no other zone is saved as by WritePlan.
 func WritePlans(w io.Writer, plans changeset.ZonePlans) error {
-	if len(plans) == 1 && plans[0].Plan != nil && plans.StageCount() <= 1 && plans[0].Wait == 0 {
+	if len(plans) == 1 && plans[0].Plan != nil && plans.StageCount() <= 1 && plans[0].Wait == 0 && !needsOtherZones(plans[0].Plan) {
 		return WritePlan(w, plans[0].Plan)
 	}
 	return writeSaved(w, plans)
 }
+
+func needsOtherZones(p *changeset.Plan) bool { return len((*plan.Plan)(p).Unchanged()) > 0 }
 
 func writeSaved(w io.Writer, saved json.Marshaler) error {
 	data, err := json.MarshalIndent(saved, "", "  ")

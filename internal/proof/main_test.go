@@ -29,6 +29,13 @@ type dice struct {
 // count notes that the trial is of a kind.
 func (d dice) count(kind string) { d.seen[kind] = true }
 
+func (d dice) must(err error) {
+	d.Helper()
+	if err != nil {
+		d.Fatal(err)
+	}
+}
+
 // shares has the least percentage of trials that must be of each kind. Without them, a
 // property could pass because its trials never get far enough to test it.
 type shares map[string]float64

@@ -11,6 +11,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/r53plan/r53plan/changeset"
+	"github.com/r53plan/r53plan/changeset/live"
+	"github.com/r53plan/r53plan/changeset/route53test"
 	"github.com/r53plan/r53plan/internal/dnstest"
 	"github.com/r53plan/r53plan/internal/strictzone"
 	zt "github.com/r53plan/r53plan/internal/zonetest"
@@ -250,14 +252,14 @@ func (tr *accountTrial) checkCachedDelegation(after accountState) {
 	}
 }
 
-func (tr *accountTrial) checkSaved(plans changeset.ZonePlans) {
+func (tr *accountTrial) checkSaved(plans changeset.ZonePlans) (loaded changeset.ZonePlans) {
 	saved, err := json.Marshal(plans)
-	var loaded changeset.ZonePlans
 	err = errors.Join(err, json.Unmarshal(saved, &loaded))
 	again, _ := json.Marshal(loaded) // An error leaves the two different.
 	if err != nil || string(again) != string(saved) || loaded.StageCount() != plans.StageCount() {
 		tr.Fatalf("the plans do not survive saving: %v\n%s\n%s", err, saved, again)
 	}
+	return loaded
 }
 
 // A protection makes a valid change fail, so both ends of the whole change are known.
@@ -283,5 +285,41 @@ func TestZonesResolveWhenOneFailsOrSkips(t *testing.T) {
 			}
 		}
 		tr.send(tr.current, plans, dnstest.Lasting(tr.current.resolver(), tr.target.resolver()))
+	})
+}
+
+func TestSavedZonePlansPassTheirCheckBeforeEveryStage(t *testing.T) {
+	check(t, shares{"checked": 70, "warned of a missing target": 20}, func(d dice) {
+		tr := newAccountTrial(d)
+		unchanged := d.roll(2 * len(apexes))
+		if unchanged < len(apexes) {
+			tr.inputs[unchanged].Desired = tr.current[unchanged]
+		}
+		plans := tr.plan(tr.current)
+		if plans.StageCount() == 0 {
+			return
+		}
+		server, err := route53test.NewServer()
+		d.must(err)
+		defer server.Close()
+		for zone, apex := range apexes {
+			d.must(server.CreateZoneWithID(zoneIDOf(zone), apex, tr.current[zone]...))
+			if has(plans[zone].Plan.Warnings(), rule.AnswerNoHost) {
+				d.count("warned of a missing target")
+			}
+		}
+		zones := live.NewDirectory().Connect(server.Client(), live.Pace(live.Unlimited()))
+		saved := tr.checkSaved(plans)
+		for stage := range plans.StageCount() {
+			if _, err := zones.Check(t.Context(), saved); err != nil {
+				d.Fatalf("before stage %d: %v", stage, err)
+			}
+			for zone, p := range plans {
+				for _, batch := range p.Stage(stage).Batches() {
+					d.must(server.Change(zoneIDOf(zone), batch))
+				}
+			}
+		}
+		d.count("checked")
 	})
 }

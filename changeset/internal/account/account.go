@@ -5,6 +5,7 @@ package account
 
 import (
 	"iter"
+	"maps"
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
@@ -19,7 +20,8 @@ import (
 type Zone struct {
 	Listing *zone.Listing
 	// Plan is never nil. It is empty for a zone that does not change.
-	Plan   *plan.Plan
+	Plan *plan.Plan
+	// Config is needed only by [Account.Schedule].
 	Config *option.Config
 	// Failed says that the zone was to change and has no plan, so nothing may rely on its changes.
 	Failed bool
@@ -73,16 +75,19 @@ func New(zones []Zone) *Account {
 // viewOf returns a zone before and after its plan.
 func viewOf(z Zone) *zone.View {
 	recorder := zone.NewRecorder(z.Listing)
-	var changes []zone.Change
+	last := map[normalize.Key]zone.Change{} // Plans that were joined can change a key twice.
 	for s := range z.Plan.Steps {
 		c := zone.Change{Key: s.Key, Listed: z.Listing.Find(s.Key), Index: zone.None}
 		c.Records[zone.Before] = recorder.Listed(c.Listed)
 		if written := s.Sets[zone.After]; written != nil {
 			c.Records[zone.After] = recorder.Written(s.Key, written)
 		}
-		changes = append(changes, c)
+		last[s.Key] = c
+		if c.Listed == zone.None && s.Sets[zone.After] == nil {
+			delete(last, s.Key)
+		}
 	}
-	slices.SortFunc(changes, func(a, b zone.Change) int { return a.Key.Compare(b.Key) })
+	changes := slices.SortedFunc(maps.Values(last), func(a, b zone.Change) int { return a.Key.Compare(b.Key) })
 	return zone.NewView(z.Listing, changes)
 }
 

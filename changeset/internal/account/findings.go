@@ -6,6 +6,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
+	"github.com/r53plan/r53plan/changeset/internal/plan"
 	"github.com/r53plan/r53plan/changeset/internal/problem"
 	"github.com/r53plan/r53plan/changeset/internal/zone"
 	"github.com/r53plan/r53plan/normalize"
@@ -48,6 +49,18 @@ func (a *Account) Warnings() []problem.List {
 		a.addNotMoved(found, m)
 	}
 	return found
+}
+
+// MayLoseTarget reports whether a plan could leave a pointer of any zone without its target.
+// It cannot if it only updates values that name no host.
+func MayLoseTarget(p *plan.Plan) bool {
+	for s := range p.Steps {
+		after := s.Sets[zone.After]
+		if s.Sets[zone.Before] == nil || after == nil || zone.AliasName(after).In(p.Header().Zone) || len(zone.HostsOf(s.Key.Type, after)) > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // A danglingPointer is a CNAME or a host that leads to nothing in another zone.

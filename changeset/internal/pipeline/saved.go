@@ -30,13 +30,24 @@ type Checked struct {
 // are judged as a Patch, with the plan's allowances as well as those of cfg.
 func Check(p *plan.Plan, listing *zone.Listing, cfg *option.Config) Checked {
 	comparison := p.Compare(listing)
-	checked := Checked{Applied: comparison.Applied}
 	found := comparison.Stale
 	if len(found) == 0 {
 		found = judgePending(p.Header(), comparison, listing, cfg)
 	}
-	checked.Problems = found.Rejections()
-	for _, w := range unreviewed(p, comparison, listing, found) {
+	checked := conclude(p, found.Rejections(), unreviewed(p, comparison, listing, found))
+	checked.Applied = comparison.Applied
+	return checked
+}
+
+// CheckWarnings is the part of Check that holds a plan to the warnings that were reviewed.
+func CheckWarnings(p *plan.Plan, warnings, reviewed problem.List) Checked {
+	return conclude(p, nil, withoutTargetsOf(warnings.Where(plan.IsMissingTarget), reviewed))
+}
+
+// conclude adds to a plan's problems the missing targets that nobody has reviewed.
+func conclude(p *plan.Plan, problems, missing problem.List) Checked {
+	checked := Checked{Problems: problems}
+	for _, w := range missing {
 		// An undo may be putting back what was there, and a plan of format 1 may be an undo.
 		if p.Header().Undoes != plan.Nothing {
 			checked.Warnings = append(checked.Warnings, w)

@@ -27,14 +27,14 @@ func byKey(steps []step) []step {
 
 // withoutSteps returns a plan that is like p but for its steps.
 func (p *Plan) withoutSteps() *Plan {
-	return &Plan{header: p.header, warnings: p.warnings, skipped: p.skipped, moves: p.moves}
+	return &Plan{header: p.header, warnings: p.warnings, skipped: p.skipped, moves: p.moves, unchanged: p.unchanged}
 }
 
 // Select returns the plan of the batches for which keep returns true, with nothing skipped.
 // Of the warnings it keeps only those of missing targets, without which the selected batches
 // would be stale, unless they are about the other batches alone.
 func (p *Plan) Select(keep func(batch int) bool) *Plan {
-	out := &Plan{header: p.header, moves: p.moves}
+	out := &Plan{header: p.header, moves: p.moves, unchanged: p.unchanged}
 	for steps := range runs(p.steps, sameBatch) {
 		if keep(int(steps[0].batch)) {
 			out.appendBatch(steps)
@@ -88,10 +88,10 @@ func (p *Plan) Bind(zoneID string, visibility Visibility) *Plan {
 	return &out
 }
 
-// WithMoves returns p with the other zone of each record set that moves between zones.
-func (p *Plan) WithMoves(moves map[normalize.Key]normalize.Name) *Plan {
+// AmongZones returns p with other values of [Plan.Moves] and [Plan.Unchanged].
+func (p *Plan) AmongZones(moves map[normalize.Key]normalize.Name, unchanged []OtherZone) *Plan {
 	out := *p
-	out.moves = moves
+	out.moves, out.unchanged = moves, unchanged
 	return &out
 }
 

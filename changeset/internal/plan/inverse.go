@@ -13,7 +13,7 @@ import (
 // Inverse returns the plan that passes through p's states in reverse, or why there is none.
 func (p *Plan) Inverse() (*Plan, problem.List) { return p.inverse(WholePlan) }
 
-// Undo is Inverse for a plan all of whose batches are known to have been applied.
+// Undo is Inverse for a plan all of whose batches have been sent.
 func (p *Plan) Undo() (*Plan, problem.List) { return p.inverse(SentBatches) }
 
 func (p *Plan) inverse(undoes Undoes) (*Plan, problem.List) {

@@ -21,9 +21,17 @@ type Plan struct {
 	header            Header
 	steps             []step // Sorted by batch, then by key.
 	warnings, skipped problem.List
-	// moves has the other zone of each record set that moves between zones. It is saved only
-	// among the plans of several zones.
-	moves map[normalize.Key]normalize.Name
+
+	// These are saved only among the plans of several zones; see their methods.
+	moves     map[normalize.Key]normalize.Name
+	unchanged []OtherZone
+}
+
+// An OtherZone identifies a hosted zone besides a plan's own.
+type OtherZone struct {
+	Name    normalize.Name `json:"zone"`
+	ID      string         `json:"zoneId"`
+	Private bool           `json:"private,omitzero"`
 }
 
 // A Header is what a plan was made for, and how.
@@ -54,7 +62,7 @@ type Undoes uint8
 // The kinds of undo.
 const (
 	Nothing     Undoes = iota
-	SentBatches        // It undoes batches that are known to have been applied.
+	SentBatches        // It undoes the batches that a call has sent.
 	WholePlan          // It undoes a plan that may have been cut short.
 	Unstated           // It comes from format 1, which does not say.
 )
@@ -141,6 +149,10 @@ func (p *Plan) Skipped() problem.List { return p.skipped }
 
 // Moves returns the other zone of each record set that moves between zones. The caller must not change the map.
 func (p *Plan) Moves() map[normalize.Key]normalize.Name { return p.moves }
+
+// Unchanged returns the zones that were planned together with p's, and that do not change. The
+// caller must not change the list.
+func (p *Plan) Unchanged() []OtherZone { return p.unchanged }
 
 // Len returns the number of batches.
 func (p *Plan) Len() int {

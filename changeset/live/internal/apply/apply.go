@@ -94,6 +94,8 @@ type Run struct {
 	lastRejected rejectedRequest
 	// config has the options that a given plan is checked with.
 	config *option.Config
+	// writesAtStart is the executor's count of writes when a plan was given.
+	writesAtStart uint64
 	// listed has the record sets at the keys of a given plan, as its check has found them.
 	listed listedForms
 

@@ -22,12 +22,16 @@ import (
 func (e *Executor) Given(p *plan.Plan, cfg *option.Config) *Run {
 	r := e.Start()
 	r.origin, r.config, r.Unchecked = resumablePlan, cfg, e.needsCheck(p)
+	r.writesAtStart = e.Writes()
 	if p.Header().Source == plan.Planned {
 		r.config = defaultConfig // It has met the options that were meant for it.
 	}
 	r.adopt(p)
 	return r
 }
+
+// IsCurrent reports whether no run has written to the zone since this one was given its plan.
+func (r *Run) IsCurrent() bool { return r.writesAtStart == r.executor.Writes() }
 
 var defaultConfig = option.Collect[changeset.Option](nil)
 
@@ -98,23 +102,51 @@ func (r *Run) check(ctx context.Context, forReview bool) error {
 		return nil
 	}
 	s, err := r.executor.reader.ReadAs(ctx, namesOf(r.plan), read.Mode{ForReview: forReview})
-	var checked pipeline.Checked
-	if err == nil {
-		checked, err = checkOn(ctx, s, r.plan, r.config, r.executor.options.Aliases)
-	}
 	if err != nil {
-		r.markUnknown(0)
-		return err
+		return r.CheckFailed(err)
+	}
+	return r.CheckOn(ctx, s)
+}
+
+// CheckOn is Check with a snapshot that has at least the plan's names.
+func (r *Run) CheckOn(ctx context.Context, s *read.Snapshot) error {
+	checked, err := checkOn(ctx, s, r.plan, r.config, r.executor.options.Aliases)
+	if err != nil {
+		return r.CheckFailed(err)
 	}
 	r.markApplied(0, checked.Applied)
 	r.warnings = checked.Warnings
+	if err := errorOf(checked); err != nil {
+		return err
+	}
+	r.origin, r.Unchecked, r.listed = givenPlan, false, listedIn(s, slices.Collect(r.plan.Steps))
+	return nil
+}
+
+// CheckFailed records that the zone could not be read for the plan's check, and returns err.
+func (r *Run) CheckFailed(err error) error {
+	r.markUnknown(0)
+	return err
+}
+
+// HoldToReview adds to a check the warnings that take several zones to see. Reviewed has
+// those that the zones' plans were saved with.
+func (r *Run) HoldToReview(warnings, reviewed problem.List) error {
+	if !slices.ContainsFunc(r.batches, func(b *batch) bool { return b.status != Applied }) {
+		return nil
+	}
+	checked := pipeline.CheckWarnings(r.plan, warnings, reviewed)
+	r.warnings = append(r.warnings, checked.Warnings...)
+	return errorOf(checked)
+}
+
+func errorOf(checked pipeline.Checked) error {
 	switch {
 	case len(checked.Stale) > 0:
 		return &StaleError{Keys: checked.Stale, Err: Publish(checked.Problems)}
 	case len(checked.Problems) > 0:
 		return Publish(checked.Problems)
 	}
-	r.origin, r.Unchecked, r.listed = givenPlan, false, listedIn(s, slices.Collect(r.plan.Steps))
 	return nil
 }
 

@@ -237,6 +237,20 @@ func (s *Snapshot) Advance(steps []plan.Step) {
 	s.sets, s.listing = sets, nil
 }
 
+// Revert takes the snapshot back to before steps that have been applied.
+func (s *Snapshot) Revert(steps []plan.Step) {
+	var reversed []plan.Step
+	seen := map[normalize.Key]bool{}
+	for _, step := range steps {
+		if !seen[step.Key] {
+			seen[step.Key] = true
+			step.Sets[zone.After] = step.Sets[zone.Before]
+			reversed = append(reversed, step)
+		}
+	}
+	s.Advance(reversed)
+}
+
 // fetchDetails gives the snapshot all the details that the handle has or can get.
 func (s *Snapshot) fetchDetails(ctx context.Context) error {
 	if s.details.isComplete() || s.freshDetails {
