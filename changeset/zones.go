@@ -145,7 +145,7 @@ func annotate(zones []ZoneInput, plans ZonePlans) ZonePlans {
 		if plans[i].Plan == nil {
 			continue
 		}
-		p := plans[i].Plan.inner().WithoutWarnings(func(w *problem.Problem) bool {
+		p := plans[i].Plan.inner().WithoutWarnings(together.Obsolete(i)).WithoutWarnings(func(w *problem.Problem) bool {
 			_, moved := moves[i][w.Key]
 			return moved && (w.Rule == rule.ACMValidation || w.Rule == rule.OwnerMark)
 		})

@@ -160,6 +160,16 @@ func TestDiffZones(t *testing.T) {
 	}
 }
 
+func TestSkippedRemovalLeavesNoWarningOfItsLoss(t *testing.T) {
+	host, mx, pointer := zt.A("host", 1), zt.Plain("m", "MX", "1 "+zt.Full("host")), zt.CNAME("www."+otherApex, zt.Full("host"))
+	failed := zoneInput(otherApex, []zt.Set{pointer}, nil)
+	failed.Err = errDenied
+	plans := changeset.DiffZones([]changeset.ZoneInput{zoneInput(parentApex, []zt.Set{host, mx}, []zt.Set{mx}), failed})
+	if diff := cmp.Diff([]string{"skipped skip-dependency host.example.com. A"}, outlineOf(plans)); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestMovesAreNoMassRemoval(t *testing.T) {
 	hosts, kept := zt.Hosts("h%d.dev", 40, 1), []zt.Set{zt.A("www", 1), ownServers(childApex)}
 	for moved, wantRejection := range map[int]bool{40: false, 38: false, 10: true} {

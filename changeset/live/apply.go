@@ -41,7 +41,7 @@ func (z *Zone) Apply(ctx context.Context, p *changeset.Plan) (*Result, error) {
 func (z *Zone) Check(ctx context.Context, p *changeset.Plan) (*Result, error) {
 	run, err := z.begin(ctx, p)
 	if err == nil {
-		err = run.Check(ctx)
+		_, err = run.Check(ctx)
 	}
 	result := resultOf(run)
 	if err == nil {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync/atomic"
 
 	"github.com/r53plan/r53plan/changeset"
 	"github.com/r53plan/r53plan/changeset/internal/account"
@@ -21,8 +22,8 @@ import (
 // returns results and an error, as [Directory.Apply] does.
 //
 // The plans are also checked across zones: one is stale if it would now leave a CNAME or a
-// host without its target, and had no such warning. That lists the plans' zones and those that
-// they were planned together with, unless they only update values that name no host.
+// host without its target, and had no such warning. If one stops a name from resolving, or points
+// into another zone, that lists the plans' zones and those that they were planned together with.
 func (d Directory) Check(ctx context.Context, plans changeset.ZonePlans) (Results, error) {
 	runs := d.begin(ctx, plans)
 	d.check(ctx, slices.DeleteFunc(slices.Clone(runs), (*zoneRun).isSettled))
@@ -38,30 +39,27 @@ func (d Directory) Check(ctx context.Context, plans changeset.ZonePlans) (Result
 // check gives each run the outcome of its plan's check.
 func (d Directory) check(ctx context.Context, runs []*zoneRun) {
 	involved := d.involvedIn(runs)
-	if len(involved.zones) < 2 || !slices.ContainsFunc(runs, (*zoneRun).needsOtherZones) {
-		forEachPending(runs, func(r *zoneRun) error { return r.run.Check(ctx) })
-		return
-	}
-
-	c := jointCheck{newSurvey(involved), map[int]*zoneRun{}}
+	c := &jointCheck{survey: newSurvey(involved), runs: make([]*zoneRun, len(involved.zones))}
 	for _, r := range runs {
 		c.runs[involved.byID[normalize.ZoneID(r.zone.ID)]] = r
 	}
-	failures := make([]error, len(involved.zones))
-	sideBySide(involved.zones, func(index int, _ changeset.Zone) { failures[index] = c.checkAlone(ctx, index) })
+	hasFailed := func() bool { return slices.ContainsFunc(runs, (*zoneRun).hasFailed) }
+
+	sideBySide(c.runs, func(index int, _ *zoneRun) { c.checkAlone(ctx, index) })
+	if hasFailed() || !c.needed.Load() {
+		return
+	}
+	failures := make([]error, len(c.runs))
+	sideBySide(c.runs, func(index int, _ *zoneRun) { failures[index] = c.readWhole(ctx, index) })
 	for index, err := range failures {
 		c.failUnread(index, err)
 	}
-	if slices.ContainsFunc(runs, (*zoneRun).hasFailed) {
+	if hasFailed() {
 		return
 	}
-	for _, group := range c.survey.groups(func(index int) bool { return c.plan(index).Len() > 0 }) {
+	for _, group := range c.survey.groups(func(index int) bool { return c.runs[index] != nil }) {
 		c.checkTogether(ctx, group)
 	}
-}
-
-func (r *zoneRun) needsOtherZones() bool {
-	return r.handle.config.sending.Aliases == read.ScanAliases && account.MayLoseTarget(inner(r.plan.Plan))
 }
 
 // involvedIn returns the directory of the runs' zones, and of those that they were planned with.
@@ -78,14 +76,16 @@ func (d Directory) involvedIn(runs []*zoneRun) Directory {
 	return Directory{handles: d.handles}.with(slices.Collect(maps.Values(byID)))
 }
 
-// A jointCheck checks plans across their zones. Its indexes are those of the survey.
+// A jointCheck checks plans, each by itself and then across their zones.
 type jointCheck struct {
 	survey *survey
-	runs   map[int]*zoneRun // A zone that does not change has none.
+	runs   []*zoneRun // by the survey's indexes; nil for a zone that does not change
+	// needed says that some plan has to be checked across zones.
+	needed atomic.Bool
 }
 
 // plan returns a zone's plan, which is empty if the zone does not change.
-func (c jointCheck) plan(index int) *plan.Plan {
+func (c *jointCheck) plan(index int) *plan.Plan {
 	if r := c.runs[index]; r != nil {
 		return inner(r.plan.Plan)
 	}
@@ -94,34 +94,54 @@ func (c jointCheck) plan(index int) *plan.Plan {
 
 // beforePlan returns a zone without the batches that it has already had. They can give a target
 // that later ones take away again, and of which the plan therefore had nothing to warn.
-func (c jointCheck) beforePlan(index int, s *Snapshot) *read.Snapshot {
-	before := s.read.Clone()
+func (c *jointCheck) beforePlan(index int, s *read.Snapshot) *read.Snapshot {
+	before := s.Clone()
 	if r := c.runs[index]; r != nil {
 		before.Revert(slices.Collect(inner(resultOf(r.run).Applied()).Steps))
 	}
 	return before
 }
 
-// checkAlone checks a zone's own plan, and adds the zone to the survey. It returns an error
-// if the zone cannot be read.
-func (c jointCheck) checkAlone(ctx context.Context, index int) error {
+func (c *jointCheck) checkAlone(ctx context.Context, index int) {
 	r := c.runs[index]
-	s, err := c.survey.read(ctx, index, read.Mode{ForReview: r != nil, PageByPage: r == nil})
+	if r == nil {
+		return
+	}
+	s, err := r.run.Check(ctx)
+	r.err = err
+	if err != nil || len(c.runs) == 1 || r.handle.config.sending.Aliases == read.SkipAliasScan {
+		return
+	}
+	before := c.beforePlan(index, s)
+	if r.run.IsPending() && c.survey.mayLoseTarget(index, account.Zone{Listing: before.Listing(), Plan: c.plan(index)}) {
+		c.needed.Store(true)
+	}
+	if !before.Listing().IsPartial() {
+		c.add(index, &Snapshot{z: r.handle, read: s}, before)
+	}
+}
+
+// readWhole adds a zone to the survey, unless its own check has.
+func (c *jointCheck) readWhole(ctx context.Context, index int) error {
+	if c.survey.has(index) {
+		return nil
+	}
+	s, err := c.survey.read(ctx, index, read.Mode{PageByPage: c.runs[index] == nil})
 	if err != nil {
 		return err
 	}
-	if r != nil {
-		r.err = r.run.CheckOn(ctx, s.read)
-	}
-	before := c.beforePlan(index, s)
-	after := before.Clone()
-	after.Advance(slices.Collect(c.plan(index).Steps))
-	c.survey.add(index, s, before.Sets(), after.Sets(), c.plan(index).Len() > 0)
+	c.add(index, s, c.beforePlan(index, s.read))
 	return nil
 }
 
+func (c *jointCheck) add(index int, now *Snapshot, before *read.Snapshot) {
+	after := before.Clone()
+	after.Advance(slices.Collect(c.plan(index).Steps))
+	c.survey.add(index, now, before.Sets(), after.Sets(), c.runs[index] != nil)
+}
+
 // checkTogether holds the plans of a group of zones to the warnings that they have.
-func (c jointCheck) checkTogether(ctx context.Context, group []int) {
+func (c *jointCheck) checkTogether(ctx context.Context, group []int) {
 	members, failures := make([]account.Zone, len(group)), make([]error, len(group))
 	sideBySide(group, func(i, index int) { members[i], failures[i] = c.member(ctx, index) })
 	var reviewed problem.List
@@ -133,33 +153,30 @@ func (c jointCheck) checkTogether(ctx context.Context, group []int) {
 		return
 	}
 	for i, warnings := range account.New(members).Warnings() {
-		if r := c.runs[group[i]]; r != nil && r.err == nil {
+		if r := c.runs[group[i]]; r != nil && r.err == nil && r.run.IsPending() {
 			r.err = r.run.HoldToReview(warnings, reviewed)
 		}
 	}
 }
 
-func (c jointCheck) member(ctx context.Context, index int) (account.Zone, error) {
+func (c *jointCheck) member(ctx context.Context, index int) (account.Zone, error) {
 	s, err := c.survey.read(ctx, index, read.Mode{})
 	if err != nil {
 		return account.Zone{}, err
 	}
-	listing := zone.NewListing(identityOf(c.survey.directory.zones[index]), c.beforePlan(index, s).Sets())
+	listing := zone.NewListing(identityOf(c.survey.directory.zones[index]), c.beforePlan(index, s.read).Sets())
 	return account.Zone{Listing: listing, Plan: c.plan(index)}, nil
 }
 
-// failUnread takes the error, if any, of reading a zone. If that zone has no plan to fail, all
-// the plans do.
-func (c jointCheck) failUnread(index int, err error) {
+// failUnread takes the error, if any, of listing a zone. Any plan may depend on that zone.
+func (c *jointCheck) failUnread(index int, err error) {
 	if err == nil {
 		return
 	}
-	if r := c.runs[index]; r != nil {
-		r.err = r.run.CheckFailed(err)
-		return
-	}
-	err = fmt.Errorf("the plan was made together with the zone %s, which cannot be read: %w", apexOf(c.survey.directory.zones[index]), err)
+	err = fmt.Errorf("the plan cannot be checked across zones, as %s cannot be read: %w", apexOf(c.survey.directory.zones[index]), err)
 	for _, r := range c.runs {
-		r.err = cmp.Or(r.err, err)
+		if r != nil {
+			r.err = cmp.Or(r.err, err)
+		}
 	}
 }

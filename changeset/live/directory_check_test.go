@@ -25,6 +25,7 @@ func TestSavedPlansAreHeldToTheirReviewAcrossZones(t *testing.T) {
 	kept, old, theirs := zt.A("kept", 1), zt.A("old", 1), zt.A("x.example.org.", 1)
 	toKept, toOld := zt.CNAME("k.example.org.", zt.Full("kept")), zt.CNAME("w.example.org.", zt.Full("old"))
 	toTheirs, wildcard := zt.Plain("m", "MX", "1 x.example.org."), zt.A("*", 1)
+	hop, toHop := zt.CNAME("z", "x.example.org."), zt.CNAME("c", zt.Full("z"))
 	for why, c := range map[string]struct {
 		current, desired setsByID
 		edit             []types.Change // in example.org, after the review
@@ -38,6 +39,9 @@ func TestSavedPlansAreHeldToTheirReviewAcrossZones(t *testing.T) {
 		},
 		"a new name ends a wildcard for a target": {
 			setsByID{zt.ID: {wildcard}}, setsByID{zt.ID: {wildcard, zt.A("a.old", 1)}, otherID: {theirs}}, zt.Creates(toOld), toOld,
+		},
+		"the end of a new CNAME's chain is gone": {
+			setsByID{zt.ID: padded(hop), otherID: {theirs}}, setsByID{zt.ID: padded(hop, toHop), otherID: {theirs}}, zt.Deletes(theirs), toHop,
 		},
 		"the host of a new MX is gone": {
 			setsByID{otherID: {theirs}}, setsByID{zt.ID: {toTheirs}, otherID: {theirs}}, zt.Deletes(theirs), toTheirs,
@@ -113,8 +117,11 @@ func TestCheckAcrossZonesListsEachAtMostOnce(t *testing.T) {
 		desired []zt.Set
 		lists   int
 	}{
-		"a new value": {padded(zt.A("old", 2), zt.A("more", 1)), 1},
-		"a removal":   {padded(zt.A("old", 1)), paddedListing + 1},
+		"a new value":             {padded(zt.A("old", 2), zt.A("more", 1)), 1},
+		"a new name":              {padded(zt.A("old", 1), zt.A("more", 1), zt.A("new", 1)), 3},
+		"a CNAME within the zone": {padded(zt.A("old", 1), zt.A("more", 1), zt.CNAME("new", zt.Full("old"))), 3},
+		"a CNAME to someone else": {padded(zt.A("old", 1), zt.A("more", 1), zt.CNAME("new", "example.net.")), 3},
+		"a removal":               {padded(zt.A("old", 1)), paddedListing + 1},
 	} {
 		t.Run(why, func(t *testing.T) {
 			f := serveAccount(t, setsByID{zt.ID: padded(zt.A("old", 1), zt.A("more", 1)), otherID: {toOld}})

@@ -66,6 +66,18 @@ func (s *survey) add(index int, snapshot *Snapshot, current, desired []types.Res
 	}
 }
 
+// has reports whether a zone has been added.
+func (s *survey) has(index int) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.links.Has(index)
+}
+
+// mayLoseTarget is [account.Links.MayLoseTarget], which needs no lock.
+func (s *survey) mayLoseTarget(index int, z account.Zone) bool {
+	return s.links.MayLoseTarget(index, z)
+}
+
 // groups returns the groups of zones whose changes depend on each other.
 func (s *survey) groups(changes func(index int) bool) [][]int {
 	s.mu.Lock()

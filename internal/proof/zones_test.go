@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -288,7 +289,17 @@ func TestZonesResolveWhenOneFailsOrSkips(t *testing.T) {
 	})
 }
 
-func TestSavedZonePlansPassTheirCheckBeforeEveryStage(t *testing.T) {
+// withoutWarnings returns saved plans as if their reviewer had seen no warning.
+func (tr *accountTrial) withoutWarnings(plans changeset.ZonePlans) (loaded changeset.ZonePlans) {
+	saved, err := json.MarshalIndent(plans, "", " ")
+	tr.must(err)
+	tr.must(json.Unmarshal(savedWarnings.ReplaceAll(saved, nil), &loaded))
+	return loaded
+}
+
+var savedWarnings = regexp.MustCompile(`(?s),\n    "warnings": \[.*?\n    \]`)
+
+func TestSavedZonePlansAreStaleOnlyForUnseenWarnings(t *testing.T) {
 	check(t, shares{"checked": 70, "warned of a missing target": 20}, func(d dice) {
 		tr := newAccountTrial(d)
 		unchanged := d.roll(2 * len(apexes))
@@ -302,13 +313,19 @@ func TestSavedZonePlansPassTheirCheckBeforeEveryStage(t *testing.T) {
 		server, err := route53test.NewServer()
 		d.must(err)
 		defer server.Close()
+		warned := false
 		for zone, apex := range apexes {
 			d.must(server.CreateZoneWithID(zoneIDOf(zone), apex, tr.current[zone]...))
 			if has(plans[zone].Plan.Warnings(), rule.AnswerNoHost) {
+				warned = true
 				d.count("warned of a missing target")
 			}
 		}
 		zones := live.NewDirectory().Connect(server.Client(), live.Pace(live.Unlimited()))
+		_, err = zones.Check(t.Context(), tr.withoutWarnings(plans))
+		if warned != errors.As(err, new(*live.StaleError)) {
+			d.Fatalf("without their warnings, these plans give %v\n%v", err, plans)
+		}
 		saved := tr.checkSaved(plans)
 		for stage := range plans.StageCount() {
 			if _, err := zones.Check(t.Context(), saved); err != nil {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
-	"github.com/r53plan/r53plan/changeset/internal/plan"
+	"github.com/r53plan/r53plan/changeset/internal/check"
 	"github.com/r53plan/r53plan/changeset/internal/problem"
 	"github.com/r53plan/r53plan/changeset/internal/zone"
 	"github.com/r53plan/r53plan/normalize"
@@ -51,16 +51,24 @@ func (a *Account) Warnings() []problem.List {
 	return found
 }
 
-// MayLoseTarget reports whether a plan could leave a pointer of any zone without its target.
-// It cannot if it only updates values that name no host.
-func MayLoseTarget(p *plan.Plan) bool {
-	for s := range p.Steps {
-		after := s.Sets[zone.After]
-		if s.Sets[zone.Before] == nil || after == nil || zone.AliasName(after).In(p.Header().Zone) || len(zone.HostsOf(s.Key.Type, after)) > 0 {
-			return true
-		}
+// Obsolete returns a test for a zone's own warnings about hosts that no longer hold, because
+// the other zones have made its plan skip their cause.
+func (a *Account) Obsolete(index int) func(*problem.Problem) bool {
+	type fault struct {
+		rule      normalize.Rule
+		key, host normalize.Key
 	}
-	return false
+	m := a.zones[index]
+	if len(m.Plan.Skipped()) == 0 {
+		return func(*problem.Problem) bool { return false }
+	}
+	stillBad := map[fault]bool{}
+	for _, w := range check.BadHosts(m.view) {
+		stillBad[fault{w.Rule, w.Key, w.Related[0]}] = true
+	}
+	return func(w *problem.Problem) bool {
+		return (w.Rule == rule.AnswerNoHost || w.Rule == rule.AnswerHostCNAME) && !stillBad[fault{w.Rule, w.Key, w.Related[0]}]
+	}
 }
 
 // A danglingPointer is a CNAME or a host that leads to nothing in another zone.

@@ -44,7 +44,9 @@ func (l *Links) Add(index int, current, desired []zone.Set) {
 			t := normalize.Type(sets[i].Type)
 			pointers := pointersOf(own, t, &sets[i])
 			for _, p := range pointers {
-				l.link(index, p.target)
+				for _, to := range l.holders(index, p.target) {
+					l.targets[index][to] = true
+				}
 			}
 			if t == types.RRTypeNs {
 				key, _ := normalize.KeyOf(sets[i]) // The zone's own plan reports an invalid name.
@@ -62,19 +64,51 @@ func (l *Links) Add(index int, current, desired []zone.Set) {
 	}
 }
 
-// link records that a zone leads to each zone that holds a name and that its clients can see.
-func (l *Links) link(from int, name normalize.Name) {
+// Has reports whether a zone has been added.
+func (l *Links) Has(index int) bool { return l.planned[index] }
+
+// holders returns the other zones that hold a name, and that a zone's clients can see.
+func (l *Links) holders(from int, name normalize.Name) []int {
 	own := &l.zones[from]
+	var holders []int
 	for above := range upward(name) {
 		for _, to := range l.byApex[above] {
 			if to != from && (own.Private || !l.zones[to].Private) {
-				l.targets[from][to] = true
+				holders = append(holders, to)
 			}
 		}
 		if above == own.Apex {
-			return
+			break
 		}
 	}
+	return holders
+}
+
+// MayLoseTarget reports whether a zone's plan could leave a pointer without its target by way
+// of another zone. It could if it stops a name from resolving, or has one lead into another
+// zone. The listing may be partial. It may be called at the same time as any other method.
+func (l *Links) MayLoseTarget(index int, z Zone) bool {
+	a := New([]Zone{z})
+	own := a.zones[0]
+	var repointed []place
+	for n := range own.view.Changed() {
+		p := place{own, own.view.Name(n)}
+		before, after := a.step(zone.Before, p), a.step(zone.After, p)
+		resolved := before.source != normalize.Name{}
+		if before.delegated != after.delegated || resolved && before.source != after.source || before.types&^after.types != 0 {
+			return true
+		}
+		if !slices.Equal(before.pointers, after.pointers) {
+			repointed = append(repointed, p)
+		}
+	}
+	leadsOut := func(p pointer) bool { return len(l.holders(index, p.target)) > 0 }
+	for p := range reach(repointed, func(p place) []place { return a.next(zone.After, p) }) {
+		if s := a.step(zone.After, p); s.delegated || slices.ContainsFunc(s.pointers, leadsOut) {
+			return true
+		}
+	}
+	return !z.Listing.TakeNeeds().IsEmpty()
 }
 
 // redelegate records the zones at or beneath a delegation that changes.

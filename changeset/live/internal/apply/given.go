@@ -92,49 +92,42 @@ func (e *Executor) needsCheck(p *plan.Plan) bool {
 }
 
 // Check compares a given plan with the zone for a person to review, and records which
-// batches are already applied. It returns an error if the others must not be sent.
-func (r *Run) Check(ctx context.Context) error {
+// batches are already applied. It returns an error if the others must not be sent, and
+// otherwise what it has read, which is nil for an empty plan.
+func (r *Run) Check(ctx context.Context) (*read.Snapshot, error) {
 	return r.check(ctx, true)
 }
 
-func (r *Run) check(ctx context.Context, forReview bool) error {
+func (r *Run) check(ctx context.Context, forReview bool) (*read.Snapshot, error) {
 	if r.plan.Len() == 0 {
-		return nil
+		return nil, nil
 	}
 	s, err := r.executor.reader.ReadAs(ctx, namesOf(r.plan), read.Mode{ForReview: forReview})
-	if err != nil {
-		return r.CheckFailed(err)
+	var checked pipeline.Checked
+	if err == nil {
+		checked, err = checkOn(ctx, s, r.plan, r.config, r.executor.options.Aliases)
 	}
-	return r.CheckOn(ctx, s)
-}
-
-// CheckOn is Check with a snapshot that has at least the plan's names.
-func (r *Run) CheckOn(ctx context.Context, s *read.Snapshot) error {
-	checked, err := checkOn(ctx, s, r.plan, r.config, r.executor.options.Aliases)
 	if err != nil {
-		return r.CheckFailed(err)
+		r.markUnknown(0)
+		return nil, err
 	}
 	r.markApplied(0, checked.Applied)
 	r.warnings = checked.Warnings
 	if err := errorOf(checked); err != nil {
-		return err
+		return nil, err
 	}
 	r.origin, r.Unchecked, r.listed = givenPlan, false, listedIn(s, slices.Collect(r.plan.Steps))
-	return nil
+	return s, nil
 }
 
-// CheckFailed records that the zone could not be read for the plan's check, and returns err.
-func (r *Run) CheckFailed(err error) error {
-	r.markUnknown(0)
-	return err
+// IsPending reports whether any batch is not known to be applied.
+func (r *Run) IsPending() bool {
+	return slices.ContainsFunc(r.batches, func(b *batch) bool { return b.status != Applied })
 }
 
 // HoldToReview adds to a check the warnings that take several zones to see. Reviewed has
 // those that the zones' plans were saved with.
 func (r *Run) HoldToReview(warnings, reviewed problem.List) error {
-	if !slices.ContainsFunc(r.batches, func(b *batch) bool { return b.status != Applied }) {
-		return nil
-	}
 	checked := pipeline.CheckWarnings(r.plan, warnings, reviewed)
 	r.warnings = append(r.warnings, checked.Warnings...)
 	return errorOf(checked)
@@ -167,7 +160,7 @@ func (r *Run) Send(ctx context.Context, end int) error {
 		return err
 	}
 	if r.Unchecked {
-		if err := r.check(ctx, false); err != nil {
+		if _, err := r.check(ctx, false); err != nil {
 			return err
 		}
 	}
