@@ -78,7 +78,7 @@ func (p *Plan) Batches() []types.ChangeBatch { return p.inner().Batches() }
 
 // Select returns the plan of the batches for which keep returns true, such as
 // those that have been applied. Later batches may need earlier ones. Of p's warnings it
-// keeps those of a CNAME, MX, SRV or NS without its target, which [Plan.Check] looks for.
+// keeps those that a saved plan is stale without, such as of a CNAME that loses its target.
 func (p *Plan) Select(keep func(batch int) bool) *Plan { return (*Plan)(p.inner().Select(keep)) }
 
 // Then returns the plan that sends p's batches and then those of next, which must

@@ -22,8 +22,9 @@ import (
 // returns results and an error, as [Directory.Apply] does.
 //
 // The plans are also checked across zones: one is stale if it would now leave a CNAME or a
-// host without its target, and had no such warning. If one stops a name from resolving, or points
-// into another zone, that lists the plans' zones and those that they were planned together with.
+// host without its target, leave a record set behind in a move, or delegate to other servers than
+// the child's, and had no such warning. If one stops a name from resolving, or points into
+// another zone, that lists the plans' zones and those that they were planned together with.
 func (d Directory) Check(ctx context.Context, plans changeset.ZonePlans) (Results, error) {
 	runs := d.begin(ctx, plans)
 	d.check(ctx, slices.DeleteFunc(slices.Clone(runs), (*zoneRun).isSettled))

@@ -61,6 +61,29 @@ func TestSavedPlansAreHeldToTheirReviewAcrossZones(t *testing.T) {
 	}
 }
 
+func TestSavedSplitIsStaleIfItWouldNowLoseARecordSet(t *testing.T) {
+	app, db, servers := zt.A("app.dev", 2), zt.A("db.dev", 3), zt.Plain("dev", "NS", "ns.example.net.")
+	for why, c := range map[string]struct {
+		zoneID string
+		edit   []types.Change
+		stale  zt.Set
+	}{
+		"the child has lost it":            {childID, zt.Deletes(app), app},
+		"the parent has gained it":         {zt.ID, zt.Creates(db), db},
+		"the child has other name servers": {childID, zt.Upserts(servers), servers},
+	} {
+		t.Run(why, func(t *testing.T) {
+			f, _, after := split(t)
+			f.changeIn(childID, zt.Creates(app))
+			plans := f.savedPlans(f.directory().Plan(t.Context(), desiredZones(after, zt.ID)))
+			f.ok(errOf(f.directory().Check(t.Context(), plans)))
+			f.changeIn(c.zoneID, c.edit)
+			f.stale(errOf(f.directory().Apply(t.Context(), plans)), c.stale)
+			f.made(opChange, 0)
+		})
+	}
+}
+
 func TestReviewedWarningAcrossZonesStopsNothing(t *testing.T) {
 	kept, toOld := zt.A("kept", 1), zt.CNAME("w.example.org.", zt.Full("old"))
 	f := serveAccount(t, setsByID{zt.ID: {kept, zt.A("old", 1)}, otherID: {toOld}})

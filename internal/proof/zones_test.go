@@ -300,7 +300,7 @@ func (tr *accountTrial) withoutWarnings(plans changeset.ZonePlans) (loaded chang
 var savedWarnings = regexp.MustCompile(`(?s),\n    "warnings": \[.*?\n    \]`)
 
 func TestSavedZonePlansAreStaleOnlyForUnseenWarnings(t *testing.T) {
-	check(t, shares{"checked": 70, "warned of a missing target": 20}, func(d dice) {
+	check(t, shares{"checked": 70, "warned": 20}, func(d dice) {
 		tr := newAccountTrial(d)
 		unchanged := d.roll(2 * len(apexes))
 		if unchanged < len(apexes) {
@@ -316,9 +316,9 @@ func TestSavedZonePlansAreStaleOnlyForUnseenWarnings(t *testing.T) {
 		warned := false
 		for zone, apex := range apexes {
 			d.must(server.CreateZoneWithID(zoneIDOf(zone), apex, tr.current[zone]...))
-			if has(plans[zone].Plan.Warnings(), rule.AnswerNoHost) {
+			if w := plans[zone].Plan.Warnings(); plans[zone].Plan.Len() > 0 && (has(w, rule.AnswerNoHost) || has(w, rule.AnswerNotMoved)) {
 				warned = true
-				d.count("warned of a missing target")
+				d.count("warned")
 			}
 		}
 		zones := live.NewDirectory().Connect(server.Client(), live.Pace(live.Unlimited()))

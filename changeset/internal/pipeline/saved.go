@@ -22,7 +22,7 @@ type Checked struct {
 	Problems problem.List
 	// Stale has the keys whose change since planning has caused any of the problems.
 	Stale []normalize.Key
-	// Warnings are of the targets that an undo plan would leave missing. They stop nothing.
+	// Warnings are those that would make any plan but an undo stale. They stop nothing.
 	Warnings problem.List
 }
 
@@ -41,13 +41,13 @@ func Check(p *plan.Plan, listing *zone.Listing, cfg *option.Config) Checked {
 
 // CheckWarnings is the part of Check that holds a plan to the warnings that were reviewed.
 func CheckWarnings(p *plan.Plan, warnings, reviewed problem.List) Checked {
-	return conclude(p, nil, withoutTargetsOf(warnings.Where(plan.IsMissingTarget), reviewed))
+	return conclude(p, nil, notAmong(warnings.Where(plan.MustBeReviewed), reviewed))
 }
 
-// conclude adds to a plan's problems the missing targets that nobody has reviewed.
-func conclude(p *plan.Plan, problems, missing problem.List) Checked {
+// conclude adds to a plan's problems the warnings that nobody has reviewed.
+func conclude(p *plan.Plan, problems, unseen problem.List) Checked {
 	checked := Checked{Problems: problems}
-	for _, w := range missing {
+	for _, w := range unseen {
 		// An undo may be putting back what was there, and a plan of format 1 may be an undo.
 		if p.Header().Undoes != plan.Nothing {
 			checked.Warnings = append(checked.Warnings, w)
@@ -92,7 +92,7 @@ func judgePending(header plan.Header, comparison plan.Comparison, listing *zone.
 
 // unreviewed returns the warnings of missing targets that the plan does not have.
 func unreviewed(p *plan.Plan, comparison plan.Comparison, listing *zone.Listing, found problem.List) problem.List {
-	missing := withoutTargetsOf(found.Where(plan.IsMissingTarget), p.Warnings())
+	missing := notAmong(found.Where(plan.IsMissingTarget), p.Warnings())
 	if len(missing) == 0 || !slices.Contains(comparison.Applied, true) {
 		return missing
 	}
@@ -104,25 +104,36 @@ func unreviewed(p *plan.Plan, comparison plan.Comparison, listing *zone.Listing,
 	}
 	cfg := pendingConfig(undo.Header(), option.Collect[option.Option](nil))
 	undone := match.Fold(listing, undo.Compare(listing).Changes, cfg)
-	return withoutTargetsOf(missing, check.BadHosts(zone.NewView(listing, undone.Changes)))
+	return notAmong(missing, check.BadHosts(zone.NewView(listing, undone.Changes)))
 }
 
-// withoutTargetsOf drops the warnings whose record set and missing target others has too.
-func withoutTargetsOf(warnings, others problem.List) problem.List {
-	known := map[[2]normalize.Key]bool{}
-	for _, w := range others.Where(plan.IsMissingTarget) {
+// notAmong drops the warnings that others has too: of one rule, record set and any target.
+func notAmong(warnings, others problem.List) problem.List {
+	type subject struct {
+		rule        normalize.Rule
+		key, target normalize.Key
+	}
+	known := map[subject]bool{}
+	for _, w := range others {
+		known[subject{rule: w.Rule, key: w.Key}] = true
 		for _, target := range w.Related {
-			known[[2]normalize.Key{w.Key, target}] = true
+			known[subject{w.Rule, w.Key, target}] = true
 		}
 	}
-	return warnings.Where(func(w *problem.Problem) bool { return !known[[2]normalize.Key{w.Key, w.Related[0]}] })
+	return warnings.Where(func(w *problem.Problem) bool {
+		s := subject{rule: w.Rule, key: w.Key}
+		if len(w.Related) > 0 {
+			s.target = w.Related[0]
+		}
+		return !known[s]
+	})
 }
 
 func staleKeys(problems problem.List) []normalize.Key {
 	var keys []normalize.Key
 	for _, p := range problems {
 		switch {
-		case p.Rule == rule.DeleteExact, p.Rule == rule.CreateExists, p.Rule == rule.AnswerNoHost:
+		case p.Rule == rule.DeleteExact, p.Rule == rule.CreateExists, plan.MustBeReviewed(&p):
 			keys = append(keys, p.Key)
 		case p.Blocked:
 			keys = append(keys, p.Related...)

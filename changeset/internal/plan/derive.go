@@ -31,7 +31,7 @@ func (p *Plan) withoutSteps() *Plan {
 }
 
 // Select returns the plan of the batches for which keep returns true, with nothing skipped.
-// Of the warnings it keeps only those of missing targets, without which the selected batches
+// Of the warnings it keeps only those that [MustBeReviewed], without which the selected batches
 // would be stale, unless they are about the other batches alone.
 func (p *Plan) Select(keep func(batch int) bool) *Plan {
 	out := &Plan{header: p.header, moves: p.moves, unchanged: p.unchanged}
@@ -40,15 +40,20 @@ func (p *Plan) Select(keep func(batch int) bool) *Plan {
 			out.appendBatch(steps)
 		}
 	}
-	if missing := p.warnings.Where(IsMissingTarget); len(missing) > 0 && out.Len() > 0 {
+	if reviewed := p.warnings.Where(MustBeReviewed); len(reviewed) > 0 && out.Len() > 0 {
 		inSelection, inPlan := out.concerns(), p.concerns()
-		out.warnings = missing.Where(func(w *problem.Problem) bool { return inSelection(w) || !inPlan(w) })
+		out.warnings = reviewed.Where(func(w *problem.Problem) bool { return inSelection(w) || !inPlan(w) })
 	}
 	return out
 }
 
 // IsMissingTarget reports whether a warning is of a CNAME, MX, SRV or NS that has lost its target.
 func IsMissingTarget(w *problem.Problem) bool { return w.Rule == rule.AnswerNoHost }
+
+// MustBeReviewed reports whether a warning makes a saved plan stale if the plan lacks it.
+func MustBeReviewed(w *problem.Problem) bool {
+	return IsMissingTarget(w) || w.Rule == rule.AnswerNotMoved || w.Rule == rule.DelegationMismatch
+}
 
 // concerns returns a function that reports whether p changes a name that a warning mentions.
 func (p *Plan) concerns() func(*problem.Problem) bool {
@@ -62,7 +67,7 @@ func (p *Plan) concerns() func(*problem.Problem) bool {
 }
 
 // Then returns the plan of p's batches and then next's. It has the allowances and the
-// warnings of missing targets of both, and the less trusted source. All else is next's.
+// reviewed warnings of both, and the less trusted source. All else is next's.
 func (p *Plan) Then(next *Plan) *Plan {
 	out := next.withoutSteps()
 	out.header.Allowed |= p.header.Allowed
@@ -78,7 +83,7 @@ func (p *Plan) Then(next *Plan) *Plan {
 			out.appendBatch(steps)
 		}
 	}
-	return out.WithWarnings(p.warnings.Where(IsMissingTarget))
+	return out.WithWarnings(p.warnings.Where(MustBeReviewed))
 }
 
 // Bind returns p with the ID and the visibility of the zone that it is applied to.
