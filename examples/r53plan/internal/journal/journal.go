@@ -28,6 +28,7 @@ type Journal struct {
 
 	zoneIDs map[string]bool               // the zones that this run is about
 	plans   map[string]changeset.ZonePlan // what it is to send, by zone ID
+	staged  bool                          // whether those have several stages
 	earlier changeset.ZonePlans           // undoes what earlier runs of the same job applied
 	resumed bool                          // whether earlier comes from a pending file
 
@@ -73,7 +74,7 @@ func (j *Journal) Prepare(plans changeset.ZonePlans, state live.Results) error {
 	if saved := j.saved(); !j.resumed && undoesPartOf(saved, state) {
 		j.earlier = saved
 	}
-	j.plans = map[string]changeset.ZonePlan{}
+	j.plans, j.staged = map[string]changeset.ZonePlan{}, plans.StageCount() > 1
 	for _, zone := range plans {
 		j.plans[zone.Plan.Zone().ID] = zone
 	}
@@ -134,8 +135,9 @@ func (j *Journal) Finish(results live.Results) error {
 	switch {
 	case j.offerPending:
 		return nil
-	case anyBatch(live.NotApplied) && j.resumed:
-		return j.pending.reset(undo) // The run that completes the job is to undo all of it.
+	case anyBatch(live.NotApplied) && (j.resumed || j.staged && len(undo) > 0):
+		// The run that completes the job is to undo all of it, and so keep its stages in order.
+		return j.pending.reset(undo)
 	}
 	return j.pending.remove()
 }
