@@ -147,7 +147,7 @@ func sendInStages(ctx context.Context, runs []*zoneRun) {
 		forEachPending(runs, func(r *zoneRun) error { return r.handle.reader.API().CanWait() })
 	}
 	for stage := range stages {
-		if stage > 0 && !awaitEarlierStages(ctx, runs) {
+		if stage > 0 && !awaitEarlierStages(ctx, runs, stage) {
 			holdBack(runs, stage)
 			break
 		}
@@ -157,12 +157,17 @@ func sendInStages(ctx context.Context, runs []*zoneRun) {
 	forEachPending(runs, func(r *zoneRun) error { return r.run.Wait(ctx) })
 }
 
-// awaitEarlierStages reports whether all that was to be sent so far is INSYNC.
-func awaitEarlierStages(ctx context.Context, runs []*zoneRun) bool {
+// awaitEarlierStages reports whether all that comes before a stage is INSYNC.
+func awaitEarlierStages(ctx context.Context, runs []*zoneRun, stage int) bool {
 	if slices.ContainsFunc(runs, (*zoneRun).isIncomplete) {
 		return false
 	}
+	// A call that got as far as this stage has already waited for what it sent.
+	waited := slices.ContainsFunc(runs, func(r *zoneRun) bool { return r.hasReached(stage) })
 	forEachPending(runs, func(r *zoneRun) error {
+		if !waited {
+			r.run.AwaitApplied()
+		}
 		return r.run.WaitFor(ctx, cmp.Or(max(r.handle.config.sending.WaitInSync, 0), defaultStageTimeout))
 	})
 	return !slices.ContainsFunc(runs, (*zoneRun).hasFailed)
@@ -187,6 +192,11 @@ func (r *zoneRun) send(ctx context.Context, stage int) error {
 		return r.sync(ctx)
 	}
 	return r.run.Send(ctx, end)
+}
+
+// hasReached reports whether one of the zone's batches in a stage, or a later one, is applied.
+func (r *zoneRun) hasReached(stage int) bool {
+	return r.run != nil && r.sync == nil && slices.Contains(r.run.Record().Statuses[r.batchesBefore(stage):], apply.Applied)
 }
 
 // isIncomplete reports whether the zone may lack something that a later stage relies on.

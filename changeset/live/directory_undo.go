@@ -14,14 +14,14 @@ import (
 	"github.com/r53plan/r53plan/normalize"
 )
 
-// noteRemovedDelegations sets the Wait of each zone that has batches after the given stage, and
+// noteRemovedDelegations sets the Wait of each public zone that has batches after the given stage, and
 // whose delegation an undo has removed in this call. Undoing a split folds the child back, and
 // resolvers go on asking the child until that delegation's TTL ends. Other plans need no such
 // care, because [changeset.DiffZones] has skipped their removals.
 func noteRemovedDelegations(runs []*zoneRun, stage int) {
 	removed := removedDelegations(runs)
 	for _, r := range runs {
-		if r.batchesBefore(stage+1) == r.plan.Plan.Len() {
+		if r.zone.Private || r.batchesBefore(stage+1) == r.plan.Plan.Len() {
 			continue
 		}
 		for name := apexOf(r.zone); name != (normalize.Name{}); name = name.Parent() {
@@ -40,7 +40,7 @@ func delegationCachedError(wait time.Duration) error {
 func removedDelegations(runs []*zoneRun) map[normalize.Name]time.Duration {
 	ttls := map[normalize.Name]time.Duration{}
 	for _, r := range runs {
-		if r.run == nil || r.plan.Plan.Direction() != changeset.Undo {
+		if r.run == nil || r.zone.Private || r.plan.Plan.Direction() != changeset.Undo {
 			continue
 		}
 		result := resultOf(r.run)

@@ -126,9 +126,43 @@ func TestSplitIsSentInStagesAndUndoneInReverse(t *testing.T) {
 	_, err = live.NewDirectory().Connect(f.Client()).Apply(t.Context(), f.savedPlans(undo))
 	f.ok(err)
 	f.accountHolds(before)
-	if got, want := f.writesAndWaits(), childID+" wait "+zt.ID+" wait "+childID; got != want {
+	if got, want := f.writesAndWaits(), childID+" wait "+zt.ID+" wait "+zt.ID+" wait "+childID; got != want {
 		t.Errorf("the requests are %q, want %q", got, want)
 	}
+}
+
+func TestResumedPlansWaitForTheStageBefore(t *testing.T) {
+	f, before, after := split(t)
+	plans := f.savedPlans(f.directory().Plan(t.Context(), desiredZones(after, zt.ID, childID)))
+	zones := f.directory()
+	f.only(route53test.AccessDenied, opList, opChange)
+	for range 2 {
+		f.is(errOf(zones.Apply(t.Context(), plans)), live.ErrNotInSync)
+		f.accountHolds(setsByID{zt.ID: before[zt.ID], childID: after[childID]})
+	}
+	f.Inject(nil)
+	f.ok(errOf(zones.Apply(t.Context(), plans)))
+	f.accountHolds(after)
+
+	writes := f.count(opChange)
+	f.ok(errOf(zones.Apply(t.Context(), plans)))
+	f.made(opChange, writes)
+}
+
+func TestUndoOfASplitHoldsBackNoPrivateZone(t *testing.T) {
+	f, _, after := split(t)
+	private := changeset.Zone{ID: "ZPRIVATE", Name: zt.Full("dev"), Private: true}
+	f.ok(f.CreateZoneWithID(private.ID, private.Name))
+	f.ok(f.MakePrivate(private.ID))
+	after[private.ID] = listOf(zt.A("db.dev", 1))
+	zones := f.directory()
+	results, err := zones.Apply(t.Context(), zones.Plan(t.Context(), desiredZones(after, zt.ID, childID, private.ID)))
+	f.ok(err)
+	undo, err := results.Undo()
+	f.ok(err)
+	results, err = zones.Apply(t.Context(), undo)
+	f.is(err, live.ErrHeldBack)
+	f.ok(results[2].Err)
 }
 
 func TestFailureHoldsBackLaterStages(t *testing.T) {

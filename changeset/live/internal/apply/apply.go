@@ -110,8 +110,9 @@ type Run struct {
 	// warnings has those that the run has found beyond those of plan.
 	warnings problem.List
 
-	changeID string
-	inSync   bool
+	changeID      string
+	inSync        bool
+	awaitsApplied bool
 }
 
 // An origin says who may have applied a batch that the run finds applied without sending it.

@@ -40,6 +40,12 @@ func (r *Run) WaitFor(ctx context.Context, timeout time.Duration) error {
 	return nil
 }
 
+// AwaitApplied makes the run's waits cover the batches that it has found applied. An earlier
+// call may have sent them a moment ago.
+func (r *Run) AwaitApplied() { r.awaitsApplied = true }
+
+func (r *Run) awaits(b *batch) bool { return b.sent || r.awaitsApplied && b.status == Applied }
+
 // awaitUnknown follows a stale batch that may have been committed. A caller that plans again
 // may find nothing left to send, and so nothing to wait for. It is therefore told that the
 // plan is stale only after the wait that the options ask for.
@@ -55,7 +61,7 @@ func (r *Run) awaitUnknown(ctx context.Context, stale error) error {
 }
 
 func (r *Run) awaitSync(ctx context.Context, timeout time.Duration) error {
-	if r.inSync || !slices.ContainsFunc(r.batches, func(b *batch) bool { return b.sent }) {
+	if r.inSync || !slices.ContainsFunc(r.batches, r.awaits) {
 		return nil
 	}
 	if r.changeID == "" {
@@ -95,14 +101,14 @@ func (r *Run) newChangeID(ctx context.Context) (string, error) {
 	return "", err
 }
 
-// smallestWrite returns the step with the smallest record set that the run has written, or
-// may have, or nil.
+// smallestWrite returns the step with the smallest record set in the batches that the run
+// waits for, or nil.
 func (r *Run) smallestWrite() *plan.Step {
 	var smallest *plan.Step
 	chars := func(s *plan.Step) int { return zone.SizeOf(s.Sets[zone.After]).Chars }
 	for _, b := range r.batches {
 		for step := range b.plan.Steps {
-			if b.sent && step.Sets[zone.After] != nil && (smallest == nil || chars(&step) < chars(smallest)) {
+			if r.awaits(b) && step.Sets[zone.After] != nil && (smallest == nil || chars(&step) < chars(smallest)) {
 				smallest = &step
 			}
 		}
