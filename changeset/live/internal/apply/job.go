@@ -11,7 +11,6 @@ import (
 	"github.com/r53plan/r53plan/changeset/internal/pipeline"
 	"github.com/r53plan/r53plan/changeset/internal/plan"
 	"github.com/r53plan/r53plan/changeset/internal/problem"
-	"github.com/r53plan/r53plan/changeset/internal/zone"
 	"github.com/r53plan/r53plan/changeset/live/internal/read"
 	"github.com/r53plan/r53plan/changeset/live/internal/service"
 	"github.com/r53plan/r53plan/normalize"
@@ -148,26 +147,12 @@ func (r *Run) finish(ctx, graceCtx context.Context, s *read.Snapshot, earlier []
 // without the earlier batches. If it fails, the first plan's warnings stand in, though
 // some may be about names that were rejected since.
 func (r *Run) withEarlierWarnings(ctx context.Context, s *read.Snapshot, earlier []*batch) *plan.Plan {
-	s.Advance(reverted(appliedSteps(earlier)))
+	s.Revert(appliedSteps(earlier))
 	whole, err := r.job.Plan(ctx, s, r.feedback())
 	if err != nil {
 		return r.plan.WithWarnings(earlier[0].plan.Warnings())
 	}
 	return whole.WithSkipped(r.plan.Skipped())
-}
-
-// reverted returns a step for each key of steps that puts back its first record set.
-func reverted(steps []plan.Step) []plan.Step {
-	var undo []plan.Step
-	seen := map[normalize.Key]bool{}
-	for _, step := range steps {
-		if !seen[step.Key] {
-			seen[step.Key] = true
-			step.Sets[zone.After] = step.Sets[zone.Before]
-			undo = append(undo, step)
-		}
-	}
-	return undo
 }
 
 // sendPlan sends the latest plan, which was made on s. It reports whether to plan again.
