@@ -29,12 +29,15 @@ func (d Directory) Check(ctx context.Context, plans changeset.ZonePlans) (Result
 	runs := d.begin(ctx, plans)
 	d.check(ctx, slices.DeleteFunc(slices.Clone(runs), (*zoneRun).isSettled))
 	results, err := resultsOf(runs)
+	if err != nil {
+		return results, err
+	}
 	for _, r := range runs {
-		if err == nil && r.run != nil {
+		if r.run != nil {
 			r.handle.rememberPassed(r.plan.Plan, r.run)
 		}
 	}
-	return results, err
+	return results, nil
 }
 
 // check gives each run the outcome of its plan's check.

@@ -104,13 +104,12 @@ type planning struct {
 }
 
 type plannedZone struct {
-	index    int // in the directory
-	handle   *Zone
-	desired  func() ([]types.ResourceRecordSet, error) // nil if the zone is only read
-	cfg      option.Config
-	snapshot *Snapshot // nil if it was not kept
-	alone    changeset.ZonePlan
-	plan     changeset.ZonePlan // the same as alone, unless the zone is in a group
+	index   int // in the directory
+	handle  *Zone
+	desired func() ([]types.ResourceRecordSet, error) // nil if the zone is only read
+	cfg     option.Config
+	alone   changeset.ZonePlan
+	plan    changeset.ZonePlan // the same as alone, unless the zone is in a group
 }
 
 func (d Directory) newPlanning(forReview bool) *planning {
@@ -160,7 +159,6 @@ func (p *planning) planAlone(ctx context.Context, z *plannedZone) {
 	}
 	z.plan = z.alone
 	p.survey.add(z.index, s, in.Current, in.Desired, hasChanges(z.alone))
-	z.snapshot = p.survey.snapshot(z.index)
 }
 
 func (p *planning) planTogether(ctx context.Context, group []*plannedZone) {

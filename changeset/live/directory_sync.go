@@ -59,7 +59,7 @@ func (d Directory) Sync(ctx context.Context, scope Scope, wanted map[string][]ty
 	for i, z := range d.zones {
 		runs[i] = &zoneRun{zone: z}
 		if planned := p.zones[i]; planned != nil && planned.desired != nil {
-			runs[i].start(ctx, planned, calls[i])
+			runs[i].start(ctx, planned, p.survey.snapshot(i), calls[i])
 		}
 	}
 	d.countProgress(runs)
@@ -86,8 +86,8 @@ func (s Scope) within(apex normalize.Name) Scope {
 }
 
 // start prepares to send a zone's plan. If other zones have not shaped that plan, the zone is
-// free to plan again as [Zone.Sync] does, starting from what was read.
-func (r *zoneRun) start(ctx context.Context, z *plannedZone, c call) {
+// free to plan again as [Zone.Sync] does, starting from the kept snapshot if there is one.
+func (r *zoneRun) start(ctx context.Context, z *plannedZone, kept *Snapshot, c call) {
 	r.handle, r.plan, r.err = z.handle, z.plan, z.plan.Err
 	if r.plan.Plan.Len() == 0 {
 		return
@@ -99,7 +99,7 @@ func (r *zoneRun) start(ctx context.Context, z *plannedZone, c call) {
 		return
 	}
 
-	kept, readAgain := z.snapshot, c.job.Read
+	readAgain := c.job.Read
 	c.job.Read = func(ctx context.Context) (*read.Snapshot, error) {
 		s := kept
 		kept = nil

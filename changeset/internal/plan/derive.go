@@ -93,7 +93,8 @@ func (p *Plan) Bind(zoneID string, visibility Visibility) *Plan {
 	return &out
 }
 
-// AmongZones returns p with other values of [Plan.Moves] and [Plan.Unchanged].
+// AmongZones returns p as one of several zones' plans: with the record sets that move between
+// zones, and the zones that were planned with it and do not change.
 func (p *Plan) AmongZones(moves map[normalize.Key]normalize.Name, unchanged []OtherZone) *Plan {
 	out := *p
 	out.moves, out.unchanged = moves, unchanged

@@ -22,7 +22,7 @@ type Plan struct {
 	steps             []step // Sorted by batch, then by key.
 	warnings, skipped problem.List
 
-	// These are saved only among the plans of several zones; see their methods.
+	// These are saved only among the plans of several zones. See [Plan.Moves] and [Plan.Unchanged].
 	moves     map[normalize.Key]normalize.Name
 	unchanged []OtherZone
 }

@@ -29,8 +29,9 @@ func withoutSuperseded(undo []step) []step {
 		continued, last[name] = continuing(last[name], steps)
 		kept = append(kept, continued...)
 		if len(continued) < len(steps) {
-			original := targetsOf(steps, zone.After)
-			needed = append(needed, slices.DeleteFunc(targetsOf(last[name], zone.After), func(n normalize.Name) bool { return slices.Contains(original, n) })...)
+			original, edited := targetsOf(steps, zone.After), targetsOf(last[name], zone.After)
+			added := slices.DeleteFunc(edited, func(n normalize.Name) bool { return slices.Contains(original, n) })
+			needed = append(needed, added...)
 		}
 	}
 	removals := removalsOf(needed, last)

@@ -107,8 +107,11 @@ func (r *Run) smallestWrite() *plan.Step {
 	var smallest *plan.Step
 	chars := func(s *plan.Step) int { return zone.SizeOf(s.Sets[zone.After]).Chars }
 	for _, b := range r.batches {
+		if !r.awaits(b) {
+			continue
+		}
 		for step := range b.plan.Steps {
-			if r.awaits(b) && step.Sets[zone.After] != nil && (smallest == nil || chars(&step) < chars(smallest)) {
+			if step.Sets[zone.After] != nil && (smallest == nil || chars(&step) < chars(smallest)) {
 				smallest = &step
 			}
 		}

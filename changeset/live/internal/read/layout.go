@@ -87,7 +87,8 @@ func (z *Zone) noteWrites(intent Intent) (fresh []normalize.Name) {
 			fresh = append(fresh, name)
 		}
 		for name := range intent.Upserted {
-			if isNew := l.noteWrite(name); isNew {
+			isNew := l.noteWrite(name)
+			if isNew {
 				fresh = append(fresh, name)
 			}
 		}
